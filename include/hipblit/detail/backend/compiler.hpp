@@ -1,0 +1,36 @@
+#pragma once
+
+// Which compiler is at work, and its spellings. HIPBLIT_HOST_DEVICE is public; the rest is not.
+
+// nvcc comes first: hipcc for NVIDIA is a wrapper around it.
+#if defined(__CUDACC__)
+#include <cuda_runtime.h>
+#define HIPBLIT_CUDA 1
+#define HIPBLIT_BACKEND cuda_backend
+#elif defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define HIPBLIT_HIP 1
+#define HIPBLIT_BACKEND hip_backend
+#else
+#define HIPBLIT_BACKEND host_backend
+#endif
+
+#if defined(HIPBLIT_CUDA) || defined(HIPBLIT_HIP)
+#define HIPBLIT_GPU 1
+/// Marks a function as callable on the host and, under a GPU compiler, on the device.
+#define HIPBLIT_HOST_DEVICE __host__ __device__
+#else
+#define HIPBLIT_HOST_DEVICE
+#endif
+
+// Kernel code is always inlined on the device: a call would copy the arguments to scratch memory.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define HIPBLIT_DEVICE_PASS 1
+#define HIPBLIT_INLINE HIPBLIT_HOST_DEVICE inline __attribute__((always_inline))
+#define HIPBLIT_UNROLL _Pragma("unroll")
+#define HIPBLIT_ROLLED _Pragma("unroll 1")
+#else
+#define HIPBLIT_INLINE HIPBLIT_HOST_DEVICE inline
+#define HIPBLIT_UNROLL
+#define HIPBLIT_ROLLED
+#endif

@@ -1,0 +1,75 @@
+#pragma once
+
+// Turns a call's `on` argument into an executor.
+
+#include <type_traits>
+
+#include "hipblit/detail/backend/gpu.hpp"
+#include "hipblit/detail/backend/host.hpp"
+
+namespace hipblit {
+
+/// The type of `host`.
+struct host_t {};
+
+/// As a call's `on`: run the kernels on the calling thread, on host memory, before returning.
+inline constexpr host_t host{};
+
+#if defined(HIPBLIT_GPU)
+/// `hipStream_t`, or `cudaStream_t` under nvcc. A plain C++ compiler has no streams.
+using stream_t = detail::runtime::stream;
+#endif
+
+namespace detail {
+
+enum class memory_kind { host, amd, nvidia };
+
+inline namespace HIPBLIT_BACKEND {
+
+/// Whose memory an `on` of this type works on.
+template <class On>
+constexpr memory_kind memory_of() {
+#if defined(HIPBLIT_CUDA)
+  return std::is_same_v<On, host_t> ? memory_kind::host : memory_kind::nvidia;
+#elif defined(HIPBLIT_HIP)
+  return std::is_same_v<On, host_t> ? memory_kind::host : memory_kind::amd;
+#else
+  return memory_kind::host;
+#endif
+}
+
+/// An `on` that was left out. Each back end has its own type, so their files can share a program.
+struct default_on {};
+
+template <class On, class Work>
+status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
+  if constexpr (std::is_same_v<On, host_t>) {
+    return work(host_executor{});
+  } else if constexpr (std::is_base_of_v<executor_tag, On>) {
+    return work(on);
+  } else {
+#if defined(HIPBLIT_GPU)
+    stream_t stream = nullptr;
+    if constexpr (std::is_integral_v<On>) {
+      if (on != 0) return failure(errc::invalid_argument, "`on` is {}, which is not a stream", on);
+    } else if constexpr (std::is_convertible_v<On, stream_t>) {
+      stream = on;
+    } else {
+      static_assert(std::is_same_v<On, default_on>,
+                    "hipblit: `on` must be a stream or hipblit::host");
+    }
+    gpu_executor executor;
+    if (status opened = executor.open(stream); !opened.ok()) return opened;
+    return work(executor);
+#else
+    static_assert(std::is_same_v<On, host_t>,
+                  "hipblit: this file is not compiled by hipcc or nvcc, so it cannot use the GPU. "
+                  "For host memory, pass hipblit::host as the last argument");
+    return {};
+#endif
+  }
+}
+
+}  // namespace HIPBLIT_BACKEND
+}  // namespace detail
+}  // namespace hipblit

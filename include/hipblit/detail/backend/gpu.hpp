@@ -1,0 +1,125 @@
+#pragma once
+
+// Runs kernel bodies on a GPU of either vendor, through the library's one __global__ function.
+
+#include <atomic>
+#include <cstdint>
+#include <type_traits>
+
+#include "hipblit/detail/backend/cuda.hpp"
+#include "hipblit/detail/backend/hip.hpp"
+#include "hipblit/status.hpp"
+
+#if defined(HIPBLIT_GPU)
+
+namespace hipblit::detail {
+inline namespace HIPBLIT_BACKEND {
+
+struct gpu_block : device_memory {
+  std::int64_t index;
+  bool streaming;
+
+  template <class Phase>
+  __device__ void threads(Phase phase) const {
+    phase(static_cast<int>(threadIdx.x));
+  }
+  __device__ void barrier() const {
+    await_staged();
+    __syncthreads();
+  }
+
+  template <class T>
+  __device__ T load(address at) const {
+    if constexpr (std::is_same_v<T, chunk>) {
+      return load_chunk(at);
+    } else {
+      return load_word<T>(at);
+    }
+  }
+  template <class T>
+  __device__ void store(address at, T value) const {
+    store_word(at, value);
+  }
+  __device__ void store(address at, const chunk& value) const { store_chunk(at, value, streaming); }
+  __device__ std::int64_t fetch_add(address at, std::int64_t value) const {
+    using counter = unsigned long long;
+    return static_cast<std::int64_t>(
+        atomicAdd(pointer_to<counter>(at), static_cast<counter>(value)));
+  }
+
+  template <class T>
+  __device__ T get(int at) const {
+    return *shared<T>(at);
+  }
+  template <class T>
+  __device__ void put(int at, const T& value) const {
+    *shared<T>(at) = value;
+  }
+  __device__ void stage(int to, address from) const { stage_chunk(shared<chunk>(to), from); }
+
+  template <class T>
+  __device__ static T* shared(int at) {
+    extern __shared__ chunk hipblit_shared_memory[];
+    return reinterpret_cast<T*>(reinterpret_cast<char*>(hipblit_shared_memory) + at);
+  }
+};
+
+template <class Body>
+__global__ HIPBLIT_KERNEL_BOUNDS(typename Body::index_type) void kernel(
+    HIPBLIT_KERNEL_ARGUMENT Body body, std::int64_t first_block, bool streaming) {
+  device_memory::first_argument(body)(gpu_block{{}, first_block + blockIdx.x, streaming});
+}
+
+/// Uses each call's own result: the runtime's "last error" may be someone else's.
+inline status runtime_status(const char* doing, runtime::error code) {
+  if (code == runtime::success) return {};
+  return failure(errc::runtime, "{} failed: {} (error {})", doing, runtime::describe(code),
+                 static_cast<int>(code));
+}
+
+struct gpu_executor : executor_tag {
+  runtime::stream stream = nullptr;
+  int device = 0;
+  const tuning* row = nullptr;
+
+  /// Finds the current device and its tuning, which is looked up once for each device.
+  status open(runtime::stream on) {
+    constexpr int cached_devices = 64;
+    static std::atomic<const tuning*> cache[cached_devices];
+
+    stream = on;
+    runtime::error code = runtime::current_device(device);
+    const bool cached = code == runtime::success && device < cached_devices;
+    if (cached) row = cache[device].load(std::memory_order_relaxed);
+    if (code == runtime::success && row == nullptr) {
+      code = runtime::find_tuning(device, row);
+      if (cached) cache[device].store(row, std::memory_order_relaxed);
+    }
+    return runtime_status("finding the GPU", code);
+  }
+
+  [[nodiscard]] const tuning& tuned() const { return *row; }
+
+  [[nodiscard]] bool reaches([[maybe_unused]] address at) const {
+#if defined(HIPBLIT_CHECK_POINTERS)
+    return runtime::reaches(device, pointer_to<const void>(at));
+#else
+    return true;
+#endif
+  }
+
+  template <class Body>
+  status launch(const Body& body, const grid& blocks) const {
+    static_assert(sizeof(Body) + 16 <= max_argument_bytes);
+    std::int64_t first = blocks.first;
+    bool streaming = row->streaming_stores;
+    void* arguments[] = {const_cast<Body*>(&body), &first, &streaming};
+    const auto* function = reinterpret_cast<const void*>(&kernel<Body>);
+    return runtime_status("the launch", runtime::launch(function, blocks, arguments, stream));
+  }
+};
+
+}  // namespace HIPBLIT_BACKEND
+}  // namespace hipblit::detail
+
+#endif

@@ -1,0 +1,68 @@
+#pragma once
+
+// Runs kernel bodies on the calling thread: one block, one phase and one thread at a time.
+
+#include <cstdint>
+
+#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/backend/tuning.hpp"
+#include "hipblit/status.hpp"
+
+namespace hipblit::detail {
+
+struct host_block {
+  static constexpr bool loads_unaligned = true;
+
+  std::int64_t index;
+  address shared;
+
+  template <class Phase>
+  HIPBLIT_INLINE void threads(Phase phase) const {
+    for (int thread = 0; thread < block_threads; ++thread) phase(thread);
+  }
+  HIPBLIT_INLINE void barrier() const {}
+  HIPBLIT_INLINE void prefetch(address /*at*/) const {}
+
+  template <class T>
+  [[nodiscard]] HIPBLIT_INLINE T load(address at) const {
+    T value;
+    __builtin_memcpy(&value, pointer_to<const void>(at), sizeof(T));
+    return value;
+  }
+  template <class T>
+  HIPBLIT_INLINE void store(address at, const T& value) const {
+    __builtin_memcpy(pointer_to<void>(at), &value, sizeof(T));
+  }
+  [[nodiscard]] HIPBLIT_INLINE chunk load_unaligned(address at) const { return load<chunk>(at); }
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t fetch_add(address at, std::int64_t value) const {
+    const auto before = load<std::int64_t>(at);
+    store(at, before + value);
+    return before;
+  }
+
+  template <class T>
+  [[nodiscard]] HIPBLIT_INLINE T get(int at) const {
+    return load<T>(shared + at);
+  }
+  template <class T>
+  HIPBLIT_INLINE void put(int at, const T& value) const {
+    store(shared + at, value);
+  }
+  HIPBLIT_INLINE void stage(int to, address from) const { put(to, load<chunk>(from)); }
+};
+
+struct host_executor : executor_tag {
+  static const tuning& tuned() { return tuning_for("host"); }
+  static bool reaches(address /*at*/) { return true; }
+
+  template <class Body>
+  status launch(const Body& body, const grid& blocks) const {
+    chunk shared[max_shared_bytes / chunk_bytes];
+    for (std::int64_t i = 0; i < blocks.blocks; ++i) {
+      body(host_block{blocks.first + i, address_of(shared)});
+    }
+    return {};
+  }
+};
+
+}  // namespace hipblit::detail

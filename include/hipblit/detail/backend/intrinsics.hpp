@@ -1,0 +1,92 @@
+#pragma once
+
+// Single instructions of the GPUs, each with its meaning spelled out for the host.
+
+#include <cstdint>
+
+#include "hipblit/detail/backend/compiler.hpp"
+
+namespace hipblit::detail {
+
+/// The bytes of `from` as a `To`.
+template <class To, class From>
+HIPBLIT_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
+  return to;
+}
+
+HIPBLIT_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+#if defined(HIPBLIT_DEVICE_PASS)
+  return __umulhi(a, b);
+#else
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+#endif
+}
+
+/// The word that starts `shift % 4` bytes into `low` and runs on into `high`.
+HIPBLIT_INLINE std::uint32_t align_bytes(std::uint32_t low, std::uint32_t high, int shift) {
+  const auto bytes = static_cast<std::uint32_t>(shift);
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_amdgcn_alignbyte(high, low, bytes & 3);
+#elif defined(__CUDA_ARCH__)
+  return __funnelshift_r(low, high, 8 * bytes);
+#else
+  return static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (bytes & 3));
+#endif
+}
+
+/// The low bytes of `low` and `high`, side by side in the low half. The high half is junk.
+HIPBLIT_INLINE std::uint32_t pack_bytes(std::uint32_t low, std::uint32_t high) {
+#if defined(__CUDA_ARCH__)
+  return __byte_perm(low, high, 0x40);
+#else
+  return (low & 0xff) | high << 8;
+#endif
+}
+
+/// The low halves of `low` and `high`, side by side.
+HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_amdgcn_perm(high, low, 0x05040100);
+#elif defined(__CUDA_ARCH__)
+  return __byte_perm(low, high, 0x5410);
+#else
+  return (low & 0xffff) | high << 16;
+#endif
+}
+
+/// `a * b` rounded to float, never fused with an addition that follows.
+HIPBLIT_INLINE float multiply_rounded(float a, float b) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  float product = a * b;
+  asm("" : "+v"(product));
+  return product;
+#elif defined(__CUDA_ARCH__)
+  return __fmul_rn(a, b);
+#else
+  const volatile float product = a * b;
+  return product;
+#endif
+}
+
+/// `a / b` rounded as IEEE 754 says. hipcc does that by default; nvcc, unless told to be fast.
+HIPBLIT_INLINE float divide_rounded(float a, float b) {
+#if defined(__CUDA_ARCH__)
+  return __fdiv_rn(a, b);
+#else
+  return a / b;
+#endif
+}
+
+/// The nearest integer, ties to even. `value` must fit an int.
+HIPBLIT_INLINE int round_to_int(float value) {
+#if defined(__CUDA_ARCH__)
+  return __float2int_rn(value);
+#else
+  return static_cast<int>(__builtin_rintf(value));
+#endif
+}
+
+}  // namespace hipblit::detail

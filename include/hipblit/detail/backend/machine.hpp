@@ -1,0 +1,59 @@
+#pragma once
+
+// The machine that kernel bodies are written for.
+//
+// A body is a function object of one `block`, which gives it:
+//   index                          the block's number
+//   threads(phase)                 calls phase(thread) for each of block_threads threads
+//   barrier()                      orders the phases around it
+//   load<T>(at), store(at, value)  global memory, at a multiple of sizeof(T)
+//   load_unaligned(at)             a chunk at any address, if `loads_unaligned`
+//   prefetch(at)                   a hint to bring an address into the cache
+//   fetch_add(at, value)           a 64-bit atomic addition
+//   get<T>(at), put(at, value)     shared memory, by byte offset
+//   stage(to, from)                an aligned chunk from global to shared memory, by the next
+//   barrier
+// Code outside `threads` is the same for the whole block. Nothing knows the wavefront's width.
+
+#include <cstdint>
+
+#include "hipblit/detail/backend/compiler.hpp"
+
+namespace hipblit::detail {
+
+/// A pointer as a number. Kernels compute places just outside a buffer and never touch them, which
+/// pointer arithmetic does not allow.
+using address = std::int64_t;
+
+HIPBLIT_INLINE address address_of(const void* pointer) {
+  return reinterpret_cast<std::intptr_t>(pointer);
+}
+
+template <class T>
+HIPBLIT_INLINE T* pointer_to(address at) {
+  return reinterpret_cast<T*>(at);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// The widest access, and the unit in which destinations are written.
+struct alignas(16) chunk {
+  std::uint32_t word[4];
+};
+
+inline constexpr int chunk_bytes = 16;
+inline constexpr int sector_bytes = 32;  // the least that memory transfers
+inline constexpr int block_threads = 256;
+inline constexpr int max_shared_bytes = 48 * 1024;
+inline constexpr int max_argument_bytes = 4096;
+
+/// One launch: the blocks numbered from `first`.
+struct grid {
+  std::int64_t first;
+  std::int64_t blocks;
+  int shared_bytes;
+};
+
+/// Base of what runs bodies. An executor has `tuned()`, `launch(body, grid)` and
+/// `reaches(address)`.
+struct executor_tag {};
+
+}  // namespace hipblit::detail

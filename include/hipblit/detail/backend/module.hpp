@@ -1,0 +1,55 @@
+#pragma once
+
+// Launches of kernels that were loaded at run time. On NVIDIA this is the driver's interface, which
+// a program must link only if it makes such a launch.
+
+#include <cstddef>
+
+#include "hipblit/detail/backend/gpu.hpp"
+
+#if defined(HIPBLIT_CUDA)
+#include <cuda.h>
+#endif
+
+namespace hipblit::detail {
+inline namespace HIPBLIT_BACKEND {
+
+#if defined(HIPBLIT_HIP)
+
+using module_function = hipFunction_t;
+
+inline status launch_module(module_function function, dim3 blocks, dim3 threads,
+                            unsigned shared_bytes, runtime::stream on, void* buffer,
+                            std::size_t size) {
+  void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                   HIP_LAUNCH_PARAM_END};
+  return runtime_status(
+      "the launch",
+      hipModuleLaunchKernel(function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
+                            shared_bytes, on, nullptr, size > 0 ? extra : nullptr));
+}
+
+#elif defined(HIPBLIT_CUDA)
+
+using module_function = CUfunction;
+
+inline status launch_module(module_function function, dim3 blocks, dim3 threads,
+                            unsigned shared_bytes, runtime::stream on, void* buffer,
+                            std::size_t size) {
+  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, buffer, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                   CU_LAUNCH_PARAM_END};
+  const CUresult code =
+      cuLaunchKernel(function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
+                     shared_bytes, on, nullptr, size > 0 ? extra : nullptr);
+  if (code == CUDA_SUCCESS) return {};
+  const char* text = nullptr;
+  if (cuGetErrorString(code, &text) != CUDA_SUCCESS) text = "unknown error";
+  return failure(errc::runtime, "the launch failed: {} (error {})", text, static_cast<int>(code));
+}
+
+#else
+#error "hipblit: launch_kernel.hpp needs hipcc or nvcc"
+#endif
+
+}  // namespace HIPBLIT_BACKEND
+}  // namespace hipblit::detail
