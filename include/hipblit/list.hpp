@@ -1,0 +1,147 @@
+#pragma once
+
+// Parameter types for lists. Each borrows a braced list or a contiguous container for the length of
+// a call, so do not keep one in a variable.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <type_traits>
+
+#include "hipblit/view.hpp"
+
+namespace hipblit {
+namespace detail {
+
+/// Items of any type, each read as a `Value`.
+template <class Value>
+class any_list {
+ public:
+  any_list(const void* items, std::int64_t size, Value (*read)(const void*, std::int64_t))
+      : items_(items), size_(size), read_(read) {}
+
+  template <class Item, class Reader>
+  any_list(const Item* items, std::size_t size, Reader /*reader*/)
+      : items_(items),
+        size_(static_cast<std::int64_t>(size)),
+        read_([](const void* all, std::int64_t i) -> Value {
+          return Reader::read(static_cast<const Item*>(all)[i]);
+        }) {}
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  Value operator[](std::int64_t i) const { return read_(items_, i); }
+
+ private:
+  const void* items_;
+  std::int64_t size_;
+  Value (*read_)(const void*, std::int64_t);
+};
+
+template <class Range>
+using item_of =
+    std::remove_cv_t<std::remove_pointer_t<decltype(std::data(std::declval<const Range&>()))>>;
+
+struct as_value {
+  template <class Item>
+  static const Item& read(const Item& item) {
+    return item;
+  }
+};
+
+struct as_raw_view {
+  static const raw_view& read(const raw_view& item) { return item; }
+  template <class T>
+  static const raw_view& read(const view<T>& item) {
+    return raw(item);
+  }
+};
+
+struct as_address {
+  static address read(const void* item) { return address_of(item); }
+  template <class View, std::enable_if_t<std::is_class_v<View>, int> = 0>
+  static address read(const View& item) {
+    return as_raw_view::read(item).data;
+  }
+};
+
+using raw_view_list = any_list<const raw_view&>;
+using address_list = any_list<address>;
+
+}  // namespace detail
+
+/// A list of values.
+template <class T>
+class list : public detail::any_list<const T&> {
+ public:
+  list(std::initializer_list<T> items) : list(items.begin(), items.size()) {}
+  template <class Range, std::enable_if_t<std::is_same_v<detail::item_of<Range>, T>, int> = 0>
+  list(const Range& items) : list(std::data(items), std::size(items)) {}
+  list(const T* items, std::size_t size)
+      : detail::any_list<const T&>(items, size, detail::as_value{}) {}
+};
+
+/// A list of pointers, as plans take them. `Void` is `void` or `const void`.
+template <class Void>
+class pointer_list : public detail::address_list {
+ public:
+  pointer_list(std::initializer_list<Void*> items)
+      : detail::address_list(items.begin(), items.size(), detail::as_address{}) {}
+  template <class Range,
+            std::enable_if_t<std::is_convertible_v<detail::item_of<Range>, Void*>, int> = 0>
+  pointer_list(const Range& items)
+      : detail::address_list(std::data(items), std::size(items), detail::as_address{}) {}
+  /// For the library's own use.
+  explicit pointer_list(const detail::address_list& addresses) : detail::address_list(addresses) {}
+};
+
+/// A list of views that convert to `view<T>`.
+template <class T>
+class view_list : public detail::raw_view_list {
+  // Takes a view of any type, so that the wrong one gets a sentence, not a list of overloads.
+  struct item : detail::raw_view {
+    template <class U>
+    item(const view<U>& any) : detail::raw_view(raw(any)) {
+      require<U>();
+    }
+  };
+
+  template <class U>
+  static constexpr void require() {
+    if constexpr (std::is_const_v<T>) {
+      detail::require_movable<std::remove_const_t<T>, U>();
+    } else {
+      detail::require_movable<U, T>();
+    }
+  }
+
+  template <class Item>
+  view_list(const Item* items, std::size_t size, detail::as_raw_view reader)
+      : detail::raw_view_list(items, size, reader), addresses_(items, size, detail::as_address{}) {}
+
+ public:
+  view_list(std::initializer_list<item> views) : view_list(views.begin(), views.size(), {}) {}
+  template <class Range, class U = typename detail::item_of<Range>::element_type>
+  view_list(const Range& views) : view_list(std::data(views), std::size(views), {}) {
+    require<U>();
+  }
+
+  /// The views' pointers, for a plan's `run`.
+  [[nodiscard]] auto pointers() const {
+    return pointer_list<std::conditional_t<std::is_const_v<T>, const void, void>>(addresses_);
+  }
+
+ private:
+  detail::address_list addresses_;
+};
+
+namespace detail {
+
+template <class T>
+using sources_of = same<view_list<const T>>;
+template <class T>
+using outputs_of = same<view_list<std::remove_const_t<T>>>;
+
+}  // namespace detail
+
+}  // namespace hipblit
