@@ -1,0 +1,209 @@
+#pragma once
+
+// copy_batch. A block takes a group of entries, numbers all their chunks, and deals those to its
+// threads, so that tiny entries share a block. A group too large for one block is put on a list
+// instead, and a second kernel deals the listed groups to all blocks in equal shares.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hipblit/detail/kernels/chunks.hpp"
+#include "hipblit/detail/kernels/indexing.hpp"
+
+namespace hipblit::detail {
+
+/// The caller's three arrays, cut into groups.
+struct batch_groups {
+  static_assert(sizeof(void*) == 8 && sizeof(std::size_t) == 8, "hipblit needs a 64-bit platform");
+
+  /// The most slots in one `copy`, so that it can count in 32 bits.
+  static constexpr int max_window = 1 << 20;
+
+  // Shared memory: columns of one 64-bit cell for each entry of the group.
+  enum column {
+    dst_column,
+    src_column,
+    size_column,
+    slots_column,
+    partial_column,
+    key_column,
+    columns
+  };
+  static constexpr int shared_bytes = columns * block_threads * 8;
+  static constexpr int total_cell = shared_bytes - 8;  // keys are ints, and leave room
+
+  address dsts, srcs, sizes;
+  std::int64_t count;
+  int group_size;  ///< a power of two, at most block_threads
+
+  /// Reads a group, to be copied from its slot `begin`. Returns how many slots there are from
+  /// there.
+  template <class Block>
+  HIPBLIT_INLINE std::int64_t read(const Block& block, std::int64_t group,
+                                   std::int64_t begin) const {
+    each_entry(block, [&](int i) {
+      const std::int64_t entry = group * group_size + i;
+      const auto fetch = [&](address array) {
+        return entry < count ? block.template load<std::int64_t>(array + entry * 8) : 0;
+      };
+      const address dst = fetch(dsts);
+      const address src = fetch(srcs);
+      const std::int64_t size = fetch(sizes);
+      block.put(cell(dst_column, i), dst);
+      block.put(cell(src_column, i), src);
+      block.put(cell(size_column, i), size);
+      block.put(cell(slots_column, i), size > 0 && dst != src ? slots_for(size, dst) : 0);
+    });
+
+    // A running total in two rounds: within each sixteen, then across them.
+    each_entry(block, [&](int i) {
+      block.put(cell(partial_column, i), sum(block, slots_column, i & ~15, i + 1, 1));
+    });
+    each_entry(block, [&](int i) {
+      const std::int64_t end =
+          get(block, partial_column, i) + sum(block, partial_column, 15, i & ~15, 16) - begin;
+      if (i == group_size - 1) block.put(total_cell, end);
+
+      // An entry that starts long before the window is cut to start just before it.
+      const std::int64_t start = end - get(block, slots_column, i);
+      const std::int64_t cut = greater(-2 - start, 0) * chunk_bytes;
+      block.put(cell(dst_column, i), get(block, dst_column, i) + cut);
+      block.put(cell(src_column, i), get(block, src_column, i) + cut);
+      block.put(cell(size_column, i),
+                to_int(clamped(get(block, size_column, i) - cut, 0, 2 * max_window * chunk_bytes)));
+      block.put(key(i), to_int(clamped(start, -2, max_window)));
+    });
+    return block.template get<std::int64_t>(total_cell);
+  }
+
+  /// Copies so many slots of what was read last.
+  template <class Block>
+  HIPBLIT_INLINE void copy(const Block& block, int slots) const {
+    block.threads([&](int thread) {
+      HIPBLIT_ROLLED
+      for (int slot = thread; slot < slots; slot += block_threads) {
+        int i = 0;  // a binary search, which the group's size being a power of two unrolls
+        HIPBLIT_UNROLL
+        for (int step = block_threads / 2; step > 0; step /= 2) {
+          if (step < group_size && block.template get<int>(key(i + step)) <= slot) i += step;
+        }
+        copy_slot(block, get(block, dst_column, i), get(block, src_column, i),
+                  block.template get<int>(cell(size_column, i)),
+                  slot - block.template get<int>(key(i)));
+      }
+    });
+  }
+
+ private:
+  HIPBLIT_INLINE static int cell(column which, int i) { return (which * block_threads + i) * 8; }
+  /// Where an entry's first slot is, counted from the window's.
+  HIPBLIT_INLINE static int key(int i) { return cell(key_column, 0) + 4 * i; }
+
+  template <class Block>
+  HIPBLIT_INLINE static std::int64_t get(const Block& block, column which, int i) {
+    return block.template get<std::int64_t>(cell(which, i));
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE static std::int64_t sum(const Block& block, column which, int begin, int end,
+                                         int step) {
+    std::int64_t total = 0;
+    HIPBLIT_ROLLED
+    for (int i = begin; i < end; i += step) total += get(block, which, i);
+    return total;
+  }
+
+  template <class Block, class Phase>
+  HIPBLIT_INLINE void each_entry(const Block& block, Phase phase) const {
+    block.threads([&](int thread) {
+      if (thread < group_size) phase(thread);
+    });
+    block.barrier();
+  }
+};
+
+/// The list of large groups, in scratch memory: a counter, then (group, first share) pairs. The
+/// counter holds both the list's length and its shares, so one atomic addition keeps it sorted.
+struct batch_list {
+  static constexpr int length_bits = 24;
+  static constexpr int share_slots = 8 * block_threads;
+  static constexpr int item_bytes = 16;
+
+  address counter;
+
+  HIPBLIT_INLINE static std::int64_t length(std::int64_t counts) {
+    return counts & ((1 << length_bits) - 1);
+  }
+  HIPBLIT_INLINE static std::int64_t shares(std::int64_t counts) { return counts >> length_bits; }
+  [[nodiscard]] HIPBLIT_INLINE address group_of(std::int64_t item) const {
+    return counter + 8 + item * item_bytes;
+  }
+  [[nodiscard]] HIPBLIT_INLINE address first_share_of(std::int64_t item) const {
+    return group_of(item) + 8;
+  }
+};
+
+struct batch_reset_kernel {
+  static constexpr const char* name = "batch_reset";
+  using index_type = std::int64_t;
+
+  batch_list list;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    block.threads([&](int thread) {
+      if (thread == 0) block.store(list.counter, std::int64_t{0});
+    });
+  }
+};
+
+/// A block for each group.
+struct batch_groups_kernel {
+  static constexpr const char* name = "batch_groups";
+  using index_type = std::int64_t;
+
+  batch_groups groups;
+  batch_list list;
+  int quota;  ///< the most slots that a block copies itself
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    const std::int64_t slots = groups.read(block, block.index, 0);
+    if (slots <= quota) return groups.copy(block, to_int(slots));
+    block.threads([&](int thread) {
+      if (thread != 0) return;
+      const std::int64_t before = block.fetch_add(
+          list.counter, (divide_up(slots, batch_list::share_slots) << batch_list::length_bits) + 1);
+      block.store(list.group_of(batch_list::length(before)), block.index);
+      block.store(list.first_share_of(batch_list::length(before)), batch_list::shares(before));
+    });
+  }
+};
+
+/// A fixed number of blocks, which take the listed groups' shares in turn.
+struct batch_shares_kernel {
+  static constexpr const char* name = "batch_shares";
+  using index_type = std::int64_t;
+
+  batch_groups groups;
+  batch_list list;
+  int blocks;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    const auto load = [&](address at) { return block.template load<std::int64_t>(at); };
+    const std::int64_t counts = load(list.counter);
+    HIPBLIT_ROLLED
+    for (std::int64_t share = block.index; share < batch_list::shares(counts); share += blocks) {
+      const int item = last_at_most(to_int(batch_list::length(counts)), share,
+                                    [&](int i) { return load(list.first_share_of(i)); });
+      const std::int64_t begin =
+          (share - load(list.first_share_of(item))) * batch_list::share_slots;
+      const std::int64_t slots = groups.read(block, load(list.group_of(item)), begin);
+      groups.copy(block, to_int(lesser(slots, batch_list::share_slots)));
+      block.barrier();
+    }
+  }
+};
+
+}  // namespace hipblit::detail

@@ -1,0 +1,147 @@
+#pragma once
+
+// From a flat number to a place in the destination and in the source.
+
+#include <cstdint>
+#include <type_traits>
+
+#include "hipblit/border_index.hpp"
+#include "hipblit/detail/backend/intrinsics.hpp"
+#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/support/math.hpp"
+#include "hipblit/dims.hpp"
+
+namespace hipblit::detail {
+
+template <class Index>
+struct division {
+  Index quotient, remainder;
+};
+
+/// Divides numbers that are not negative by one that the host knows.
+template <class Index>
+struct divider {
+  Index value = 1;
+
+  divider() = default;
+  explicit divider(std::int64_t divisor) : value(divisor) {}
+  [[nodiscard]] HIPBLIT_INLINE division<Index> divide(Index n) const {
+    return {n / value, n % value};
+  }
+};
+
+/// In 32 bits, by a multiplication and a shift.
+template <>
+struct divider<int> {
+  int value = 1;
+  std::uint32_t multiplier = 0;
+  int shift = 0;
+
+  divider() = default;
+  explicit divider(std::int64_t divisor) : value(to_int(divisor)) {
+    while (std::int64_t{1} << shift < divisor) ++shift;
+    multiplier =
+        static_cast<std::uint32_t>((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1);
+  }
+  [[nodiscard]] HIPBLIT_INLINE division<int> divide(int n) const {
+    const auto bits = static_cast<std::uint32_t>(n);
+    const int quotient = to_int((multiply_high(bits, multiplier) + bits) >> shift);
+    return {quotient, n - quotient * value};
+  }
+};
+
+/// The number of a thread in the whole grid.
+template <class Index, class Block>
+HIPBLIT_INLINE Index grid_thread(const Block& block, int thread) {
+  return static_cast<Index>(block.index) * block_threads + thread;
+}
+
+/// An address from the halves in which a table of words holds it.
+HIPBLIT_INLINE constexpr address join_address(int low, int high) {
+  return high * (std::int64_t{1} << 32) + static_cast<std::uint32_t>(low);
+}
+
+/// The last of `count` ascending keys that is at most `value`; the first is known to be.
+template <class Index, class Key, class Value>
+HIPBLIT_INLINE Index last_at_most(Index count, Value value, Key key) {
+  Index found = 0;
+  HIPBLIT_ROLLED
+  while (count > 1) {
+    const Index half = count >> 1;
+    if (key(found + half) <= value) found += half;
+    count -= half;
+  }
+  return found;
+}
+
+/// The source's side of an axis: `dst[i] = src[border(i - before)]`.
+template <class Index>
+struct source_axis {
+  Index stride, extent, before;
+};
+
+/// The source's side of all axes, numbered as in `axis_walk`.
+template <class Index>
+struct source_axes {
+  source_axis<Index> axis[max_rank];
+  HIPBLIT_INLINE source_axis<Index> operator()(int k) const { return axis[k]; }
+};
+
+/// Byte offsets, which are 64-bit even where indices are not.
+struct place {
+  std::int64_t dst = 0;
+  std::int64_t src = 0;
+  int plane = 0;       ///< the coordinate on the channel axis, if that is among the axes walked
+  bool inside = true;  ///< false in the border of any axis
+};
+
+/// Axes, innermost first, with their extents and their strides in the destination.
+template <class Index>
+struct axis_walk {
+  struct step {
+    divider<Index> extent;
+    Index stride;
+  };
+
+  int rank = 0;
+  int channel_axis = -1;
+  step axis[max_rank];
+
+  void push_back(std::int64_t extent, std::int64_t stride) {
+    axis[rank++] = {divider<Index>(extent), static_cast<Index>(stride)};
+  }
+
+  /// Calls `visit(k, coordinate)` for each axis of a flat index. Returns its offset.
+  template <class Visit>
+  HIPBLIT_INLINE std::int64_t walk(Index index, Visit visit) const {
+    std::int64_t offset = 0;
+    HIPBLIT_ROLLED
+    for (int k = 0; k < rank; ++k) {
+      const division<Index> split = axis[k].extent.divide(index);
+      offset += std::int64_t{split.remainder} * axis[k].stride;
+      visit(k, split.remainder);
+      index = split.quotient;
+    }
+    return offset;
+  }
+
+  /// `source(k)` gives the source_axis of axis k.
+  template <class Source>
+  HIPBLIT_INLINE place locate(Index index, const Source& source, border_mode mode) const {
+    using Unsigned = std::make_unsigned_t<Index>;
+    place found;
+    found.dst = walk(index, [&](int k, Index coordinate) {
+      const source_axis<Index> from = source(k);
+      Index p = coordinate - from.before;
+      if (static_cast<Unsigned>(p) >= static_cast<Unsigned>(from.extent)) {
+        found.inside = false;
+        p = mode == border_mode::constant ? 0 : border_stretch(p, from.extent, mode).index;
+      }
+      found.src += std::int64_t{p} * from.stride;
+      if (k == channel_axis) found.plane = to_int(coordinate);
+    });
+    return found;
+  }
+};
+
+}  // namespace hipblit::detail

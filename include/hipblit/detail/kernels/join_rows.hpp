@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "hipblit/detail/kernels/chunks.hpp"
+#include "hipblit/detail/kernels/piece_table.hpp"
+
+namespace hipblit::detail {
+
+/// Concat or split, where each piece's part of a row is a run worth copying on its own.
+///
+/// An entry's strides are those of `rows`; then, if the runs are stacked, that of the join axis.
+/// Its last words are its `Op`.
+template <int Words, class Op>
+struct join_rows_kernel {
+  static constexpr const char* name = "join_rows";
+  using index_type = int;
+  using table_type = piece_table<Words>;
+  static constexpr int op_words = Op::converts ? sizeof(Op) / sizeof(int) : 0;
+
+  address whole;
+  bool splitting;
+  int slots;
+  divider<int> row_slots;
+
+  // Where the whole has gaps along the join axis, a piece is a stack of equal runs, and starts
+  // count runs. Otherwise it is one run, starts count bytes, and `run_bytes` is 0.
+  int run_bytes;
+  int run_stride;
+  divider<int> run_slots;
+
+  axis_walk<int> rows;
+  table_type pieces;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    block.threads([&](int thread) {
+      const int index = grid_thread<int>(block, thread);
+      if (index >= slots) return;
+      const division<int> in_row = row_slots.divide(index);
+      const int entry = last_at_most(pieces.count, in_row.remainder,
+                                     [&](int i) { return pieces.get(i, table_type::first_slot); });
+
+      row_starts at = pieces.locate(whole, rows, in_row.quotient, entry);
+      int slot = in_row.remainder - pieces.get(entry, table_type::first_slot);
+      int bytes = run_bytes;
+      if (run_bytes == 0) {
+        at.whole += pieces.get(entry, table_type::start);
+        bytes = pieces.length(entry);
+      } else {
+        const division<int> in_run = run_slots.divide(slot);
+        at.whole +=
+            std::int64_t{pieces.get(entry, table_type::start) + in_run.quotient} * run_stride;
+        at.piece +=
+            std::int64_t{in_run.quotient} * pieces.get(entry, table_type::strides + rows.rank);
+        slot = in_run.remainder;
+      }
+      copy_slot(block, splitting ? at.piece : at.whole, splitting ? at.whole : at.piece, bytes,
+                slot, op_of(entry));
+    });
+  }
+
+ private:
+  [[nodiscard]] HIPBLIT_INLINE Op op_of([[maybe_unused]] int entry) const {
+    if constexpr (Op::converts) {
+      int words[static_cast<unsigned>(op_words)];
+      HIPBLIT_UNROLL
+      for (int i = 0; i < op_words; ++i) words[i] = pieces.get(entry + 1, i - op_words);
+      return bit_cast<Op>(words);
+    } else {
+      return {};
+    }
+  }
+};
+
+}  // namespace hipblit::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "hipblit/detail/kernels/indexing.hpp"
+
+namespace hipblit::detail {
+
+struct row_starts {
+  address whole, piece;
+};
+
+struct piece_fields {
+  /// The words of an entry. Slots and starts are running totals, so one more entry, of just those
+  /// two, closes the table.
+  enum : int { first_slot, start, address_low, address_high, strides };
+};
+
+/// The pieces of a concat or a split. They travel as kernel arguments, so a launch needs no device
+/// memory and a graph keeps its own copy.
+template <int Words>
+struct piece_table : piece_fields {
+  int count = 0;
+  int entry_words = 0;
+  int word[static_cast<unsigned>(Words)];
+
+  static constexpr int capacity(int words_each) { return (Words - address_low) / words_each; }
+
+  [[nodiscard]] HIPBLIT_INLINE int get(int entry, int which) const {
+    return word[entry * entry_words + which];
+  }
+  void set(int entry, int which, std::int64_t value) {
+    word[entry * entry_words + which] = to_int(value);
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE int length(int entry) const {
+    return get(entry + 1, start) - get(entry, start);
+  }
+
+  /// Where a row starts, in the whole and in the piece `entry`.
+  [[nodiscard]] HIPBLIT_INLINE row_starts locate(address whole, const axis_walk<int>& rows, int row,
+                                                 int entry) const {
+    address piece = join_address(get(entry, address_low), get(entry, address_high));
+    whole += rows.walk(row, [&](int k, int coordinate) {
+      piece += std::int64_t{coordinate} * get(entry, strides + k);
+    });
+    return {whole, piece};
+  }
+};
+
+}  // namespace hipblit::detail
