@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "hipblit/detail/kernels/join_rows.hpp"
+#include "hipblit/detail/launch/join_batch.hpp"
+#include "hipblit/detail/launch/launch.hpp"
+
+namespace hipblit::detail {
+
+/// `op_of(i)` gives what is done to the elements of piece `i`.
+template <class Kernel, class Executor, class OpOf>
+status launch_join_rows(const Executor& executor, const join_batch& batch,
+                        [[maybe_unused]] const OpOf& op_of) {
+  const join& shape = batch.shape;
+  const auto slots_of = [&](std::int64_t i, std::int64_t bytes) {
+    return slots_for(bytes, batch.dst(i), batch.dst_stride_bits(i));
+  };
+
+  Kernel body{};
+  batch.start(body, batch.begin, 0, Kernel::op_words);
+  std::int64_t run_slots = 0;
+  if (shape.stacked) {
+    batch.for_each(
+        [&](std::int64_t i) { run_slots = greater(run_slots, slots_of(i, shape.run_bytes)); });
+    body.run_bytes = to_int(shape.run_bytes);
+    body.run_stride = to_int(shape.whole.strides[shape.axis]);
+    body.run_slots = divider<int>(run_slots);
+  }
+  batch.for_each([&](std::int64_t i) {
+    if (shape.stacked) {
+      batch.append(body.pieces, i, 0, shape.extent(i), shape.extent(i) * run_slots);
+    } else {
+      batch.append(body.pieces, i, 0, batch.width(i), slots_of(i, batch.width(i)));
+    }
+    if constexpr (Kernel::op_words > 0) {
+      const auto op = op_of(i);
+      std::memcpy(&body.pieces.word[body.pieces.count * body.pieces.entry_words - Kernel::op_words],
+                  &op, sizeof op);
+    }
+  });
+  body.row_slots = divider<int>(body.pieces.get(body.pieces.count, piece_fields::first_slot));
+  body.slots = to_int(body.row_slots.value * shape.rows());
+  return launch(executor, body, divide_up(body.slots, block_threads));
+}
+
+}  // namespace hipblit::detail

@@ -1,0 +1,125 @@
+#pragma once
+
+// Chooses the kernel for a job. The choice depends on alignment, so it is made for each run.
+
+#include <cstdint>
+
+#include "hipblit/detail/launch/linear.hpp"
+#include "hipblit/detail/launch/repack.hpp"
+#include "hipblit/detail/launch/rows.hpp"
+#include "hipblit/detail/launch/transpose.hpp"
+
+namespace hipblit::detail {
+
+/// What happens to elements on their way: here nothing. A transform makes a kernel's operation for
+/// a simplified job, if that `fits` the kernel's tables.
+template <class Op = verbatim>
+struct uniform_transform {
+  using op_type = Op;
+  Op op;
+
+  static bool fits(const job& /*work*/) { return true; }
+  [[nodiscard]] Op op_for(const job& /*work*/) const { return op; }
+};
+
+template <class Executor, class Transform = uniform_transform<>>
+status launch_job(const Executor& executor, const job& given, const Transform& transform = {},
+                  bool may_peel = true);
+
+/// Whether the rows kernel would spend its time on the ends of runs.
+inline bool has_short_runs(const job& work, const row_shape& row, const tuning& tuned) {
+  if (row.along.extent > 1 && row.along.src_stride != row.pixel.bytes) return true;
+  if (row.outer == work.rank) return false;
+  const bool aligned = misalignment(work.dst | row.stride_bits |
+                                    (row.along.padded() ? row.pixel.bytes : row.bytes())) == 0;
+  if (aligned) return row.bytes() < tuned.short_aligned_run;
+  return row.bytes() < (row.along.padded() ? tuned.short_bordered_row : tuned.short_run);
+}
+
+/// Launches the border's slabs and the interior as jobs of their own.
+template <class Executor>
+status launch_peeled(const Executor& executor, job rest) {
+  const bool keep_interior = rest.keep_interior;
+  rest.keep_interior = false;
+  const auto launch_part = [&](const job& part) {
+    return launch_job(executor, part, uniform_transform<>{}, false);
+  };
+  HIPBLIT_TRY(rest.peel_border(launch_part));
+  return keep_interior ? status() : launch_part(rest);
+}
+
+/// Launches a job as two, when it is too much for one kernel's tables or for 32 bits.
+template <class Executor, class Transform>
+status launch_halves(const Executor& executor, const job& given, int axis,
+                     const Transform& transform) {
+  job halves[] = {given, given};
+  if (axis >= 0) {
+    halves[0] = given.slice(axis, 0, given.axis[axis].extent / 2);
+    halves[1] = given.slice(axis, given.axis[axis].extent / 2, given.axis[axis].extent);
+  } else {  // each element's bytes
+    const std::int64_t half = given.dst_element / 2;
+    halves[0].dst_element = halves[0].src_element = half;
+    halves[1].dst_element = halves[1].src_element = given.dst_element - half;
+    halves[1].dst += half;
+    halves[1].src += half;
+    halves[1].constant += half;
+  }
+  HIPBLIT_TRY(launch_job(executor, halves[0], transform));
+  return launch_job(executor, halves[1], transform);
+}
+
+inline int outermost_axis(const job& work) {
+  int found = -1;
+  for (int k = 0; k < work.rank; ++k) {
+    if (work.axis[k].extent > 1 &&
+        (found < 0 || magnitude(work.axis[k].dst_stride) > magnitude(work.axis[found].dst_stride)))
+      found = k;
+  }
+  return found;
+}
+
+template <class Executor, class Transform>
+status launch_job(const Executor& executor, const job& given, const Transform& transform,
+                  bool may_peel) {
+  constexpr bool converts = Transform::op_type::converts;
+  if (given.count() == 0) return {};
+  const tuning& tuned = executor.tuned();
+  const job work = simplified(given);
+  const row_shape row = row_shape::of(work, converts);
+  const bool narrow = row.is_narrow(work, tuned.limits.narrow);
+  const bool fits = constant_fits(work) && transform.fits(work);
+  const bool large = work.bytes() > tuned.small_job;
+
+  if constexpr (!converts) {
+    if (work.keep_interior && (large || !fits || !work.padded()))
+      return launch_peeled(executor, given);
+    if (!work.blank && row.pixel.next == work.rank)
+      return launch_linear(executor, work.dst, work.src, work.bytes());
+  }
+  if (!fits)
+    return launch_halves(executor, given,
+                         work.row_channels * work.planes() > 1 ? given.channel_axis() : -1,
+                         transform);
+
+  if constexpr (!converts) {
+    if (large && has_short_runs(work, row, tuned)) {
+      const bool tiles_fit =
+          is_narrow(work, tuned.limits.narrow) && work.count(row.pixel.next) <= max_narrow_count;
+      if (!tiles_fit && work.bytes() > tuned.limits.halve_above)
+        return launch_halves(executor, given, outermost_axis(given), transform);
+      if (tiles_fit) {
+        const repack_shape tile_row = repack_shape::of(work, tuned);
+        const int source_axis = transposed_axis(work, tuned);
+        const bool transposes = source_axis >= tile_row.outer;
+        if (transposes && !work.padded()) return launch_transpose(executor, work, source_axis);
+        const bool repacks = tile_row.suits(work, tuned);
+        const bool whole = repacks && tile_row.takes_constant_rows(work);
+        if (may_peel && (transposes || repacks != whole)) return launch_peeled(executor, given);
+        if (whole) return launch_repack(executor, work, tile_row);
+      }
+    }
+  }
+  return launch_rows(executor, work, row, transform.op_for(work), narrow);
+}
+
+}  // namespace hipblit::detail

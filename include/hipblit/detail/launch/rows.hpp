@@ -1,0 +1,147 @@
+#pragma once
+
+// Launches the rows kernel, which can do any job.
+
+#include <cstdint>
+
+#include "hipblit/detail/kernels/rows.hpp"
+#include "hipblit/detail/launch/arguments.hpp"
+#include "hipblit/detail/launch/launch.hpp"
+#include "hipblit/detail/launch/simplify.hpp"
+
+namespace hipblit::detail {
+
+/// How a simplified job is cut into rows.
+struct row_shape {
+  pixel_shape pixel;
+  std::int64_t lane_stride;  ///< in the source, for elements that are converted
+  job_axis along;            ///< of extent 1 if a row is one pixel
+  int outer;                 ///< the first axis outside the row
+  std::int64_t stride_bits;  ///< the destination's strides between rows, or-ed together
+
+  [[nodiscard]] std::int64_t bytes() const { return along.extent * pixel.bytes; }
+
+  /// Enough rows that their borders fill the widest wavefront, and that few are left over.
+  [[nodiscard]] std::int64_t group_rows(const job& work) const {
+    const std::int64_t rows = work.count(outer);
+    return along.padded() ? divide_up(rows, divide_up(rows, 64)) : 1;
+  }
+
+  static row_shape of(const job& work, bool converts) {
+    row_shape row{pixel_of(work), work.src_element, {}, 0, 0};
+    const auto joins_row = [&](int k) {
+      return k < work.rank && !work.axis[k].channels && work.axis[k].dst_stride == row.pixel.bytes;
+    };
+
+    // Converted elements are loaded one by one anyway, so their pixel may have any stride.
+    if (converts && row.pixel.next == 0 && joins_row(0) && !work.axis[0].padded()) {
+      row.pixel = {work.axis[0].extent * work.dst_element, 1};
+      row.lane_stride = work.axis[0].src_stride;
+    }
+
+    // A large pixel that the source keeps apart from its neighbours makes a better row alone.
+    const int k = row.pixel.next;
+    const std::int64_t src_pixel = row.pixel.bytes / work.dst_element * work.src_element;
+    const bool holds_channels = k == 0 && work.row_channels > 1;
+    const bool joined = joins_row(k) && (row.pixel.bytes < chunk_bytes ||
+                                         work.axis[k].src_stride == src_pixel || holds_channels);
+    row.along = joined ? work.axis[k] : job_axis{1, row.pixel.bytes, 1, src_pixel, 0};
+    row.outer = joined ? k + 1 : k;
+    row.stride_bits = dst_stride_bits(work, row.outer);
+    return row;
+  }
+
+  [[nodiscard]] bool is_narrow(const job& work, std::int64_t limit) const {
+    const std::int64_t pixels =
+        along.padded() ? along.extent + along.src_extent + magnitude(along.before) : along.extent;
+    const std::int64_t most_threads = bytes() / chunk_bytes + 6;
+    return detail::is_narrow(work, limit) &&
+           limited_product(pixel.bytes / work.dst_element, magnitude(lane_stride)) <= limit &&
+           limited_product(most_threads, work.count(outer) + group_rows(work)) <=
+               max_narrow_count &&
+           limited_product(pixels, pixel.bytes / work.dst_element *
+                                       greater(work.dst_element, work.src_element)) <= limit;
+  }
+};
+
+/// How many chunks of a run of `slots` each thread takes. One is best while memory sets the pace.
+/// Several share the cost of finding the row, which tells where there is less to read and more to
+/// compute: in jobs that are largely border, and above all in conversions.
+inline std::int64_t chunks_per_thread(std::int64_t slots, std::int64_t job_bytes, bool converts,
+                                      const tuning& tuned) {
+  const std::int64_t waves =
+      job_bytes / (std::int64_t{tuned.resident_blocks} * block_threads * chunk_bytes);
+  const std::int64_t wanted = converts ? lesser(slots / 8, 2 * tuned.thread_chunks)
+                                       : lesser(slots / 64, tuned.thread_chunks);
+  return floor_power_of_two(lesser(wanted, waves));
+}
+
+inline bool is_largely_border(const job& work) {
+  std::int64_t interior = work.blank ? 0 : 1;
+  for (int k = 0; k < work.rank; ++k)
+    interior *= work.axis[k].interior_end() - work.axis[k].interior_begin();
+  return interior < work.count() - work.count() / 5;
+}
+
+/// Fills all of a writer but its `op`, and gives the source's side of its rows.
+template <class Index, class Op>
+void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, const job& work,
+                   const row_shape& row) {
+  const std::int64_t pixel_lanes = row.pixel.bytes / writer.dest_bytes;
+  writer.row_count = static_cast<Index>(work.count(row.outer));
+  writer.pixel = divider<Index>(pixel_lanes);
+  writer.lane_stride = static_cast<Index>(row.lane_stride);
+  for (std::int64_t lane = 0; lane < chunk_bytes; lane += pixel_lanes)
+    writer.pixel_ends |= 1U << lane;
+  writer.mode = work.blank ? border_mode::constant : work.mode;
+  writer.keep_interior = work.keep_interior;
+  writer.row_channels = divider<Index>(work.row_channels);
+  for (int k = row.outer; k < work.rank; ++k) push_axis(writer.rows, across, work.axis[k]);
+  fill_pattern(writer.constant, work);
+}
+
+template <class Index, class Executor, class Op>
+status launch_rows(const Executor& executor, const job& work, const row_shape& row, const Op& op) {
+  rows_kernel<Index, Op> body{};
+  body.dst = work.dst;
+  body.src = work.src;
+  body.along = source_of<Index>(row.along);
+  describe_rows(body.writer, body.across, work, row);
+  body.writer.op = op;
+
+  const std::int64_t left = row.along.interior_begin() * row.pixel.bytes;
+  const std::int64_t right = work.blank ? 0 : row.along.interior_end() * row.pixel.bytes;
+  const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
+  const std::int64_t group_rows = row.group_rows(work);
+  std::int64_t group_threads = 0;
+  for (int p = 0; p < 3; ++p) {
+    const auto [begin, end] = bounds[p];
+    const std::int64_t slots =
+        begin == end ? 0 : slots_for(end - begin, work.dst + begin, row.stride_bits);
+    const std::int64_t each =
+        Op::converts || is_largely_border(work)
+            ? chunks_per_thread(slots, work.bytes(), Op::converts, executor.tuned())
+            : 1;
+    const std::int64_t threads =
+        each == 1 ? slots : round_up(divide_up(slots, each), sector_bytes / chunk_bytes);
+    body.parts[p] = {static_cast<Index>(begin / body.writer.dest_bytes),
+                     static_cast<Index>(end / body.writer.dest_bytes),
+                     static_cast<Index>(group_threads), divider<Index>(greater(threads, 1))};
+    group_threads += group_rows * threads;
+  }
+  body.even_threads = body.writer.is_even(body.along) ? body.parts[1].first_thread : 0;
+  body.group_rows = static_cast<Index>(group_rows);
+  body.group_threads = divider<Index>(group_threads);
+  return launch(
+      executor, body,
+      divide_up(divide_up(work.count(row.outer), group_rows) * group_threads, block_threads));
+}
+
+template <class Executor, class Op>
+status launch_rows(const Executor& executor, const job& work, const row_shape& row, const Op& op,
+                   bool narrow) {
+  return narrow ? launch_rows<int>(executor, work, row, op)
+                : launch_rows<std::int64_t>(executor, work, row, op);
+}
+
+}  // namespace hipblit::detail
