@@ -1,0 +1,29 @@
+#pragma once
+
+#include "hipblit/border.hpp"
+#include "hipblit/copy_plan.hpp"
+#include "hipblit/layout.hpp"
+#include "hipblit/view.hpp"
+
+namespace hipblit {
+
+/// Plans a copy_make_border.
+template <class Dst, class Src>
+copy_plan plan_copy_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
+                                const margins& around, const border& rule) {
+  detail::require_movable<Dst, Src>();
+  return {"copy_make_border", [&](detail::mapping& plan) {
+            return plan.prepare_image(raw(dst).form, raw(src).form, order, around,
+                                      detail::element_type::of<Dst>(dst.element_bytes()), rule);
+          }};
+}
+
+/// Copies an image, or a batch of them, and surrounds each with a border made from the view alone.
+template <class Dst, class Src, class On = detail::default_on>
+status copy_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
+                        const margins& around, const border& rule, On on = {}) {
+  return plan_copy_make_border(dst, src, order, around, rule)
+      .run(detail::output(dst), src.data(), on);
+}
+
+}  // namespace hipblit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "hipblit/concat.hpp"
+
+namespace hipblit {
+
+/// Plans a stack.
+template <class T>
+concat_plan plan_stack(const view<T>& dst, const detail::sources_of<T>& sources, int axis) {
+  detail::require_movable<T, T>();
+  return {"stack", [&](detail::join& plan) {
+            return plan.prepare(detail::join::kind::stack, raw(dst).form, sources, axis);
+          }};
+}
+
+/// Joins views of one shape along a new axis, which is `axis` of `dst`.
+template <class T, class On = detail::default_on>
+status stack(const view<T>& dst, const detail::sources_of<T>& sources, int axis, On on = {}) {
+  return plan_stack(dst, sources, axis).run(detail::output(dst), sources.pointers(), on);
+}
+
+}  // namespace hipblit
