@@ -1,0 +1,56 @@
+#pragma once
+
+// The ways to carry out a workload. Each gives a function that enqueues it on the null stream.
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "hipblit/detail/backend/tuning.hpp"
+#include "hipblit/tiling.hpp"
+#include "support/memory.hpp"
+#include "workload.hpp"
+
+namespace bench {
+
+using action = std::function<void()>;
+
+/// The arenas that a workload's offsets refer to.
+struct arenas {
+  std::uint8_t* dst;
+  const std::uint8_t* src;
+};
+
+/// A batch's three arrays, on the device.
+struct batch_arrays {
+  support::buffer<void*> dsts;
+  support::buffer<const void*> srcs;
+  support::buffer<std::size_t> sizes;
+
+  batch_arrays(const workload& job, arenas at);
+};
+
+struct library_calls {
+  action planned;   ///< runs a plan
+  action one_shot;  ///< plans and runs
+  hipblit::tiling tiling;
+};
+
+/// With the device's own tuning, unless another is given.
+library_calls with_hipblit(const workload& job, arenas at,
+                           const hipblit::detail::tuning* tuned = nullptr);
+
+/// One thread for each element. It shares no code with hipblit, and is also the reference.
+action with_naive_kernel(const workload& job, arenas at);
+
+struct peer {
+  const char* name;
+  /// Null if the peer is absent. Gives an empty action for a workload that the peer has no call
+  /// for.
+  action (*prepare)(const workload&, arenas);
+};
+
+std::vector<peer> native_peers();
+
+}  // namespace bench

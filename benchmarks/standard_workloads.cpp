@@ -1,0 +1,119 @@
+// Samples of real jobs. Margins are top, bottom, left and right.
+
+#include <random>
+#include <utility>
+
+#include "workload.hpp"
+
+namespace bench {
+namespace {
+
+using mode = hipblit::border_mode;
+
+workload buffer(std::string name, std::int64_t bytes, std::int64_t dst_offset,
+                std::int64_t src_offset) {
+  workload job = copy_of(std::move(name), 1, packed({bytes}).shifted(dst_offset),
+                         packed({bytes}).shifted(src_offset));
+  job.kind = operation::buffer;
+  return job;
+}
+
+workload image(std::string name, std::int64_t element, const ints& nhwc, mode how,
+               const ints& margins) {
+  workload job = pad_of(std::move(name), element, packed(nhwc), {0, margins[0], margins[2], 0},
+                        {0, margins[1], margins[3], 0}, how);
+  job.is_image = true;
+  return job;
+}
+
+workload gather(std::string name, std::int64_t element, const tensor& src) {
+  return copy_of(std::move(name), element, packed(src.shape), src);
+}
+
+workload ragged_images(std::int64_t count) {
+  workload job = copy_of("ragged-images", 1, packed({count, 800, 1344, 3}), {});
+  job.kind = operation::ragged;
+  job.srcs.clear();
+  std::mt19937_64 random(1);
+  using between = std::uniform_int_distribution<std::int64_t>;
+  for (std::int64_t i = 0; i < count; ++i)
+    job.srcs.push_back(packed({between(400, 800)(random), between(600, 1333)(random), 3}));
+  return job;
+}
+
+workload letterbox_to_f16(std::int64_t count) {
+  workload job = pad_of("letterbox-to-f16", 1, packed({count, 360, 640, 3}).permuted({0, 3, 1, 2}),
+                        {0, 0, 140, 0}, {0, 0, 140, 0}, mode::constant);
+  job.kind = operation::convert;
+  return job;
+}
+
+}  // namespace
+
+std::vector<workload> standard_workloads(std::int64_t scale) {
+  const auto n = [scale](std::int64_t batch) { return scale == 0 ? 1 : batch * scale; };
+  const std::int64_t frame = std::int64_t{1080} * 1920;
+  std::vector<tensor> densenet(16, packed({n(2048), 7, 7, 32}));
+  densenet[0] = packed({n(2048), 7, 7, 512});
+
+  std::vector<workload> rows = {
+      image("letterbox", 1, {n(256), 360, 640, 3}, mode::constant, {140, 140, 0, 0}),
+      image("pillarbox", 1, {n(256), 640, 427, 3}, mode::constant, {0, 0, 106, 107}),
+      image("rgb-1080p-const9", 1, {n(32), 1080, 1920, 3}, mode::constant, {9, 9, 9, 9}),
+      image("rgb-1080p-reflect7", 1, {n(32), 1080, 1920, 3}, mode::reflect101, {7, 7, 7, 7}),
+      image("rgb-1080p-wide-reflect", 1, {n(32), 1080, 1920, 3}, mode::reflect101,
+            {540, 0, 960, 0}),
+      image("gray-4k-replicate3", 1, {n(32), 2160, 3840, 1}, mode::replicate, {3, 3, 3, 3}),
+      image("rgbf-1080p-wrap5", 4, {n(16), 1080, 1920, 3}, mode::wrap, {5, 5, 5, 5}),
+      image("planes-56-zero1", 4, {n(16384), 56, 56, 1}, mode::constant, {1, 1, 1, 1}),
+      image("planes-64-reflect1", 2, {n(32768), 64, 64, 1}, mode::reflect101, {1, 1, 1, 1}),
+      image("cifar-reflect4", 1, {n(49152), 32, 32, 3}, mode::reflect101, {4, 4, 4, 4}),
+      concat_of("stereo-1080p", 1, columns(n(16) * 1080, {5760, 5760}), 1),
+      concat_of("stereo-kitti", 1, columns(n(64) * 375, {3726, 3726}), 1),
+      concat_of("mla-query", 2, columns(n(1024) * 128, {512, 64}), 1),
+      concat_of("features-37+91", 4, columns(n(128) * 4096, {37, 91}), 1),
+      concat_of("points-3+1", 4, columns(n(128) * 131072, {3, 1}), 1),
+      concat_of("rgb+alpha", 1, columns(n(32) * frame, {3, 1}), 1),
+      concat_of("yolo-head", 2, columns(n(32) * 25200, {4, 1, 80}), 1),
+      concat_of("four-odd", 1, columns(n(64) * 1024, {1001, 999, 1003, 997}), 1),
+      concat_of("embeddings-200", 2, columns(n(64) * 512, ints(200, 16)), 1),
+      concat_of("kv-append", 2, {packed({n(48), 16, 1139, 128}), packed({n(48), 16, 1, 128})}, 2),
+      concat_of("mla-key", 2,
+                {packed({n(4096), 128, 256}).narrowed(128), {{n(4096), 128, 64}, {64, 0, 1}}}, 2),
+      concat_of("densenet", 2, densenet, 3),
+      concat_of("mamba-state", 4,
+                {packed({n(32) * 256, 3}), packed({4096, n(32) * 256}).permuted({1, 0})}, 1),
+  };
+  if (scale == 0) return rows;
+
+  rows.insert(rows.begin(),
+              {buffer("copy-aligned", n(512) << 20, 0, 0), buffer("copy-src+1", n(512) << 20, 0, 1),
+               buffer("copy-src+3-dst+5", n(512) << 20, 5, 3)});
+  rows.insert(
+      rows.end(),
+      {
+          copy_of("pitch-5760-to-6144", 1, packed({n(34560), 6144}).narrowed(5760),
+                  packed({n(34560), 5760})),
+          gather("crop-1917", 1, packed({n(69120), 5760}).narrowed(1917).shifted(1)),
+          gather("rows-64-of-256", 1, packed({n(1 << 21), 256}).narrowed(64)),
+          gather("rows-12-of-16", 1, packed({n(1 << 24), 16}).narrowed(12)),
+          gather("rgb-to-planar", 1, packed({n(32), 1080, 1920, 3}).permuted({0, 3, 1, 2})),
+          gather("nchw-to-nhwc", 2, packed({n(128), 256, 56, 56}).permuted({0, 2, 3, 1})),
+          gather("transpose", 4, packed({n(8191), 8193}).permuted({1, 0})),
+          pad_of("whisper", 4, packed({n(128), 480000}), {0, 200}, {0, 200}, mode::reflect101),
+          pad_of("video-vae", 2, packed({n(2), 512, 4, 120, 208}), {0, 0, 2, 1, 1}, {0, 0, 0, 1, 1},
+                 mode::constant),
+          pad_of("halo-3d", 8, packed({n(320), 320, 320}), {2, 2, 2}, {2, 2, 2}, mode::wrap),
+          split_of("qkv-split", 2, columns(n(16384), {4096, 1024, 1024}), 1),
+          split_of("rgba-split", 1, columns(n(24) * frame, {3, 1}), 1),
+          ragged_images(n(96)),
+          batch_of("batch-32k", n(8192), 32 << 10, 32 << 10),
+          batch_of("batch-to-4k", n(131072), 1, 4096),
+          batch_of("batch-to-256", n(1 << 21), 1, 256),
+          batch_of("batch-to-8m", n(64), 1 << 20, 8 << 20),
+          letterbox_to_f16(n(96)),
+      });
+  return rows;
+}
+
+}  // namespace bench

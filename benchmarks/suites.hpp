@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rig.hpp"
+
+namespace bench {
+
+struct options {
+  std::string filter;  ///< part of a name
+  std::int64_t scale = 1;
+  std::uint64_t seed = 1;
+  int count = 100;                                 ///< random jobs of each operation
+  const hipblit::detail::tuning* tuned = nullptr;  ///< the device's own if null
+};
+
+struct result {
+  workload job;
+  std::int64_t bytes;
+  double microseconds, ceiling_microseconds;
+  hipblit::tiling tiling;
+  std::vector<std::pair<std::string, double>> peers;  ///< shares of the ceiling
+
+  [[nodiscard]] double share() const { return 100 * ceiling_microseconds / microseconds; }
+};
+
+/// Checks hipblit's result, which throws if it is wrong, and times it.
+result measure(rig& bench, workload job, const hipblit::detail::tuning* tuned, bool cold = false);
+
+double geometric_mean(const std::vector<result>& results);
+
+// Each prints a table.
+std::vector<result> run_rows(rig& bench, const options& chosen);
+std::vector<result> run_sweep(rig& bench, const options& chosen);
+std::vector<result> run_frames(rig& bench, const options& chosen);
+void run_small_jobs(rig& bench, const options& chosen);
+void run_growth(rig& bench, const options& chosen);
+void run_tuner(rig& bench, const options& chosen);
+
+void write_json(const std::string& path, const std::vector<result>& results);
+
+}  // namespace bench

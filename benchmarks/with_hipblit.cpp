@@ -1,0 +1,118 @@
+#include <hipblit/hipblit.hpp>
+#include <memory>
+
+#include "contenders.hpp"
+
+namespace bench {
+namespace {
+
+namespace hb = hipblit;
+
+template <class Void, class Byte>
+std::vector<hb::view<Void>> views_of(const std::vector<tensor>& tensors, Byte* arena,
+                                     std::int64_t element) {
+  std::vector<hb::view<Void>> views;
+  views.reserve(tensors.size());
+  for (const tensor& t : tensors)
+    views.push_back(
+        hb::untyped_view(arena + t.offset, static_cast<std::size_t>(element), t.shape, t.strides));
+  return views;
+}
+
+template <class Void>
+std::vector<Void*> pointers_of(const std::vector<hb::view<Void>>& views) {
+  std::vector<Void*> pointers;
+  pointers.reserve(views.size());
+  for (const auto& view : views) pointers.push_back(view.data());
+  return pointers;
+}
+
+/// `make()` gives a plan, and `run(plan, on)` runs it.
+template <class Make, class Run>
+library_calls calls(const hb::detail::tuning* tuned, Make make, Run run) {
+  const auto with = [&](auto on) {
+    const auto plan = make();
+    return library_calls{[=] { support::check(run(plan, on)); },
+                         [=] { support::check(run(make(), on)); }, plan.tiling(on)};
+  };
+  if (tuned == nullptr) return with(hb::stream_t{});
+  hb::detail::gpu_executor executor;
+  executor.row = tuned;
+  return with(executor);
+}
+
+}  // namespace
+
+library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tuning* tuned) {
+  const auto dsts = views_of<void>(job.dsts, at.dst, job.dst_element());
+  const auto srcs = views_of<const void>(job.srcs, at.src, job.element);
+  const hb::view<void> dst = dsts[0];
+  const hb::view<const void> src = srcs[0];
+  const int axis = static_cast<int>(job.axis);
+  const hb::dims before = job.before;
+  const hb::dims after = job.after();
+  const hb::border rule = job.mode == hb::border::constant ? hb::constant(job.constant) : job.mode;
+  const auto one_to_one = [=](const auto& plan, auto on) {
+    return plan.run(dst.data(), src.data(), on);
+  };
+  const auto many_to_one = [dst, from = pointers_of(srcs)](const auto& plan, auto on) {
+    return plan.run(dst.data(), from, on);
+  };
+
+  switch (job.kind) {
+    case operation::buffer:
+      return calls(
+          tuned, [=] { return hb::plan_copy(static_cast<std::size_t>(dst.size())); }, one_to_one);
+    case operation::copy: return calls(tuned, [=] { return hb::plan_copy(dst, src); }, one_to_one);
+    case operation::pad:
+      return calls(tuned, [=] { return hb::plan_pad(dst, src, before, after, rule); }, one_to_one);
+    case operation::concat:
+      return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis); }, many_to_one);
+    case operation::ragged:
+      return calls(tuned, [=] { return hb::plan_pad_and_stack(dst, srcs, rule); }, many_to_one);
+    case operation::split:
+      return calls(
+          tuned, [=] { return hb::plan_split(dsts, src, axis); },
+          [src, to = pointers_of(dsts)](const auto& plan, auto on) {
+            return plan.run(to, src.data(), on);
+          });
+    case operation::batch: {
+      const std::size_t count = job.entries.size();
+      const auto arrays = std::make_shared<batch_arrays>(job, at);
+      const auto scratch =
+          std::make_shared<support::buffer<char>>(hb::copy_batch_scratch_bytes(count));
+      return calls(
+          tuned, [=] { return hb::plan_copy_batch(count); },
+          [=](const auto& plan, auto on) {
+            return plan.run(arrays->dsts.data(), arrays->srcs.data(), arrays->sizes.data(),
+                            scratch->data(), scratch->size(), on);
+          });
+    }
+    case operation::convert: {
+      const hb::view to(static_cast<hb::float16*>(dst.data()), dst.shape());
+      const hb::view from(static_cast<const std::uint8_t*>(src.data()), src.shape(),
+                          src.byte_strides());
+      return calls(
+          tuned, [=] { return hb::plan_convert_pad(to, from, before, after, rule, {1.0F / 255}); },
+          [=](const auto& plan, auto on) { return plan.run(to.data(), from.data(), on); });
+    }
+  }
+  return {};
+}
+
+batch_arrays::batch_arrays(const workload& job, arenas at)
+    : dsts(job.entries.size()), srcs(job.entries.size()), sizes(job.entries.size()) {
+  std::vector<void*> to;
+  std::vector<const void*> from;
+  std::vector<std::size_t> bytes;
+  for (const batch_entry& entry : job.entries) {
+    to.push_back(at.dst + entry.dst);
+    from.push_back(at.src + entry.src);
+    bytes.push_back(static_cast<std::size_t>(entry.size));
+  }
+  dsts.write(to);
+  srcs.write(from);
+  sizes.write(bytes);
+}
+
+}  // namespace bench

@@ -1,0 +1,146 @@
+#include <memory>
+
+#include "contenders.hpp"
+
+namespace bench {
+namespace {
+
+using mode = hipblit::border_mode;
+constexpr unsigned threads = 256;
+constexpr std::size_t most_axes = 5;
+
+/// `dst[i] = src[border(i - before)]`, with strides in bytes.
+struct move {
+  std::uint8_t* dst;
+  const std::uint8_t* src;
+  unsigned count;
+  int rank;
+  unsigned extent[most_axes];
+  int src_extent[most_axes], before[most_axes];
+  std::int64_t dst_stride[most_axes], src_stride[most_axes];
+  mode how;
+  std::uint8_t constant;
+  int units;  ///< in an element
+};
+
+__device__ int source_index(int p, int n, mode how) {
+  while (p < 0 || p >= n) {
+    if (how == mode::constant) return -1;
+    if (how == mode::replicate || n == 1) return p < 0 ? 0 : n - 1;
+    if (how == mode::wrap) p += p < 0 ? n : -n;
+    if (how == mode::symmetric) p = p < 0 ? -1 - p : 2 * n - 1 - p;
+    if (how == mode::reflect101) p = p < 0 ? -p : 2 * n - 2 - p;
+  }
+  return p;
+}
+
+/// For a float that is 0, or normal as a half.
+__device__ std::uint16_t half_bits(float value) {
+  const unsigned bits = __float_as_uint(value);
+  return value == 0
+             ? 0
+             : static_cast<std::uint16_t>((bits - 0x38000000 + 0xfff + (bits >> 13 & 1)) >> 13);
+}
+
+template <class Unit, bool Converts>
+__global__ void move_elements(const move m) {
+  unsigned rest = blockIdx.x * threads + threadIdx.x;
+  if (rest >= m.count) return;
+  std::uint8_t* dst = m.dst;
+  const std::uint8_t* src = m.src;
+  bool inside = true;
+  for (int k = m.rank - 1; k >= 0; --k) {
+    const int i = static_cast<int>(rest % m.extent[k]);
+    rest /= m.extent[k];
+    const int from = source_index(i - m.before[k], m.src_extent[k], m.how);
+    inside = inside && from >= 0;
+    dst += i * m.dst_stride[k];
+    src += from * m.src_stride[k];
+  }
+  auto* out = reinterpret_cast<Unit*>(dst);
+  if constexpr (Converts) {
+    *out = half_bits(static_cast<float>(inside ? *src : m.constant) * (1.0F / 255));
+  } else {
+    for (int u = 0; u < m.units; ++u)
+      out[u] = inside ? reinterpret_cast<const Unit*>(src)[u]
+                      : static_cast<Unit>(m.constant * 0x0101010101010101U);
+  }
+}
+
+__global__ void copy_entries(void* const* dsts, const void* const* srcs, const std::size_t* sizes) {
+  for (std::size_t i = blockIdx.y * threads + threadIdx.x; i < sizes[blockIdx.x];
+       i += std::size_t{gridDim.y} * threads) {
+    static_cast<char*>(dsts[blockIdx.x])[i] = static_cast<const char*>(srcs[blockIdx.x])[i];
+  }
+}
+
+move move_of(const workload& job, arenas at, const tensor& dst, const tensor& src) {
+  if (dst.size() > INT32_MAX * std::int64_t{2})
+    throw std::runtime_error(job.name + " is too large for the reference kernel");
+  move m{at.dst + dst.offset,
+         at.src + src.offset,
+         static_cast<unsigned>(dst.size()),
+         static_cast<int>(dst.shape.size()),
+         {},
+         {},
+         {},
+         {},
+         {},
+         job.mode,
+         job.constant,
+         1};
+  for (std::size_t k = 0; k < dst.shape.size(); ++k) {
+    m.extent[k] = static_cast<unsigned>(dst.shape[k]);
+    m.src_extent[k] = static_cast<int>(src.shape[k]);
+    m.before[k] = job.before.empty() ? 0 : static_cast<int>(job.before[k]);
+    m.dst_stride[k] = dst.strides[k] * job.dst_element();
+    m.src_stride[k] = src.strides[k] * job.element;
+  }
+  return m;
+}
+
+std::vector<move> moves_of(const workload& job, arenas at) {
+  const bool splits = job.kind == operation::split;
+  const tensor& whole = splits ? job.srcs[0] : job.dsts[0];
+  std::vector<move> moves;
+  tensor part = whole;
+  if (job.kind == operation::ragged) {
+    part.shape.erase(part.shape.begin());
+    part.strides.erase(part.strides.begin());
+  }
+  for (const tensor& piece : splits ? job.dsts : job.srcs) {
+    if (splits || job.kind == operation::concat) part.shape = piece.shape;
+    moves.push_back(splits ? move_of(job, at, piece, part) : move_of(job, at, part, piece));
+    part.offset += (job.kind == operation::ragged ? 1 : piece.shape[job.axis]) *
+                   whole.strides[job.axis] * job.element;
+  }
+  return moves;
+}
+
+}  // namespace
+
+action with_naive_kernel(const workload& job, arenas at) {
+  if (job.kind == operation::batch) {
+    const auto arrays = std::make_shared<batch_arrays>(job, at);
+    const dim3 blocks(static_cast<unsigned>(job.entries.size()),
+                      job.entries.size() < 1024 ? 256 : 1);
+    return [=] {
+      copy_entries<<<blocks, threads>>>(arrays->dsts.data(), arrays->srcs.data(),
+                                        arrays->sizes.data());
+    };
+  }
+
+  const std::int64_t unit = (job.element | 8) & -(job.element | 8);
+  auto* kernel = move_elements<std::uint8_t, false>;
+  if (unit == 2) kernel = move_elements<std::uint16_t, false>;
+  if (unit == 4) kernel = move_elements<std::uint32_t, false>;
+  if (unit == 8) kernel = move_elements<std::uint64_t, false>;
+  if (job.kind == operation::convert) kernel = move_elements<std::uint16_t, true>;
+  std::vector<move> moves = moves_of(job, at);
+  for (move& m : moves) m.units = static_cast<int>(job.element / unit);
+  return [=] {
+    for (const move& m : moves) kernel<<<(m.count - 1) / threads + 1, threads>>>(m);
+  };
+}
+
+}  // namespace bench

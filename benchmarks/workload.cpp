@@ -1,0 +1,151 @@
+#include "workload.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <utility>
+
+namespace bench {
+
+std::int64_t tensor::size() const {
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
+}
+
+std::int64_t tensor::span() const {
+  std::int64_t last = 0;
+  for (std::size_t k = 0; k < shape.size(); ++k) last += (shape[k] - 1) * strides[k];
+  return last + 1;
+}
+
+tensor tensor::permuted(const std::vector<std::size_t>& order) const {
+  tensor result{{}, {}, offset};
+  for (const std::size_t k : order) {
+    result.shape.push_back(shape[k]);
+    result.strides.push_back(strides[k]);
+  }
+  return result;
+}
+
+tensor tensor::narrowed(std::int64_t extent) const {
+  tensor result = *this;
+  result.shape.back() = extent;
+  return result;
+}
+
+tensor tensor::shifted(std::int64_t bytes) const { return {shape, strides, offset + bytes}; }
+
+tensor packed(const ints& shape) {
+  ints strides(shape.size(), 1);
+  for (std::size_t k = shape.size(); k-- > 1;) strides[k - 1] = strides[k] * shape[k];
+  return {shape, strides};
+}
+
+std::vector<tensor> columns(std::int64_t rows, const ints& widths) {
+  std::vector<tensor> tensors;
+  for (const std::int64_t width : widths) tensors.push_back(packed({rows, width}));
+  return tensors;
+}
+
+ints workload::after() const {
+  ints margins;
+  for (std::size_t k = 0; k < before.size(); ++k)
+    margins.push_back(dsts[0].shape[k] - srcs[0].shape[k] - before[k]);
+  return margins;
+}
+
+const char* name_of(hipblit::border_mode mode) {
+  const char* names[] = {"constant", "replicate", "symmetric", "reflect101", "wrap"};
+  return names[static_cast<int>(mode)];
+}
+
+std::string workload::describe() const {
+  const auto list = [](const ints& values) {
+    std::string text;
+    for (const std::int64_t value : values)
+      text += (text.empty() ? "" : ",") + std::to_string(value);
+    return "[" + text + "]";
+  };
+  const auto side = [&](const std::vector<tensor>& all) {
+    const tensor& first = all[0];
+    return list(first.shape) +
+           (first.strides == packed(first.shape).strides ? "" : "/" + list(first.strides)) + "+" +
+           std::to_string(first.offset % 16) +
+           (all.size() > 1 ? " and " + std::to_string(all.size() - 1) + " more" : "");
+  };
+  return std::to_string(element) + " B: " + side(srcs) + " to " + side(dsts) +
+         (before.empty() ? "" : std::string(" ") + name_of(mode) + " " + list(before));
+}
+
+namespace {
+
+workload make(std::string name, operation kind, std::int64_t element, std::vector<tensor> dsts,
+              std::vector<tensor> srcs) {
+  workload job;
+  job.name = std::move(name);
+  job.kind = kind;
+  job.element = element;
+  job.dsts = std::move(dsts);
+  job.srcs = std::move(srcs);
+  return job;
+}
+
+tensor joined(const std::vector<tensor>& pieces, std::size_t axis) {
+  ints shape = pieces[0].shape;
+  shape[axis] = 0;
+  for (const tensor& piece : pieces) shape[axis] += piece.shape[axis];
+  return packed(shape);
+}
+
+}  // namespace
+
+workload copy_of(std::string name, std::int64_t element, const tensor& dst, const tensor& src) {
+  return make(std::move(name), operation::copy, element, {dst}, {src});
+}
+
+workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
+                const ints& after, hipblit::border_mode mode) {
+  ints shape = src.shape;
+  for (std::size_t k = 0; k < shape.size(); ++k) shape[k] += before[k] + after[k];
+  workload job = make(std::move(name), operation::pad, element, {packed(shape)}, {src});
+  job.before = before;
+  job.mode = mode;
+  job.constant = element == 1 ? 114 : 0;
+  return job;
+}
+
+workload concat_of(std::string name, std::int64_t element, std::vector<tensor> srcs,
+                   std::size_t axis) {
+  const tensor whole = joined(srcs, axis);
+  workload job = make(std::move(name), operation::concat, element, {whole}, std::move(srcs));
+  job.axis = axis;
+  return job;
+}
+
+workload split_of(std::string name, std::int64_t element, std::vector<tensor> dsts,
+                  std::size_t axis) {
+  workload job = concat_of(std::move(name), element, std::move(dsts), axis);
+  job.kind = operation::split;
+  std::swap(job.dsts, job.srcs);
+  return job;
+}
+
+workload batch_of(std::string name, std::int64_t count, std::int64_t least, std::int64_t most) {
+  std::mt19937_64 random(1);
+  std::vector<batch_entry> entries;
+  std::int64_t total = 0;
+  for (std::int64_t i = 0; i < count; ++i) {
+    entries.push_back({total, 0, std::uniform_int_distribution<std::int64_t>(least, most)(random)});
+    total += entries.back().size;
+  }
+  std::vector<std::size_t> order(entries.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), random);
+  std::int64_t next = 0;
+  for (const std::size_t i : order) entries[i].src = std::exchange(next, next + entries[i].size);
+
+  workload job = make(std::move(name), operation::batch, 1, {packed({total})}, {packed({total})});
+  job.entries = std::move(entries);
+  return job;
+}
+
+}  // namespace bench

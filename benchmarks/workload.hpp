@@ -1,0 +1,80 @@
+#pragma once
+
+// A benchmark's job as plain data, which hipblit and each of its peers then carry out.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hipblit/border_index.hpp"
+
+namespace bench {
+
+using ints = std::vector<std::int64_t>;
+
+/// Elements in one of two arenas, of sources or of destinations.
+struct tensor {
+  ints shape;
+  ints strides;             ///< in elements, none negative
+  std::int64_t offset = 0;  ///< in bytes from the arena's start
+
+  [[nodiscard]] std::int64_t size() const;
+  [[nodiscard]] std::int64_t span() const;  ///< in elements
+  [[nodiscard]] tensor permuted(const std::vector<std::size_t>& order) const;
+  /// The first `extent` indices of the last axis.
+  [[nodiscard]] tensor narrowed(std::int64_t extent) const;
+  [[nodiscard]] tensor shifted(std::int64_t bytes) const;
+};
+
+tensor packed(const ints& shape);
+
+enum class operation { buffer, copy, pad, concat, split, ragged, batch, convert };
+
+/// One entry of a batched copy, as offsets in the arenas.
+struct batch_entry {
+  std::int64_t dst, src, size;
+};
+
+struct workload {
+  std::string name;
+  operation kind = operation::copy;
+  std::int64_t element = 1;  ///< in bytes; a conversion reads 1 and writes 2
+  std::vector<tensor> dsts, srcs;
+  std::size_t axis = 0;
+  ints before;
+  hipblit::border_mode mode = hipblit::border_mode::constant;
+  std::uint8_t constant = 0;  ///< every byte of it
+  bool is_image = false;
+  std::vector<batch_entry> entries;
+
+  [[nodiscard]] std::int64_t dst_element() const {
+    return kind == operation::convert ? 2 : element;
+  }
+  [[nodiscard]] ints after() const;
+  [[nodiscard]] std::string describe() const;
+};
+
+const char* name_of(hipblit::border_mode mode);
+
+// These work out the destination's shape.
+workload copy_of(std::string name, std::int64_t element, const tensor& dst, const tensor& src);
+workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
+                const ints& after, hipblit::border_mode mode);
+workload concat_of(std::string name, std::int64_t element, std::vector<tensor> srcs,
+                   std::size_t axis);
+workload split_of(std::string name, std::int64_t element, std::vector<tensor> dsts,
+                  std::size_t axis);
+/// `count` entries of `least` to `most` bytes, back to back, their sources in random order.
+workload batch_of(std::string name, std::int64_t count, std::int64_t least, std::int64_t most);
+
+/// Packed tensors of `rows` rows, one for each width.
+std::vector<tensor> columns(std::int64_t rows, const ints& widths);
+
+/// The standard rows, with `scale` times their batch. At scale 0, the borders and concats at
+/// batch 1.
+std::vector<workload> standard_workloads(std::int64_t scale);
+
+/// `count` random jobs each of strided copy, pad, concat and split.
+std::vector<workload> random_workloads(std::uint64_t seed, int count, std::int64_t scale);
+
+}  // namespace bench
