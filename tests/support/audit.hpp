@@ -1,0 +1,213 @@
+#pragma once
+
+// A host executor that accounts for every access. It sees what sanitizers cannot: a write to a
+// pitch gap, a byte written twice, a misaligned access, and a missing barrier.
+
+#include <cstring>
+#include <map>
+#include <set>
+#include <string>
+
+#include "hipblit/detail/backend/dispatch.hpp"
+#include "tests/support/kernel_paths.hpp"
+#include "tests/support/tensor.hpp"
+
+namespace test {
+
+class audit {
+ public:
+  using address = hb::detail::address;
+  using host_tensor = tensor<support::on_host>;
+  static constexpr int all_threads = -1;
+
+  bool reversed = false;  ///< run blocks and threads from last to first
+  std::set<std::string> faults;
+  std::set<std::string> paths;
+
+  void reads(const host_tensor& t, const window& part) {
+    readable_.emplace(base_of(t) + part.span().first, base_of(t) + part.span().second);
+  }
+  void reads(const host_tensor& t) {
+    if (t.form.size() > 0) reads(t, t.form);
+  }
+  void writes(const host_tensor& t) {
+    written_[base_of(t)] = {&t, std::vector<u8>(t.writes.size())};
+  }
+  /// Scratch memory, for any use.
+  void uses(const host_tensor& t) {
+    reads(t);
+    scratch_ = {base_of(t) + t.form.span().first, base_of(t) + t.form.span().second};
+  }
+
+  void compare_writes() {
+    for (const auto& [base, log] : written_) {
+      if (log.counts == log.owner->writes) continue;
+      const auto [actual, wanted] =
+          std::mismatch(log.counts.begin(), log.counts.end(), log.owner->writes.begin());
+      faults.insert(*wanted == 0 ? "wrote outside the view"
+                                 : (*actual == 0 ? "left a byte unwritten" : "wrote a byte twice"));
+    }
+  }
+  void finish() {
+    compare_writes();
+    REQUIRE(faults == std::set<std::string>());
+  }
+
+  // Each of these returns whether the access is safe to make.
+  bool read(address at, int size, int alignment) {
+    const auto after = readable_.upper_bound(at);
+    return holds(at % alignment == 0, "misaligned access") &&
+           holds(after != readable_.begin() && at + size <= std::prev(after)->second,
+                 "read outside the sources");
+  }
+
+  bool write(address at, int size) {
+    if (!holds(at % size == 0, "misaligned access")) return false;
+    if (at >= scratch_.first && at + size <= scratch_.second) return true;
+    auto log = written_.upper_bound(at);
+    if (!holds(log != written_.begin(), "wrote outside the view")) return false;
+    --log;
+    const auto offset = static_cast<std::size_t>(at - log->first);
+    if (!holds(offset + static_cast<std::size_t>(size) <= log->second.counts.size(),
+               "wrote outside the view"))
+      return false;
+    for (std::size_t i = 0; i < static_cast<std::size_t>(size); ++i)
+      ++log->second.counts[offset + i];
+    return true;
+  }
+
+  /// Null if out of bounds. A race is two threads at one byte between barriers, one of them
+  /// writing.
+  u8* shared(int at, int size, int alignment, int thread, bool writing) {
+    if (!holds(at >= 0 && at + size <= static_cast<int>(shared_.size()), "outside shared memory"))
+      return nullptr;
+    holds(at % alignment == 0, "misaligned access");
+    for (use *byte = uses_.data() + at, *end = byte + size; byte != end; ++byte) {
+      if (byte->interval != interval_) *byte = {interval_, thread, false};
+      if (byte->thread != thread) byte->thread = all_threads;
+      holds(byte->thread != all_threads || !(byte->written || (writing && thread != all_threads)),
+            "race in shared memory");
+      byte->written = byte->written || writing;
+    }
+    return shared_.data() + at;
+  }
+
+  void start_launch(int shared_bytes) {
+    shared_.assign(static_cast<std::size_t>(shared_bytes), 0xcd);
+    uses_.assign(shared_.size(), {});
+  }
+  void barrier() { ++interval_; }
+
+  bool holds(bool condition, const char* fault) {
+    if (!condition) faults.insert(fault);
+    return condition;
+  }
+
+ private:
+  struct write_log {
+    const host_tensor* owner;
+    std::vector<u8> counts;
+  };
+  struct use {
+    int interval = 0, thread = 0;
+    bool written = false;
+  };
+
+  static address base_of(const host_tensor& t) {
+    return reinterpret_cast<address>(t.memory.data());
+  }
+
+  std::map<address, address> readable_;
+  std::map<address, write_log> written_;
+  std::pair<address, address> scratch_;
+  std::vector<u8> shared_;
+  std::vector<use> uses_;
+  int interval_ = 1;
+};
+
+/// AMD loads a chunk from any address, and NVIDIA does not.
+template <bool LoadsUnaligned>
+struct audit_block {
+  using address = hb::detail::address;
+  using chunk = hb::detail::chunk;
+  static constexpr bool loads_unaligned = LoadsUnaligned;
+
+  std::int64_t index;
+  audit* log;
+  mutable int thread = audit::all_threads;
+
+  template <class Phase>
+  void threads(Phase phase) const {
+    for (int i = 0; i < hb::detail::block_threads; ++i)
+      phase(thread = log->reversed ? hb::detail::block_threads - 1 - i : i);
+    thread = audit::all_threads;
+  }
+  void barrier() const {
+    log->holds(thread == audit::all_threads, "barrier inside a phase");
+    log->barrier();
+  }
+  void prefetch(address /*at*/) const {}
+
+  template <class T>
+  [[nodiscard]] T load(address at, int alignment = sizeof(T)) const {
+    T value{};
+    if (log->read(at, sizeof(T), alignment))
+      std::memcpy(&value, hb::detail::pointer_to<void>(at), sizeof(T));
+    return value;
+  }
+  [[nodiscard]] chunk load_unaligned(address at) const { return load<chunk>(at, 1); }
+  template <class T>
+  void store(address at, const T& value) const {
+    if (log->write(at, sizeof(T))) std::memcpy(hb::detail::pointer_to<void>(at), &value, sizeof(T));
+  }
+  [[nodiscard]] std::int64_t fetch_add(address at, std::int64_t value) const {
+    const auto before = load<std::int64_t>(at);
+    store(at, before + value);
+    return before;
+  }
+
+  template <class T>
+  [[nodiscard]] T get(int at) const {
+    T value{};
+    if (const u8* bytes = log->shared(at, sizeof(T), alignof(T), thread, false))
+      std::memcpy(&value, bytes, sizeof(T));
+    return value;
+  }
+  template <class T>
+  void put(int at, const T& value, int by) const {
+    if (u8* bytes = log->shared(at, sizeof(T), alignof(T), by, true))
+      std::memcpy(bytes, &value, sizeof(T));
+  }
+  template <class T>
+  void put(int at, const T& value) const {
+    put(at, value, thread);
+  }
+  /// Not even the thread that stages a chunk may read it before the barrier.
+  void stage(int to, address from) const { put(to, load<chunk>(from), audit::all_threads); }
+};
+
+struct audit_executor : hb::detail::executor_tag {
+  audit* log;
+  const hb::detail::tuning* row;
+  bool loads_unaligned;
+
+  [[nodiscard]] const hb::detail::tuning& tuned() const { return *row; }
+  static bool reaches(hb::detail::address /*at*/) { return true; }
+
+  template <class Body>
+  hb::status launch(const Body& body, const hb::detail::grid& grid) const {
+    log->holds(
+        grid.blocks > 0 && grid.blocks <= row->limits.blocks && grid.shared_bytes <= 48 * 1024,
+        "launch past the limits");
+    log->start_launch(grid.shared_bytes);
+    note_paths(body, log->paths);
+    for (std::int64_t i = 0; i < grid.blocks; ++i) {
+      const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);
+      loads_unaligned ? body(audit_block<true>{index, log}) : body(audit_block<false>{index, log});
+      log->barrier();
+    }
+    return {};
+  }
+};
+
+}  // namespace test

@@ -1,0 +1,335 @@
+#pragma once
+
+// One random call of a random operation, checked against the reference.
+
+#include <cmath>
+#include <cstdlib>
+#include <deque>
+#include <hipblit/hipblit.hpp>
+#include <numeric>
+#include <random>
+
+#include "tests/support/tensor.hpp"
+
+namespace test {
+
+inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+/// A tuning from the table, changed so that small inputs take the paths of large ones.
+inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
+  hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
+  const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
+  if (variant > 0) tuned.small_job = 0;
+  if (variant > 1) tuned.resident_blocks = 1;
+  if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
+  if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
+  return tuned;
+}
+
+/// `Watcher` is told of each tensor before the call: `reads(tensor)`, `writes(tensor)`,
+/// `uses(tensor)`.
+template <class Place, class On, class Watcher>
+class random_case {
+ public:
+  random_case(std::uint64_t seed, On on, Watcher& watcher)
+      : random_(seed), on_(on), watcher_(watcher) {}
+
+  void run() {
+    element_ = pick({1, 1, 1, 2, 2, 3, 4, 4, 6, 8, 12, 16, 20});
+    if (one_in(60)) element_ = 300;
+    switch (between(0, 13)) {
+      case 0: buffer_copy(); break;
+      case 1:
+      case 2:
+      case 3: strided_copy(); break;
+      case 4: fill(); break;
+      case 5:
+      case 6:
+      case 7: pad(); break;
+      case 8:
+      case 9: join(false); break;
+      case 10: join(true); break;
+      case 11: stack(); break;
+      case 12: pad_and_stack(); break;
+      default: copy_batch();
+    }
+    for (const tensor<Place>& each : tensors_) REQUIRE_AS_EXPECTED(each);
+    watcher_.finish();
+  }
+
+ private:
+  std::int64_t between(std::int64_t low, std::int64_t high) {
+    return low + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(high - low + 1));
+  }
+  bool one_in(std::int64_t n) { return between(1, n) == 1; }
+  std::int64_t pick(const ints& values) { return values[index_below(values.size())]; }
+  std::size_t index_below(std::size_t count) { return random_() % count; }
+  /// From 1 to `most`, on a log scale.
+  std::int64_t up_to(std::int64_t most) {
+    return std::max<std::int64_t>(
+        1, std::llround(
+               std::pow(static_cast<double>(most), static_cast<double>(between(0, 1000)) / 1000)));
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& items) {
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[index_below(i)]);
+  }
+
+  ints shape_of(std::int64_t least_rank, std::int64_t most_rank, std::int64_t bytes) {
+    std::int64_t left = std::max<std::int64_t>(bytes / element_ / pick({1, 1, 4, 30}), 1);
+    ints shape(static_cast<std::size_t>(
+        between(least_rank, one_in(4) ? most_rank : std::min<std::int64_t>(most_rank, 4))));
+    for (std::int64_t& extent : shape) {
+      extent = &extent == &shape.back()
+                   ? between(1, left)
+                   : (one_in(6) ? std::min(pick({4, 16, 32}), left) : up_to(left));
+      left /= extent;
+    }
+    shuffle(shape);
+    if (!shape.empty() && one_in(50)) shape[index_below(shape.size())] = 0;
+    return shape;
+  }
+
+  /// Packed, or with gaps, flips, another order of axes, and for sources broadcasts.
+  window layout_of(const ints& shape, bool is_source, bool plain = false) {
+    std::vector<std::size_t> order(shape.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    plain = plain || one_in(3);
+    if (!plain && one_in(3)) shuffle(order);
+    window form{element_, shape, shape, 0};
+    std::int64_t stride = element_;
+    for (const std::size_t axis : order) {
+      if (!plain && one_in(4)) stride += one_in(2) ? between(1, 40) : element_ * up_to(8);
+      if (!plain && one_in(12)) stride = (stride + 15) / 16 * 16;
+      const bool broadcast = !plain && is_source && one_in(12);
+      form.strides[axis] = broadcast ? 0 : (!plain && one_in(8) ? -stride : stride);
+      if (!broadcast) stride *= std::max<std::int64_t>(shape[axis], 1);
+    }
+    form.origin = -form.span().first + pick({0, 0, between(0, 33), element_ * between(0, 7)});
+    return form;
+  }
+
+  tensor<Place>& source(const window& form) {
+    watcher_.reads(tensors_.emplace_back(form));
+    return tensors_.back();
+  }
+  tensor<Place>& destination(const window& form) {
+    watcher_.writes(tensors_.emplace_back(form, 40));
+    return tensors_.back();
+  }
+
+  template <std::size_t Size, std::size_t... Others>
+  hb::border constant_of(const std::vector<u8>& values, bool listed) {
+    const auto* typed = reinterpret_cast<const blob<Size>*>(values.data());
+    if (element_ == Size)
+      return listed ? hb::constant(typed, values.size() / Size) : hb::constant(*typed);
+    if constexpr (sizeof...(Others) > 0) return constant_of<Others...>(values, listed);
+    throw std::logic_error("no type of this size");
+  }
+
+  /// Draws the constant of `spec`, and gives the same border as the library takes it.
+  hb::border border_of(border_spec& spec, const ints& dst_shape) {
+    spec.channel_axis = dst_shape.size() - 1;
+    if (spec.how != mode::constant || one_in(5)) return spec.how;
+    const bool listed =
+        !dst_shape.empty() && dst_shape.back() > 0 && dst_shape.back() < 400 && one_in(2);
+    spec.values.resize(static_cast<std::size_t>(element_ * (listed ? dst_shape.back() : 1)));
+    for (u8& byte : spec.values) byte = static_cast<u8>(random_());
+    return constant_of<1, 2, 3, 4, 6, 8, 12, 16, 20, 300>(spec.values, listed);
+  }
+
+  mode any_mode() { return one_in(4) ? mode::constant : all_modes[index_below(5)]; }
+
+  void buffer_copy() {
+    const std::int64_t bytes = up_to(20000) - 1;
+    auto& src = source(packed(1, {bytes}, between(0, 16)));
+    auto& dst = destination(packed(1, {bytes}, between(0, 16)));
+    dst.expect(src);
+    REQUIRE_OK(
+        hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), on_));
+  }
+
+  void strided_copy() {
+    const ints shape = shape_of(0, 8, 60000);
+    auto& src = source(layout_of(shape, true));
+    auto& dst = destination(layout_of(shape, false));
+    if (one_in(4) && shape.size() > 1) {  // a plain transpose
+      std::vector<std::size_t> order(shape.size());
+      std::iota(order.begin(), order.end(), 0);
+      shuffle(order);
+      auto& turned = destination(layout_of(src.form.permuted(order).shape, false, true));
+      turned.expect(turned.form, src, src.form.permuted(order));
+      REQUIRE_OK(hb::copy(turned.view(), src.view().permute(order), on_));
+    }
+    dst.expect(src);
+    REQUIRE_OK(hb::copy(dst.view(), src.view(), on_));
+  }
+
+  void fill() {
+    auto& dst = destination(layout_of(shape_of(1, 8, 40000), false));
+    border_spec spec;
+    const hb::border value = border_of(spec, dst.form.shape);
+    dst.expect(dst.form, dst, packed(element_, ints(dst.form.shape.size(), 0)), spec);
+    REQUIRE_OK(hb::fill(dst.view(), value, on_));
+  }
+
+  void pad() {
+    const ints shape = shape_of(1, 8, 20000);
+    const bool in_place = one_in(5);
+    border_spec spec{ints(shape.size()),
+                     packed(1, shape).size() == 0 ? mode::constant : any_mode()};
+    ints after(shape.size());
+    for (std::int64_t tries = between(1, 6); tries > 0; --tries) {
+      const std::size_t k = index_below(shape.size());
+      std::int64_t& margin = (one_in(2) ? spec.before : after)[k];
+      const std::int64_t held = margin;
+      margin = one_in(2) ? between(0, 4) : up_to(3 * shape[k] + 40);
+      if (!in_place && one_in(6)) margin = -margin;
+      const ints grown = padded(shape, spec.before, after);
+      if (grown[k] < 0 || packed(element_, grown).size() * element_ > 80000) margin = held;
+    }
+    auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
+    window inner = dst.form;
+    for (std::size_t k = 0; k < shape.size(); ++k) inner = inner.part(k, spec.before[k], shape[k]);
+    auto& src = in_place ? dst : source(layout_of(shape, true));
+    const window& from = in_place ? inner : src.form;
+    if (in_place) watcher_.reads(dst, inner);
+    const hb::border rule = border_of(spec, dst.form.shape);
+    dst.expect(dst.form, src, from, spec);
+    REQUIRE_OK(hb::pad(dst.view(), src.view(from), spec.before, after, rule, on_));
+  }
+
+  void join(bool splitting) {
+    const std::int64_t count = one_in(12) ? between(1, 300) : up_to(12);
+    const std::int64_t widest = pick({1, 4, 40, 300});
+    ints shape = shape_of(1, 8, 120000 / count / widest);
+    const std::size_t axis = one_in(2) ? shape.size() - 1 : index_below(shape.size());
+    if (one_in(2) && shape.size() > 1)
+      std::swap(shape[axis], *std::min_element(shape.begin(), shape.end()));
+    ints extents;
+    for (std::int64_t i = 0; i < count; ++i) extents.push_back(one_in(15) ? 0 : between(1, widest));
+    shape[axis] = std::accumulate(extents.begin(), extents.end(), std::int64_t{0});
+
+    const window form = layout_of(shape, splitting, one_in(2));
+    auto& whole = splitting ? source(form) : destination(form);
+    const bool plain = one_in(2);
+    std::vector<hb::view<void>> pieces;
+    std::int64_t start = 0;
+    for (const std::int64_t extent : extents) {
+      const window place = form.part(axis, std::exchange(start, start + extent), extent);
+      if (!splitting && one_in(30)) {  // in place already
+        pieces.push_back(whole.view(place));
+        continue;
+      }
+      auto& piece = splitting ? destination(layout_of(place.shape, false, plain))
+                              : source(layout_of(place.shape, true, plain));
+      splitting ? piece.expect(piece.form, whole, place) : whole.expect(place, piece, piece.form);
+      pieces.push_back(piece.view());
+    }
+    const int named = static_cast<int>(axis) - (one_in(2) ? static_cast<int>(shape.size()) : 0);
+    REQUIRE_OK(splitting ? hb::split(pieces, whole.view(), named, on_)
+                         : hb::concat(whole.view(), pieces, named, on_));
+  }
+
+  void stack() {
+    const std::int64_t count = up_to(40);
+    const ints item = shape_of(0, 7, 40000 / count);
+    const std::size_t axis = index_below(item.size() + 1);
+    ints shape = item;
+    shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis), count);
+    auto& dst = destination(layout_of(shape, false));
+    std::vector<hb::view<const void>> sources;
+    for (std::int64_t i = 0; i < count; ++i) {
+      auto& src = source(layout_of(item, true, !one_in(4)));
+      dst.expect(dst.form.item(axis, i), src, src.form);
+      sources.push_back(src.view());
+    }
+    REQUIRE_OK(hb::stack(dst.view(), sources, static_cast<int>(axis), on_));
+  }
+
+  void pad_and_stack() {
+    const std::int64_t count = one_in(12) ? between(1, 400) : up_to(8);
+    ints shape = shape_of(0, 7, 80000 / count);
+    const ints item = shape;
+    shape.insert(shape.begin(), count);
+    auto& dst = destination(layout_of(shape, false, one_in(2)));
+    border_spec spec{{}, any_mode()};
+    const hb::border rule = border_of(spec, item);
+    const std::size_t ragged_axes = index_below(item.size() + 1);
+    const bool plain = one_in(2);
+
+    std::vector<hb::view<const void>> sources;
+    std::vector<hb::dims> offsets;
+    for (std::int64_t i = 0; i < count; ++i) {
+      ints own = item;
+      spec.before.assign(item.size(), 0);
+      for (std::size_t k = 0; k < ragged_axes; ++k) {
+        own[k] =
+            between(spec.how == mode::constant && one_in(10) ? 0 : 1, item[k] + 1 + item[k] / 4);
+        if (one_in(2)) spec.before[k] = between(-3, item[k] / 2 + 3);
+      }
+      auto& src = source(layout_of(own, true, plain));
+      dst.expect(dst.form.item(0, i), src, src.form, spec);
+      sources.push_back(src.view());
+      offsets.emplace_back(spec.before);
+    }
+    REQUIRE_OK(hb::pad_and_stack(dst.view(), sources, offsets, rule, on_));
+  }
+
+  void copy_batch() {
+    const std::int64_t count = one_in(5) ? between(1, 2500) : up_to(100);
+    ints sizes;
+    for (std::int64_t i = 0; i < count; ++i)
+      sizes.push_back(up_to(one_in(2 * count) ? 400000 : 40000 / count + 20) - 1);
+    if (one_in(6)) sizes[index_below(sizes.size())] = 140000;
+    const std::int64_t gap = pick({0, 0, 1, 7});
+    const std::int64_t total = std::accumulate(sizes.begin(), sizes.end(), gap * count);
+    auto& src = source(packed(1, {total}, between(0, 16)));
+    auto& dst = destination(packed(1, {total}, between(0, 16)));
+
+    std::vector<std::uint64_t> table(3 * sizes.size());
+    std::int64_t next = 0;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      const window to = dst.form.part(0, std::exchange(next, next + sizes[i] + gap), sizes[i]);
+      const window from = src.form.part(0, between(0, total - sizes[i]), sizes[i]);
+      dst.expect(to, src, from);
+      table[i] = reinterpret_cast<std::uintptr_t>(dst.view(to).data());
+      table[i + sizes.size()] = reinterpret_cast<std::uintptr_t>(src.view(from).data());
+      table[i + 2 * sizes.size()] = static_cast<std::uint64_t>(sizes[i]);
+    }
+    auto& arrays = source(packed(8, {3 * count}));
+    arrays.memory.write(arrays.expected = bytes_of(table));
+    const std::size_t scratch_bytes = hb::copy_batch_scratch_bytes(sizes.size());
+    const tensor<Place> scratch(
+        packed(1, {static_cast<std::int64_t>(scratch_bytes)}, between(0, 8)));
+    watcher_.uses(scratch);
+    auto* pointers = reinterpret_cast<void**>(arrays.memory.data());
+    REQUIRE_OK(hb::copy_batch(pointers, pointers + count,
+                              reinterpret_cast<std::size_t*>(pointers + 2 * count), sizes.size(),
+                              scratch.view().data(), scratch_bytes, on_));
+    Place::finish();
+  }
+
+  std::mt19937_64 random_;
+  On on_;
+  Watcher& watcher_;
+  std::int64_t element_ = 1;
+  std::deque<tensor<Place>> tensors_;
+};
+
+/// Runs `one(seed)` for HIPBLIT_CASES seeds from HIPBLIT_SEED.
+template <class F>
+void for_each_seed(const char* tag, std::uint64_t cases, F one) {
+  const std::uint64_t first = setting("HIPBLIT_SEED", 0);
+  const std::uint64_t end = first + setting("HIPBLIT_CASES", cases);
+  for (std::uint64_t seed = first; seed < end; ++seed) {
+    INFO("to repeat: HIPBLIT_SEED=" << seed << " HIPBLIT_CASES=1 hipblit_tests '" << tag << "'");
+    one(seed);
+  }
+}
+
+}  // namespace test

@@ -1,0 +1,85 @@
+// Random calls under the audit, and proof that the audit can fail.
+
+#include "tests/support/audit.hpp"
+#include "tests/support/random_cases.hpp"
+
+namespace test {
+namespace {
+
+TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
+  path_set reached;
+  std::map<std::string, std::set<std::string>> kernels_by_tuning;
+  for_each_seed("[audit]", 4000, [&](std::uint64_t seed) {
+    const hb::detail::tuning tuned = tuning_for_seed(seed);
+    audit log;
+    log.reversed = seed / 48 % 2 == 1;
+    random_case<support::on_host, audit_executor, audit>(
+        seed, {{}, &log, &tuned, seed / 96 % 2 == 1}, log)
+        .run();
+    reached.insert(log.paths.begin(), log.paths.end());
+    for (const std::string& path : log.paths)
+      kernels_by_tuning[tuned.architecture].insert(path.substr(0, path.find(' ')));
+  });
+  if (setting("HIPBLIT_CASES", 4000) < 4000) return;  // a repetition of some cases
+
+  CHECK(reached == all_paths());
+  path_set kernels;
+  for (const std::string& path : all_paths()) kernels.insert(path.substr(0, path.find(' ')));
+  kernels.erase("rows");
+  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
+    CAPTURE(row.architecture);
+    kernels_by_tuning[row.architecture].erase("rows");
+    CHECK(kernels_by_tuning[row.architecture] == kernels);
+  }
+}
+
+/// A copy of 32 bytes through shared memory, with one fault planted in it.
+struct faulty_kernel {
+  static constexpr const char* name = "faulty";
+  std::string fault;
+  hb::detail::address dst, src;
+
+  template <class Block>
+  void operator()(const Block& block) const {
+    block.threads([&](int t) {
+      if (t < 32) block.put(31 - t, block.template load<u8>(src + 31 - t));
+      if (t > 0) return;
+      if (fault == "read outside the sources") static_cast<void>(block.template load<u8>(src + 32));
+      if (fault == "misaligned access")
+        static_cast<void>(block.template load<hb::detail::chunk>(src + 4));
+      if (fault == "outside shared memory") block.put(32, u8{0});
+      if (fault == "wrote outside the view") block.store(dst + 32, u8{0});
+      if (fault == "wrote a byte twice") block.store(dst, u8{0});
+      if (fault == "barrier inside a phase") block.barrier();
+    });
+    if (fault != "race in shared memory") block.barrier();
+    block.threads([&](int t) {
+      if (t < (fault == "left a byte unwritten" ? 31 : 32))
+        block.store(dst + t, block.template get<u8>(t));
+    });
+  }
+};
+
+TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
+  for (const std::string fault :
+       {"", "read outside the sources", "misaligned access", "outside shared memory",
+        "wrote outside the view", "wrote a byte twice", "left a byte unwritten",
+        "race in shared memory", "barrier inside a phase", "launch past the limits"}) {
+    const tensor<support::on_host> src(packed(1, {32}), 8);
+    tensor<support::on_host> dst(packed(1, {32}), 8);
+    dst.expect(src);
+    audit log;
+    log.reads(src);
+    log.writes(dst);
+    hb::detail::tuning tuned = hb::detail::tuning_table[0];
+    if (fault == "launch past the limits") tuned.limits.blocks = 0;
+    const faulty_kernel body{fault, hb::detail::address_of(dst.view().data()),
+                             hb::detail::address_of(src.view().data())};
+    REQUIRE_OK(audit_executor{{}, &log, &tuned, false}.launch(body, {0, 1, 32}));
+    log.compare_writes();
+    CHECK(log.faults == (fault.empty() ? path_set() : path_set{fault}));
+  }
+}
+
+}  // namespace
+}  // namespace test
