@@ -143,13 +143,14 @@ double rig::microseconds(const action& run, bool cold) const {
   hipEvent_t stop = nullptr;
   check(hipEventCreate(&start));
   check(hipEventCreate(&stop));
+  const double enqueue = host_microseconds(run);
   std::vector<double> times;
   for (int i = -2; i < 11; ++i) {
     const std::size_t half = evictor_.size() / 8;
     if (cold)
       count_differences<<<blocks, threads>>>(words_of(evictor_), words_of(evictor_) + half, half,
                                              counter_.data());
-    spin<<<1, 1>>>(300'000);
+    spin<<<1, 1>>>(300'000 + 3000 * static_cast<long long>(enqueue));
     check(hipEventRecord(start, nullptr));
     run();
     check(hipEventRecord(stop, nullptr));
@@ -174,7 +175,7 @@ double rig::ceiling(std::int64_t bytes, bool cold) const {
 }
 
 double rig::microseconds_per_call(const action& run) { return wall_microseconds(run, 1000, true); }
-double rig::host_microseconds(const action& run) { return wall_microseconds(run, 4, false); }
+double rig::host_microseconds(const action& run) { return wall_microseconds(run, 1, false); }
 void rig::launch_empty_kernel() { empty<<<1, threads>>>(); }
 
 std::string device_name() { return properties().name; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <iterator>
 #include <utility>
 
 namespace bench {
@@ -100,8 +101,11 @@ std::vector<result> run_sweep(rig& bench, const options& chosen) {
   std::sort(results.begin(), results.end(), slower);
   for (const char* prefix : {"copy", "pad", "concat", "split", ""})
     print_percentiles(prefix, results);
-  std::printf(
-      "the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
+  std::vector<result> packed_copies;
+  std::copy_if(results.begin(), results.end(), std::back_inserter(packed_copies), [](const result& row) { return row.job.dsts[0].span() == row.job.dsts[0].size(); });
+  std::printf("without the copies whose destination has gaps:\n");
+  for (const char* prefix : {"copy", ""}) print_percentiles(prefix, packed_copies);
+  std::printf("the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
   for (std::size_t i = 0; i < std::min<std::size_t>(10, results.size()); ++i) {
     std::printf("%5.1f%% %-10s %-10s %s\n", results[i].share(), results[i].job.name.c_str(),
                 results[i].tiling.kernel, results[i].job.describe().c_str());

@@ -25,10 +25,8 @@ TEST_CASE("random calls equal the reference, on the host", "[host][random-host]"
 TEST_CASE("random calls equal the reference under every tuning, on the GPU", "[gpu][random-gpu]") {
   for_each_seed("[random-gpu]", 4000, [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
-    hb::detail::gpu_executor executor;
-    executor.row = &tuned;
     no_watcher none;
-    random_case<support::on_gpu, hb::detail::gpu_executor, no_watcher>(seed, executor, none).run();
+    random_case<support::on_gpu, hb::detail::gpu_executor, no_watcher>(seed, with_tuning(support::on_gpu{}, tuned), none).run();
   });
 }
 #endif

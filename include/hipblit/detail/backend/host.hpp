@@ -52,7 +52,9 @@ struct host_block {
 };
 
 struct host_executor : executor_tag {
-  static const tuning& tuned() { return tuning_for("host"); }
+  const tuning* row = &tuning_for("host");
+
+  [[nodiscard]] const tuning& tuned() const { return *row; }
   static bool reaches(address /*at*/) { return true; }
 
   template <class Body>

@@ -64,9 +64,8 @@ struct repack_kernel {
     int in_step = row_chunks.value * chunk_bytes;
     if (here.one_run != 0) {
       in_step = source_rows(0).stride;
-      const panel in =
-          panel::of({in_step, in_step, 0}, src + block.template get<std::int64_t>(row_places),
-                    count, src_bytes, src_image);
+      const address first_row = src + block.template get<std::int64_t>(row_places);
+      const panel in = panel::of({in_step, in_step, 0}, first_row, count, src_bytes, in_line_with(first_row, src_image));
       in_origin = in.origin + src_origin;
       block.threads([&](int thread) {
         for_each_chunk(thread, in.image, in.image_end, [&](int at) { in.stage(block, at); });

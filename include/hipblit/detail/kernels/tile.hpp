@@ -14,8 +14,11 @@
 
 namespace hipblit::detail {
 
-/// Staging is quickest into an image that starts where a row of shared memory's banks does.
+/// Staging is quickest when cache lines land whole in rows of shared memory's banks.
 inline constexpr int image_alignment = 128;
+
+/// Where to put the image of a run, in room that is aligned and `image_alignment` larger.
+HIPBLIT_INLINE int in_line_with(address run, int room) { return room + to_int(run & (image_alignment - chunk_bytes)); }
 
 /// How equal rows of a view lie in an image.
 struct panel_layout {
@@ -29,8 +32,12 @@ struct panel_layout {
   }
 
   HIPBLIT_INLINE static panel_layout of(int pitch, int bytes, bool is_source) {
-    if (is_source ? reads_through(pitch, bytes) : magnitude(pitch) == bytes)
-      return {pitch, pitch, 0};
+    const bool one_run = is_source ? reads_through(pitch, bytes) : magnitude(pitch) == bytes;
+    return one_run ? panel_layout{pitch, pitch, 0} : by_row(pitch, bytes);
+  }
+
+  /// Suits rows of up to `bytes`.
+  HIPBLIT_INLINE static panel_layout by_row(int pitch, int bytes) {
     // No two rows may share a chunk. An odd number of chunks spreads a column over the banks.
     int step = bytes + chunk_bytes - 1;
     step += misalignment(pitch - step);

@@ -49,7 +49,7 @@ struct transpose_kernel {
 
     const int reach = (count_a - 1) * src_stride;
     const int back = lesser(reach, 0);
-    panel in = panel::of(src_layout, from + back, count_b, magnitude(reach) + pixel.value, 0);
+    panel in = panel::of(src_layout, from + back, count_b, magnitude(reach) + pixel.value, in_line_with(from + back, 0));
     in.note_neighbours(first_a, a.extent - first_a - count_a, src_stride);
     const panel out = panel::of(dst_layout, to, count_a, count_b * pixel.value, dst_image);
 

@@ -62,7 +62,7 @@ class join_tiler {
     body.whole_image = round_up(to_int(body.piece_images + most.images), image_alignment);
     body.shuffle = shuffler::of(most.width, alignment_bits_);
     return launch(executor, body, shape_.rows() / shape_.outer[0].extent * row_tiles * groups,
-                  body.whole_image + whole_image);
+                  body.whole_image + image_alignment + whole_image);
   }
 
  private:

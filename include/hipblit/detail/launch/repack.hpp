@@ -99,7 +99,7 @@ status launch_repack(const Executor& executor, const job& work, const repack_sha
       by_row && body.row_chunks.value > 1 ? to_int(lesser(tile_rows, block_threads)) : 1;
   body.src_image = round_up(repack_kernel::row_places + 8 * body.placed_rows, image_alignment);
   body.dst_image = body.src_image +
-                   to_int(round_up(tile_rows * src_step + src_bytes + chunk_bytes, chunk_bytes));
+                   to_int(round_up(tile_rows * src_step + src_bytes + image_alignment, chunk_bytes));
   body.constant_image =
       body.dst_image + to_int(round_up(tile_rows * row.dst_bytes + chunk_bytes, chunk_bytes));
   body.mode = work.blank ? border_mode::constant : work.mode;

@@ -68,8 +68,8 @@ status launch_transpose(const Executor& executor, const job& work, int source_ax
     const std::int64_t read_b = tile_b + body.overhang;
     const std::int64_t dst_run = read_b * pixel.bytes;
     body.src_layout = panel_layout::of(to_int(b.src_stride), to_int(src_run), true);
-    body.dst_layout = panel_layout::of(to_int(a.dst_stride), to_int(dst_run), false);
-    body.dst_image = to_int(body.src_layout.image_bytes(read_b, src_run));
+    body.dst_layout = tile_b == b.extent ? panel_layout::of(to_int(a.dst_stride), to_int(dst_run), false) : panel_layout::by_row(to_int(a.dst_stride), to_int(dst_run));
+    body.dst_image = image_alignment + to_int(body.src_layout.image_bytes(read_b, src_run));
     shared_bytes = body.dst_image + body.dst_layout.image_bytes(tile_a, dst_run);
     if (shared_bytes <= lesser(3 * budget, max_shared_bytes) || tile_a * tile_b == 1) break;
     std::int64_t& longer = tile_a > tile_b ? tile_a : tile_b;

@@ -1,0 +1,51 @@
+// Attention's key: each head's own part, sliced from a wider tensor, beside a rotary part that all
+// heads share. It is planned once, captured in a graph, and replayed on each step's data.
+
+#include <cstdio>
+#include <hipblit/concat.hpp>
+#include <numeric>
+
+#include "support/memory.hpp"
+
+namespace hb = hipblit;
+using bits = std::uint16_t;  // stands for bfloat16: a copy looks only at the size
+using support::check;
+
+int main() {
+  constexpr std::size_t tokens = 16, heads = 8;
+  const support::buffer<bits> kv(tokens * heads * 256), rotary(tokens * 64), key(tokens * heads * 192);
+  const hb::concat_plan plan = hb::plan_concat(hb::view<bits>(nullptr, {tokens, heads, 192}),
+                                               {hb::view<bits>(nullptr, {tokens, heads, 256}).slice(2, 0, 128),
+                                                hb::view<bits>(nullptr, {tokens, 1, 64}).broadcast({tokens, heads, 64})}, 2);
+  check(plan.status());
+
+  hipStream_t stream = nullptr;
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t replay = nullptr;
+  check(hipStreamCreate(&stream));
+  check(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  check(plan.run(key.data(), {kv.data(), rotary.data()}, stream));
+  check(hipStreamEndCapture(stream, &graph));
+  check(hipGraphInstantiate(&replay, graph, nullptr, nullptr, 0));
+
+  int wrong = 0;
+  for (bits step = 0; step < 3; ++step) {
+    std::vector<bits> own(kv.size()), shared(rotary.size());
+    std::iota(own.begin(), own.end(), step);
+    std::iota(shared.rbegin(), shared.rend(), step);
+    kv.write(own);
+    rotary.write(shared);
+    check(hipGraphLaunch(replay, stream));
+
+    const std::vector<bits> result = key.read();
+    for (std::size_t i = 0; i < result.size(); ++i) {
+      const std::size_t row = i / 192, column = i % 192;
+      wrong += result[i] == (column < 128 ? own[row * 256 + column] : shared[row / heads * 64 + column - 128]) ? 0 : 1;
+    }
+  }
+  check(hipGraphExecDestroy(replay));
+  check(hipGraphDestroy(graph));
+  check(hipStreamDestroy(stream));
+  std::printf("%d wrong values\n", wrong);
+  return wrong == 0 ? 0 : 1;
+}

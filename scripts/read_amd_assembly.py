@@ -1,0 +1,87 @@
+"""Checks hipblit's kernels in AMDGPU assembly.
+
+Usage: read_amd_assembly.py kernels FILE.s...
+       read_amd_assembly.py offsets FILE.s <PACKER_OUTPUT
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+Kernel = dict[str, Any]
+
+EXPECTED = {"linear", "rows", "ragged", "repack", "transpose", "join_rows", "join_tiles", "batch_reset", "batch_groups", "batch_shares"}
+MOVES_NO_DATA = {"batch_reset"}
+WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
+WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
+STREAMING_STORE = re.compile(r"global_store_(dwordx4|b128) .*\b(slc|nt|TH_STORE_NT)\b")
+
+
+def kernels_in(assembly: str) -> list[Kernel]:
+    metadata = assembly.split(".amdgpu_metadata")[1].split(".end_amdgpu_metadata")[0]
+    return list(yaml.safe_load(metadata.strip())["amdhsa.kernels"])
+
+
+def half_occupancy_registers(architecture: str) -> int:
+    """The most vector registers for each lane that leave room for half of the waves."""
+    if architecture in ("gfx90a", "gfx942", "gfx950"):
+        return 512 // 4
+    return {"gfx1030": 1024 // 8, "gfx1201": 1536 // 8}[architecture]
+
+
+def faults_of(kernel: Kernel, kind: str, code: str, architecture: str) -> list[str]:
+    moves_data = kind not in MOVES_NO_DATA
+    checks = {
+        "uses scratch memory": kernel[".private_segment_fixed_size"] > 0 or "s_swappc" in code,
+        "has arguments past 4,096 bytes": kernel[".kernarg_segment_size"] > 4096,
+        "has too many registers": kernel[".vgpr_count"] > half_occupancy_registers(architecture),
+        "has no 16-byte load": moves_data and not WIDE_LOAD.search(code),
+        "has no 16-byte store": moves_data and not WIDE_STORE.search(code),
+        "has lost its non-temporal store": moves_data and not STREAMING_STORE.search(code),
+    }
+    return [fault for fault, found in checks.items() if found]
+
+
+def check_kernels(path: Path) -> list[str]:
+    assembly, architecture = path.read_text(), path.stem
+    kernels = kernels_in(assembly)
+    faults, kinds = [], set()
+    for kernel in kernels:
+        symbol = kernel[".name"]
+        name = subprocess.check_output(["c++filt", "-p", symbol], text=True).strip()
+        kind = re.findall(r"(\w+)_kernel\b", name)[0]
+        kinds.add(kind)
+        code = assembly.split(f"\n{symbol}:")[1].split(".Lfunc_end")[0]
+        faults += [f"{architecture}: {name} {fault}" for fault in faults_of(kernel, kind, code, architecture)]
+    if kinds != EXPECTED:
+        faults.append(f"{architecture}: missing or unknown kernels: {sorted(kinds ^ EXPECTED)}")
+    registers = max(kernel[".vgpr_count"] for kernel in kernels)
+    arguments = max(kernel[".kernarg_segment_size"] for kernel in kernels)
+    print(f"{architecture}: {len(kernels)} kernels, at most {registers} registers and {arguments} bytes of arguments")
+    return faults
+
+
+def check_offsets(path: Path) -> list[str]:
+    emitted = {}
+    for kernel in kernels_in(path.read_text()):
+        own = [arg for arg in kernel[".args"] if not arg[".value_kind"].startswith("hidden")]
+        emitted[kernel[".name"]] = [arg[".offset"] for arg in own] + [own[-1][".offset"] + own[-1][".size"]]
+    packed = {name: [int(n) for n in numbers] for name, *numbers in map(str.split, sys.stdin)}
+    print(f"compared the argument offsets of {len(emitted)} kernels")
+    return [] if packed == emitted else [f"the packer gives {packed}, but hipcc gives {emitted}"]
+
+
+def main() -> int:
+    check = {"kernels": check_kernels, "offsets": check_offsets}[sys.argv[1]]
+    faults = [fault for path in sys.argv[2:] for fault in check(Path(path))]
+    for fault in faults:
+        print(fault)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

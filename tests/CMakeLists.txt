@@ -1,0 +1,90 @@
+find_package(Catch2 REQUIRED)
+
+add_executable(hipblit_tests)
+hipblit_sources(hipblit_tests main.cpp)
+target_link_libraries(hipblit_tests PRIVATE Catch2::Catch2)
+
+# Files are compiled in groups, so that each group compiles the kernels once.
+function(add_test_group group)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"tests/test_\\1.cpp\"\n")
+  list(JOIN ARGN "" text)
+  file(CONFIGURE OUTPUT ${group}.cpp CONTENT "${text}")
+  hipblit_sources(hipblit_tests ${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp)
+endfunction()
+
+add_test_group(operations border copy join kernel_args known_failures mdspan vec4)
+add_test_group(conversions convert refusals)
+add_test(NAME suite-on-host COMMAND hipblit_tests [host])
+hipblit_gpu_test(suite-on-gpu $<TARGET_FILE:hipblit_tests> [gpu])
+
+if(NOT HIPBLIT_BACKEND STREQUAL "host")
+  add_test_group(runtime random runtime)
+  hipblit_program(hipblit_pointer_check test_pointer_check.cpp)
+  hipblit_gpu_test(pointer-check $<TARGET_FILE:hipblit_pointer_check>)
+  return()
+endif()
+
+# The rest needs no GPU compiler, and is built once.
+
+add_test_group(audited audit launch_limits overlap random)
+hipblit_program(hipblit_heap_test test_heap.cpp)
+add_test(NAME heap COMMAND hipblit_heap_test)
+
+if(HIPBLIT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set_property(TARGET hipblit_tests APPEND PROPERTY LINK_OPTIONS ${sanitizers})
+endif()
+
+find_path(OPENCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4)
+find_library(OPENCV_CORE opencv_core)
+if(OPENCV_INCLUDE AND OPENCV_CORE)
+  list(APPEND optional opencv)
+  target_include_directories(hipblit_tests SYSTEM PRIVATE ${OPENCV_INCLUDE})
+  target_link_libraries(hipblit_tests PRIVATE ${OPENCV_CORE})
+endif()
+
+find_path(ONNX_NODE_DATA test_concat_1d_axis_0 PATHS /usr/share/libonnx-testdata/data/node)
+find_library(ONNX_PROTO onnx_proto)
+find_library(PROTOBUF protobuf)
+if(ONNX_NODE_DATA AND ONNX_PROTO AND PROTOBUF)
+  list(APPEND optional onnx)
+  target_compile_definitions(hipblit_tests PRIVATE ONNX_ML ONNX_NAMESPACE=onnx ONNX_NODE_DATA="${ONNX_NODE_DATA}")
+  target_link_libraries(hipblit_tests PRIVATE ${ONNX_PROTO} ${PROTOBUF})
+endif()
+
+find_path(DLPACK_INCLUDE dlpack/dlpack.h)
+if(DLPACK_INCLUDE)
+  list(APPEND optional dlpack)
+endif()
+
+add_test_group(optional ${optional})
+foreach(name opencv onnx dlpack)
+  if(name IN_LIST optional)
+    add_test(NAME ${name} COMMAND hipblit_tests [${name}])
+  else()
+    hipblit_skipped_test(${name} "${name} is not installed")
+  endif()
+endforeach()
+
+get_target_property(sources hipblit_tests SOURCES)
+list(FILTER sources EXCLUDE REGEX "main.cpp$")
+# Only the audit runs for longer than it takes to optimise.
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g1;${sanitizers}")
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Each header alone, as C++17 and as C++20, and all of those linked into one program.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+list(FILTER headers EXCLUDE REGEX "launch_kernel|backend/module|interop/(opencv|dlpack)")
+file(CONFIGURE OUTPUT headers/main.cpp CONTENT "int main() {}\n")
+add_executable(hipblit_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
+foreach(standard 17 20)
+  add_library(headers_${standard} OBJECT)
+  set_target_properties(headers_${standard} PROPERTIES CXX_STANDARD ${standard})
+  target_compile_options(headers_${standard} PRIVATE -fno-exceptions)
+  foreach(header ${headers})
+    file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
+    hipblit_sources(headers_${standard} ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
+  endforeach()
+  target_link_libraries(hipblit_headers PRIVATE headers_${standard})
+endforeach()

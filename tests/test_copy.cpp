@@ -1,0 +1,127 @@
+#include <hipblit/copy.hpp>
+#include <hipblit/fill.hpp>
+
+#include "tests/support/random_cases.hpp"
+
+namespace test {
+namespace {
+
+TEST_EVERYWHERE(buffer_offsets, "a buffer copies between all offsets") {
+  for (const std::int64_t bytes : {0, 1, 15, 16, 17, 31, 33, 4111}) {
+    for (std::int64_t offsets = 0; offsets < 256; ++offsets) {
+      CAPTURE(bytes, offsets);
+      const tensor<Place> src(packed(1, {bytes}, offsets % 16));
+      tensor<Place> dst(packed(1, {bytes}, offsets / 16), 16);
+      dst.expect(src);
+      REQUIRE_OK(hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), Place::on()));
+      REQUIRE_AS_EXPECTED(dst);
+    }
+  }
+}
+
+TEST_CASE("a buffer's plan shows its split", "[host]") {
+  alignas(16) char buffer[32] = {};
+  const auto split = [&](std::size_t bytes, int offset) {
+    const hb::buffer_split parts = hb::plan_copy(bytes).split(buffer + offset);
+    return std::vector<std::size_t>{parts.left, parts.middle, parts.right};
+  };
+  CHECK(split(100, 5) == std::vector<std::size_t>{11, 80, 9});
+  CHECK(split(64, 0) == std::vector<std::size_t>{0, 64, 0});
+  CHECK(split(26, 5) == std::vector<std::size_t>{26, 0, 0});
+  CHECK(split(3, 5) == std::vector<std::size_t>{3, 0, 0});
+  const hb::tiling tiles = hb::plan_copy(1 << 20).tiling(hb::host);
+  CHECK(tiles.launches == 1);
+  CHECK(tiles.blocks * tiles.threads == 1 << 16);
+}
+
+TEST_EVERYWHERE(strided_views, "crops, flips, broadcasts and transposes copy") {
+  const literal<int, Place> src({2, 3}, {1, 2, 3, 4, 5, 6});
+  const auto copied = [](const hb::view<const int>& from) {
+    const literal<int, Place> dst(ints(from.shape().begin(), from.shape().end()));
+    REQUIRE_OK(hb::copy(dst.view, from, Place::on()));
+    return dst.read();
+  };
+  CHECK(copied(src.view.slice(1, 1, 3)) == std::vector{2, 3, 5, 6});
+  CHECK(copied(src.view.slice(-1, 0, 3, 2)) == std::vector{1, 3, 4, 6});
+  CHECK(copied(src.view.flip(0).flip(1)) == std::vector{6, 5, 4, 3, 2, 1});
+  CHECK(copied(src.view.permute({1, 0})) == std::vector{1, 4, 2, 5, 3, 6});
+  CHECK(copied(src.view.select(1, 2).unsqueeze(1).broadcast({2, 2})) == std::vector{3, 3, 6, 6});
+  CHECK(copied(src.view.select(0, 1).select(0, 1)) == std::vector{5});
+}
+
+TEST_EVERYWHERE(plan_reuse, "a plan made without pointers runs on many") {
+  const hb::view<short> shape(nullptr, {2, 2});
+  const hb::copy_plan transpose = hb::plan_copy(shape, shape.permute({1, 0}));
+  REQUIRE(transpose.ok());
+  const literal<short, Place> a({4}, {1, 2, 3, 4});
+  const literal<short, Place> b({4});
+  const literal<short, Place> c({4});
+  REQUIRE_OK(transpose.run(b.data(), a.data(), Place::on()));
+  REQUIRE_OK(transpose.run(c.data(), b.data(), Place::on()));
+  CHECK(b.read() == std::vector<short>{1, 3, 2, 4});
+  CHECK(c.read() == a.read());
+}
+
+TEST_EVERYWHERE(pitched_pixels, "a pitch need not be a whole number of pixels") {
+  const tensor<Place> src({3, {2, 5, 7}, {160, 32, 3}, 0});
+  tensor<Place> dst(packed(3, {2, 5, 7}));
+  dst.expect(src);
+  const auto pitched = hb::pitched_view(src.template view<const blob<3>>().data(), {2, 5, 7}, hb::layout::nchw, 32);
+  REQUIRE_OK(hb::copy(dst.template view<blob<3>>(), pitched, Place::on()));
+  REQUIRE_AS_EXPECTED(dst);
+}
+
+TEST_EVERYWHERE(disjoint_windows, "disjoint windows of one buffer copy") {
+  tensor<Place> image(packed(1, {300, 500, 3}));
+  const auto move = [&](const window& to, const window& from) {
+    image.expect(to, image, from);
+    REQUIRE_OK(hb::copy(image.view(to), image.view(from), Place::on()));
+    REQUIRE_AS_EXPECTED(image);
+  };
+  move(image.form.part(1, 250, 250), image.form.part(1, 0, 250));
+  move(image.form.item(2, 0), image.form.item(2, 2));
+  move(image.form, image.form);
+}
+
+template <class T, class Place>
+void check_fill(const ints& shape) {
+  const tensor<Place> value(packed(sizeof(T), {}));
+  tensor<Place> dst(packed(sizeof(T), shape, 1), 20);
+  dst.expect(dst.form, value, {sizeof(T), shape, ints(shape.size()), 0});
+  REQUIRE_OK(hb::fill(dst.template view<T>(), *reinterpret_cast<const T*>(value.expected.data()), Place::on()));
+  REQUIRE_AS_EXPECTED(dst);
+}
+
+TEST_EVERYWHERE(fills, "fill takes values of any size") {
+  check_fill<blob<3>, Place>({41, 37});
+  check_fill<blob<12>, Place>({1000});
+  check_fill<blob<5000>, Place>({3});
+  const literal<float, Place> pixels({2, 3});
+  REQUIRE_OK(hb::fill(pixels.view, hb::constant({1, 2, 3}), Place::on()));
+  REQUIRE_OK(hb::fill(pixels.view.select(1, 1), 7, Place::on()));
+  CHECK(pixels.read() == std::vector<float>{1, 7, 3, 1, 7, 3});
+}
+
+TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") {
+  // Among them, a tile and its overhang that are together exactly as wide as a row.
+  hb::detail::tuning tuned = hb::detail::tuning_table[0];
+  tuned.small_job = 0;
+  for (std::int64_t width = 2; width < 100; ++width) {
+    CAPTURE(width);
+    const tensor<Place> src({2, {9, width}, {14, 134}, 0});
+    tensor<Place> dst(packed(2, {9, width}, 2), 16);
+    dst.expect(src);
+    REQUIRE_OK(hb::copy(dst.view(), src.view(), with_tuning(Place{}, tuned)));
+    REQUIRE_AS_EXPECTED(dst);
+  }
+}
+
+TEST_CASE("transposes are tiled", "[host]") {
+  const hb::view<u8> planar(nullptr, {8, 3, 1080, 1920});
+  const hb::view<u8> interleaved(nullptr, {8, 1080, 1920, 3});
+  CHECK(std::string(hb::plan_copy(planar, interleaved.permute({0, 3, 1, 2})).tiling(hb::host).kernel) == "transpose");
+  CHECK(std::string(hb::plan_copy(interleaved, planar.permute({0, 2, 3, 1})).tiling(hb::host).kernel) == "transpose");
+}
+
+}  // namespace
+}  // namespace test
