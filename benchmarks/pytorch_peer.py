@@ -46,15 +46,27 @@ def tensors_of(described: list[Row], element: int) -> list[torch.Tensor]:
         skew = t["offset"] % 256
         span = 1 + sum((n - 1) * stride for n, stride in zip(t["shape"], t["strides"], strict=True))
         first = (t["offset"] - skew) // 4
-        x = torch.arange(first, first + (skew + span * element + 7) // 8 * 2, dtype=torch.int32, device="cuda") * 0x61C88647
+        x = (
+            torch.arange(
+                first,
+                first + (skew + span * element + 7) // 8 * 2,
+                dtype=torch.int32,
+                device="cuda",
+            )
+            * 0x61C88647
+        )
         words = (x ^ (x >> 15 & 0x1FFFF)) * 0x2C1B3C6D
-        tensors.append(words.view(DTYPES[element]).as_strided(t["shape"], t["strides"], skew // element))
+        tensors.append(
+            words.view(DTYPES[element]).as_strided(t["shape"], t["strides"], skew // element)
+        )
     return tensors
 
 
 def pad_function(row: Row) -> Function:
     dst, src = row["dsts"][0]["shape"], row["srcs"][0]["shape"]
-    margins = [m for d, s, b in zip(dst, src, row["before"], strict=True) for m in (d - s - b, b)][::-1]
+    margins = [m for d, s, b in zip(dst, src, row["before"], strict=True) for m in (d - s - b, b)][
+        ::-1
+    ]
     pad = torch.nn.functional.pad
     if row["operation"] == "convert":
         return lambda x: (pad(x, margins, value=row["constant"]) * (1 / 255)).half().contiguous()
@@ -62,7 +74,11 @@ def pad_function(row: Row) -> Function:
         return lambda x: pad(x, margins, value=row["constant"])
     mode = MODES[row["mode"]]
     if row["is_image"]:
-        return lambda x: pad(x.permute(0, 3, 1, 2), margins[2:6], mode).permute(0, 2, 3, 1).contiguous()
+        return (
+            lambda x: pad(x.permute(0, 3, 1, 2), margins[2:6], mode)
+            .permute(0, 2, 3, 1)
+            .contiguous()
+        )
     return lambda x: pad(x[None], margins, mode)[0]
 
 
@@ -100,7 +116,9 @@ def measure(row: Row) -> dict[str, float]:
     if len(arguments) <= MOST_COMPILED_INPUTS:
         torch.compiler.reset()
         compiled = torch.compile(function, dynamic=False, fullgraph=True)
-        if not all(map(torch.equal, results_of(compiled, arguments), results_of(function, arguments))):
+        if not all(
+            map(torch.equal, results_of(compiled, arguments), results_of(function, arguments))
+        ):
             raise RuntimeError(f"{row['name']}: the compiled result differs from the eager one")
         shares["compiled"] = 100 * ceiling / microseconds(lambda: compiled(*arguments))
     return shares
@@ -117,7 +135,11 @@ def main() -> None:
         if row["operation"] not in ("buffer", "batch"):
             shares = measure(row)
             row["peers"].update(shares)
-            print(f"{row['name']:24}", *(f"{name} {share:.0f}%" for name, share in shares.items()), flush=True)
+            print(
+                f"{row['name']:24}",
+                *(f"{name} {share:.0f}%" for name, share in shares.items()),
+                flush=True,
+            )
             path.write_text(json.dumps(results))
 
 

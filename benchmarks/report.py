@@ -23,9 +23,16 @@ def table(rows: list[Row]) -> str:
     ]
     for row in rows:
         peers = row["peers"]
-        cells = [row["name"], row["kernel"], f"{row['bytes'] / row['microseconds'] / 1000:.0f}", f"**{row['share']:.1f}**"]
+        cells = [
+            row["name"],
+            row["kernel"],
+            f"{row['bytes'] / row['microseconds'] / 1000:.0f}",
+            f"**{row['share']:.1f}**",
+        ]
         cells += [f"{peers[name]:.1f}" if name in peers else "" for name in COLUMNS]
-        cells.append(", ".join(f"{name} {share:.1f}" for name, share in peers.items() if name not in COLUMNS))
+        cells.append(
+            ", ".join(f"{name} {share:.1f}" for name, share in peers.items() if name not in COLUMNS)
+        )
         lines.append("| " + " | ".join(cells) + " |")
     return "\n".join(lines) + "\n"
 
@@ -42,7 +49,9 @@ def draw(rows: list[Row], device: str, path: str) -> None:
     figure = Figure(figsize=(12, 4.6), layout="constrained")
     axes = figure.subplots()
     names = [row["name"] for row in rows]
-    for (label, shares), marker, colour in zip(series_of(rows).items(), ("", "o", "x"), ("#7db7e8", "#d9480f", "#222222"), strict=True):
+    for (label, shares), marker, colour in zip(
+        series_of(rows).items(), ("", "o", "x"), ("#7db7e8", "#d9480f", "#222222"), strict=True
+    ):
         legend = f"{label}: {statistics.geometric_mean(shares):.1f}%"
         if marker:
             axes.plot(names, shares, marker, color=colour, markersize=5, label=legend)
@@ -52,7 +61,9 @@ def draw(rows: list[Row], device: str, path: str) -> None:
     axes.set_ylabel("% of a device memcpy")
     axes.set_xlim(-0.7, len(rows) - 0.3)
     axes.tick_params(axis="x", labelrotation=90, labelsize=8)
-    figure.legend(loc="outside upper center", ncols=3, frameon=False, title=f"{device}; geometric means")
+    figure.legend(
+        loc="outside upper center", ncols=3, frameon=False, title=f"{device}; geometric means"
+    )
     figure.savefig(path, dpi=110)
 
 
@@ -66,7 +77,9 @@ def main() -> None:
         print(f"{label}: geometric mean {statistics.geometric_mean(shares):.1f}%")
     for row in rows:
         if row["share"] < best_peer(row):
-            print(f"{row['name']} is {best_peer(row) - row['share']:.1f} points behind its best peer")
+            print(
+                f"{row['name']} is {best_peer(row) - row['share']:.1f} points behind its best peer"
+            )
     print(f"Wrote {table_path} and {chart_path}")
 
 

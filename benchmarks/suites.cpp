@@ -102,10 +102,12 @@ std::vector<result> run_sweep(rig& bench, const options& chosen) {
   for (const char* prefix : {"copy", "pad", "concat", "split", ""})
     print_percentiles(prefix, results);
   std::vector<result> packed_copies;
-  std::copy_if(results.begin(), results.end(), std::back_inserter(packed_copies), [](const result& row) { return row.job.dsts[0].span() == row.job.dsts[0].size(); });
+  std::copy_if(results.begin(), results.end(), std::back_inserter(packed_copies),
+               [](const result& row) { return row.job.dsts[0].span() == row.job.dsts[0].size(); });
   std::printf("without the copies whose destination has gaps:\n");
   for (const char* prefix : {"copy", ""}) print_percentiles(prefix, packed_copies);
-  std::printf("the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
+  std::printf(
+      "the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
   for (std::size_t i = 0; i < std::min<std::size_t>(10, results.size()); ++i) {
     std::printf("%5.1f%% %-10s %-10s %s\n", results[i].share(), results[i].job.name.c_str(),
                 results[i].tiling.kernel, results[i].job.describe().c_str());
@@ -153,10 +155,10 @@ void run_small_jobs(rig& bench, const options& chosen) {
 void run_growth(rig& bench, const options& chosen) {
   const auto jobs_at = [&](std::int64_t n) {
     const auto count = static_cast<std::size_t>(n);
-    workload ragged = copy_of("ragged-items", 4, packed({1000 * n, 64, 64}), {});
+    workload ragged = copy_of("ragged-items", 4, packed({1000 * n, 64, 512}), {});
     ragged.kind = operation::ragged;
     ragged.srcs.clear();
-    for (std::int64_t i = 0; i < 1000 * n; ++i) ragged.srcs.push_back(packed({1 + i % 64, 64}));
+    for (std::int64_t i = 0; i < 1000 * n; ++i) ragged.srcs.push_back(packed({1 + i % 64, 512}));
     return filtered({pad_of("border-bytes", 1, packed({16 * n, 1080, 1920, 3}), {0, 7, 7, 0},
                             {0, 7, 7, 0}, hipblit::border_mode::reflect101),
                      concat_of("concat-bytes", 1, columns(25'000'000 * n, {3, 1}), 1),

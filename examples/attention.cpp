@@ -13,10 +13,13 @@ using support::check;
 
 int main() {
   constexpr std::size_t tokens = 16, heads = 8;
-  const support::buffer<bits> kv(tokens * heads * 256), rotary(tokens * 64), key(tokens * heads * 192);
-  const hb::concat_plan plan = hb::plan_concat(hb::view<bits>(nullptr, {tokens, heads, 192}),
-                                               {hb::view<bits>(nullptr, {tokens, heads, 256}).slice(2, 0, 128),
-                                                hb::view<bits>(nullptr, {tokens, 1, 64}).broadcast({tokens, heads, 64})}, 2);
+  const support::buffer<bits> kv(tokens * heads * 256), rotary(tokens * 64),
+      key(tokens * heads * 192);
+  const hb::concat_plan plan =
+      hb::plan_concat(hb::view<bits>(nullptr, {tokens, heads, 192}),
+                      {hb::view<bits>(nullptr, {tokens, heads, 256}).slice(2, 0, 128),
+                       hb::view<bits>(nullptr, {tokens, 1, 64}).broadcast({tokens, heads, 64})},
+                      2);
   check(plan.status());
 
   hipStream_t stream = nullptr;
@@ -40,7 +43,10 @@ int main() {
     const std::vector<bits> result = key.read();
     for (std::size_t i = 0; i < result.size(); ++i) {
       const std::size_t row = i / 192, column = i % 192;
-      wrong += result[i] == (column < 128 ? own[row * 256 + column] : shared[row / heads * 64 + column - 128]) ? 0 : 1;
+      wrong += result[i] == (column < 128 ? own[row * 256 + column]
+                                          : shared[row / heads * 64 + column - 128])
+                   ? 0
+                   : 1;
     }
   }
   check(hipGraphExecDestroy(replay));

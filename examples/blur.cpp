@@ -15,7 +15,8 @@ __global__ void blur(hb::vec4<float>* out, hb::bordered_view<const pixel> image)
   const int y = static_cast<int>(blockIdx.x), x = static_cast<int>(threadIdx.x);
   auto sum = hb::make_vec4(0.0F);
   for (int dy = -1; dy <= 1; ++dy) {
-    for (int dx = -1; dx <= 1; ++dx) sum = hb::add(sum, hb::normalize(image.at(0, y + dy, x + dx, 0)));
+    for (int dx = -1; dx <= 1; ++dx)
+      sum = hb::add(sum, hb::normalize(image.at(0, y + dy, x + dx, 0)));
   }
   out[y * image.width() + x] = hb::scale(sum, 1.0F / 9);
 }
@@ -29,14 +30,16 @@ int main() {
   const support::buffer<float> out(values);
 
   hb::bordered_view<const pixel> image;
-  support::check(image.assign({reinterpret_cast<const pixel*>(in.data()), {height, width}}, hb::layout::nhwc, hb::border::replicate));
+  support::check(image.assign({reinterpret_cast<const pixel*>(in.data()), {height, width}},
+                              hb::layout::nhwc, hb::border::replicate));
   blur<<<height, width>>>(reinterpret_cast<hb::vec4<float>*>(out.data()), image);
 
   int wrong = 0, i = 0;
   for (const float value : out.read()) {
     int sum = 0;
     for (int k = 0; k < 9; ++k) {
-      const int y = std::clamp(i / 4 / width + k / 3 - 1, 0, height - 1), x = std::clamp(i / 4 % width + k % 3 - 1, 0, width - 1);
+      const int y = std::clamp(i / 4 / width + k / 3 - 1, 0, height - 1),
+                x = std::clamp(i / 4 % width + k % 3 - 1, 0, width - 1);
       sum += byte_at((y * width + x) * 4 + i % 4);
     }
     wrong += std::abs(value - static_cast<float>(sum) / (9 * 255)) < 1e-5F ? 0 : 1;

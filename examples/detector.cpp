@@ -27,16 +27,20 @@ int main() {
     const auto rgb = hb::view(frame.data(), {height, width, 3}).flip(2).permute({2, 0, 1});
     const int top = (side - height) / 2;
     const int left = (side - width) / 2;
-    support::check(hb::convert_make_border(batch.select(0, n), rgb, hb::layout::nchw, {top, side - height - top, left, side - width - left},
-                                           hb::constant(114), {scale, bias}, support::on_best::on()));
+    support::check(hb::convert_make_border(batch.select(0, n), rgb, hb::layout::nchw,
+                                           {top, side - height - top, left, side - width - left},
+                                           hb::constant(114), {scale, bias},
+                                           support::on_best::on()));
 
     const std::vector<hb::float16> result = memory.read();
     const hb::float16* value = result.data() + std::ptrdiff_t{n} * 3 * side * side;
     for (int i = 0; i < 3 * side * side; ++i) {
       const int c = i / side / side, y = i / side % side - top, x = i % side - left;
       const bool inside = y >= 0 && y < height && x >= 0 && x < width;
-      const auto source = static_cast<float>(inside ? ((y * width + x) * 3 + 2 - c) * 7 % 256 : 114);
-      wrong += std::abs(static_cast<float>(value[i]) - (source * scale[c] + bias[c])) < 0.002F ? 0 : 1;
+      const auto source =
+          static_cast<float>(inside ? ((y * width + x) * 3 + 2 - c) * 7 % 256 : 114);
+      wrong +=
+          std::abs(static_cast<float>(value[i]) - (source * scale[c] + bias[c])) < 0.002F ? 0 : 1;
     }
   }
   std::printf("%d wrong values, on %s\n", wrong, support::on_best::name);

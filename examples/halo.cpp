@@ -22,7 +22,8 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
   constexpr std::int64_t n = 8, halo = 2, outer = n + 2 * halo;
-  std::vector<double> world(static_cast<std::size_t>(n * n * n * ranks)), mine(outer * outer * outer);
+  std::vector<double> world(static_cast<std::size_t>(n * n * n * ranks)),
+      mine(outer * outer * outer);
   std::iota(world.begin(), world.end(), 1.0);
   const hb::view grid(world.data(), {n, n, n * ranks});
   const hb::view block(mine.data(), {outer, outer, outer});
@@ -33,10 +34,13 @@ int main(int argc, char** argv) {
   const auto exchange = [&](std::int64_t from, std::int64_t to, int direction) {
     constexpr int count = n * n * halo;
     std::vector<double> sent(count), received(count);
-    check(hb::copy(hb::view(sent.data(), {n, n, halo}), core.slice(2, from, from + halo), hb::host));
-    MPI_Sendrecv(sent.data(), count, MPI_DOUBLE, (rank + ranks + direction) % ranks, 0, received.data(), count, MPI_DOUBLE,
-                 (rank + ranks - direction) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    check(hb::copy(core.slice(2, to, to + halo), hb::view(received.data(), {n, n, halo}), hb::host));
+    check(
+        hb::copy(hb::view(sent.data(), {n, n, halo}), core.slice(2, from, from + halo), hb::host));
+    MPI_Sendrecv(sent.data(), count, MPI_DOUBLE, (rank + ranks + direction) % ranks, 0,
+                 received.data(), count, MPI_DOUBLE, (rank + ranks - direction) % ranks, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    check(
+        hb::copy(core.slice(2, to, to + halo), hb::view(received.data(), {n, n, halo}), hb::host));
   };
   exchange(n, 0, +1);
   exchange(halo, halo + n, -1);
@@ -45,7 +49,8 @@ int main(int argc, char** argv) {
 
   // One rank's wrap of the whole grid, cropped to this block by negative margins.
   std::vector<double> expected(mine.size());
-  check(hb::pad(hb::view(expected.data(), block.shape()), grid, {halo, halo, halo - n * rank}, {halo, halo, halo - n * (ranks - 1 - rank)}, hb::border::wrap, hb::host));
+  check(hb::pad(hb::view(expected.data(), block.shape()), grid, {halo, halo, halo - n * rank},
+                {halo, halo, halo - n * (ranks - 1 - rank)}, hb::border::wrap, hb::host));
   std::printf("rank %d of %d: %s\n", rank, ranks, mine == expected ? "equal" : "DIFFERENT");
   MPI_Finalize();
   return mine == expected ? 0 : 1;

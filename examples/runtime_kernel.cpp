@@ -27,7 +27,8 @@ extern "C" __global__ void report(char a, double b, short c, float4 d, int e, re
 /// Both the compiler and the module calls give 0 for success.
 template <class Code>
 void require(Code code, const std::string& step) {
-  if (static_cast<int>(code) != 0) throw std::runtime_error(step + " failed with code " + std::to_string(static_cast<int>(code)));
+  if (static_cast<int>(code) != 0)
+    throw std::runtime_error(step + " failed with code " + std::to_string(static_cast<int>(code)));
 }
 
 int main() {
@@ -35,7 +36,8 @@ int main() {
 
   hiprtcProgram program = nullptr;
   std::size_t size = 0;
-  require(hiprtcCreateProgram(&program, source, "report.hip", 0, nullptr, nullptr), "creating the program");
+  require(hiprtcCreateProgram(&program, source, "report.hip", 0, nullptr, nullptr),
+          "creating the program");
   require(hiprtcCompileProgram(program, 0, nullptr), "compiling");
   require(hiprtcGetCodeSize(program, &size), "sizing the code");
   std::vector<char> code(size);
@@ -47,7 +49,9 @@ int main() {
   require(hipModuleLoadData(&module, code.data()), "loading");
   require(hipModuleGetFunction(&report, module, "report"), "finding the kernel");
 
-  const auto arguments = hb::kernel_args::pack(char{1}, 2.5, short{3}, hb::make_vec4<float>(4, 5, 6, 7), 8, record{9, 10, 11}, out.data(), char{12});
+  const auto arguments =
+      hb::kernel_args::pack(char{1}, 2.5, short{3}, hb::make_vec4<float>(4, 5, 6, 7), 8,
+                            record{9, 10, 11}, out.data(), char{12});
   support::check(hb::launch_kernel(report, dim3(1), dim3(12), arguments));
 
   const bool right = out.read() == std::vector<double>{1, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};

@@ -14,7 +14,18 @@ import yaml
 
 Kernel = dict[str, Any]
 
-EXPECTED = {"linear", "rows", "ragged", "repack", "transpose", "join_rows", "join_tiles", "batch_reset", "batch_groups", "batch_shares"}
+EXPECTED = {
+    "linear",
+    "rows",
+    "ragged",
+    "repack",
+    "transpose",
+    "join_rows",
+    "join_tiles",
+    "batch_reset",
+    "batch_groups",
+    "batch_shares",
+}
 MOVES_NO_DATA = {"batch_reset"}
 WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
 WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
@@ -56,12 +67,17 @@ def check_kernels(path: Path) -> list[str]:
         kind = re.findall(r"(\w+)_kernel\b", name)[0]
         kinds.add(kind)
         code = assembly.split(f"\n{symbol}:")[1].split(".Lfunc_end")[0]
-        faults += [f"{architecture}: {name} {fault}" for fault in faults_of(kernel, kind, code, architecture)]
+        faults += [
+            f"{architecture}: {name} {fault}"
+            for fault in faults_of(kernel, kind, code, architecture)
+        ]
     if kinds != EXPECTED:
         faults.append(f"{architecture}: missing or unknown kernels: {sorted(kinds ^ EXPECTED)}")
     registers = max(kernel[".vgpr_count"] for kernel in kernels)
     arguments = max(kernel[".kernarg_segment_size"] for kernel in kernels)
-    print(f"{architecture}: {len(kernels)} kernels, at most {registers} registers and {arguments} bytes of arguments")
+    print(
+        f"{architecture}: {len(kernels)} kernels, at most {registers} registers and {arguments} bytes of arguments"
+    )
     return faults
 
 
@@ -69,7 +85,9 @@ def check_offsets(path: Path) -> list[str]:
     emitted = {}
     for kernel in kernels_in(path.read_text()):
         own = [arg for arg in kernel[".args"] if not arg[".value_kind"].startswith("hidden")]
-        emitted[kernel[".name"]] = [arg[".offset"] for arg in own] + [own[-1][".offset"] + own[-1][".size"]]
+        emitted[kernel[".name"]] = [arg[".offset"] for arg in own] + [
+            own[-1][".offset"] + own[-1][".size"]
+        ]
     packed = {name: [int(n) for n in numbers] for name, *numbers in map(str.split, sys.stdin)}
     print(f"compared the argument offsets of {len(emitted)} kernels")
     return [] if packed == emitted else [f"the packer gives {packed}, but hipcc gives {emitted}"]

@@ -10,7 +10,8 @@ namespace {
 TEST_CASE("border_index equals repeated folding", "[host]") {
   for (const mode how : all_modes) {
     for (int n = 1; n < 7; ++n) {
-      for (int p = -40; p < 40; ++p) REQUIRE(hb::border_index(p, n, how) == reference_index(p, n, how));
+      for (int p = -40; p < 40; ++p)
+        REQUIRE(hb::border_index(p, n, how) == reference_index(p, n, how));
     }
     CHECK(hb::border_index(0, 0, how) == -1);
   }
@@ -35,7 +36,8 @@ TEST_EVERYWHERE(abcd, "abcd is padded as the manual's table says") {
 }
 
 template <class Place>
-void check_image(const ints& shape, hb::layout order, std::size_t height, std::size_t channel, const hb::margins& around, mode how) {
+void check_image(const ints& shape, hb::layout order, std::size_t height, std::size_t channel,
+                 const hb::margins& around, mode how) {
   CAPTURE(shape, height, around.top, around.left, how);
   border_spec spec{ints(shape.size()), how, {}, channel};
   ints after(shape.size());
@@ -50,13 +52,16 @@ void check_image(const ints& shape, hb::layout order, std::size_t height, std::s
   const tensor<Place> src(packed(2, shape));
   tensor<Place> dst(packed(2, padded(shape, spec.before, after)), 16);
   dst.expect(src, spec);
-  REQUIRE_OK(hb::copy_make_border(dst.template view<short>(), src.template view<short>(), order, around, how == mode::constant ? hb::constant(values) : how, Place::on()));
+  REQUIRE_OK(hb::copy_make_border(dst.template view<short>(), src.template view<short>(), order,
+                                  around, how == mode::constant ? hb::constant(values) : how,
+                                  Place::on()));
   REQUIRE_AS_EXPECTED(dst);
 }
 
 TEST_EVERYWHERE(image_layouts, "images of every layout get their borders") {
   for (const mode how : all_modes) {
-    for (const hb::margins around : {hb::margins{1, 2, 3, 4}, hb::margins{20, 0, 0, 31}, hb::margins{-2, 5, 9, -3}}) {
+    for (const hb::margins around :
+         {hb::margins{1, 2, 3, 4}, hb::margins{20, 0, 0, 31}, hb::margins{-2, 5, 9, -3}}) {
       check_image<Place>({6, 7}, hb::layout::nhwc, 0, 9, around, how);
       check_image<Place>({6, 7, 3}, hb::layout::nhwc, 0, 2, around, how);
       check_image<Place>({2, 6, 7, 200}, hb::layout::nhwc, 1, 3, around, how);
@@ -77,7 +82,8 @@ TEST_EVERYWHERE(concat_then_border, "a concat into the interior is then bordered
   const literal<int, Place> dst({2, 5});
   const hb::view<int> interior = dst.view.slice(0, 1, 2).slice(1, 1, 4);
   REQUIRE_OK(hb::concat_width(interior, {a.view, b.view}, hb::layout::nhwc, Place::on()));
-  REQUIRE_OK(hb::copy_make_border(dst.view, interior, hb::layout::nhwc, {1, 0, 1, 1}, hb::border::wrap, Place::on()));
+  REQUIRE_OK(hb::copy_make_border(dst.view, interior, hb::layout::nhwc, {1, 0, 1, 1},
+                                  hb::border::wrap, Place::on()));
   CHECK(dst.read() == std::vector{3, 1, 2, 3, 1, 3, 1, 2, 3, 1});
 }
 
@@ -97,7 +103,8 @@ TEST_CASE("constants take the element's type", "[host]") {
   CHECK(constant_bytes<hb::float16>(1.5) == std::vector<u8>{0, 0x3e});
   CHECK(constant_bytes<hb::bfloat16>(-2) == std::vector<u8>{0, 0xc0});
   CHECK(constant_bytes<std::complex<float>>(0) == std::vector<u8>(8));
-  CHECK(constant_bytes<std::complex<float>>(std::complex<float>(1, 2)) == bytes_of(std::vector{1.0F, 2.0F}));
+  CHECK(constant_bytes<std::complex<float>>(std::complex<float>(1, 2)) ==
+        bytes_of(std::vector{1.0F, 2.0F}));
 
   const std::vector<u8> signalling_nan = {0x01, 0x00, 0x80, 0x7f};
   float value = 0;
@@ -109,16 +116,20 @@ struct read_around {
   hb::bordered_view<const u8> image;
   u8* out;
 
-  HIPBLIT_HOST_DEVICE void operator()(int i) const { out[i] = image.at(i / 900, i / 60 % 15 - 5, i / 3 % 20 - 9, i % 3); }
+  HIPBLIT_HOST_DEVICE void operator()(int i) const {
+    out[i] = image.at(i / 900, i / 60 % 15 - 5, i / 3 % 20 - 9, i % 3);
+  }
 };
 
 TEST_EVERYWHERE(accessor, "bordered_view reads outside the image") {
   for (const mode how : all_modes) {
     const tensor<Place> planes(packed(1, {2, 3, 4, 5}));
     tensor<Place> dst(packed(1, {2, 15, 20, 3}));
-    dst.expect(dst.form, planes, planes.form.permuted({0, 2, 3, 1}), {{0, 5, 9, 0}, how, {7, 8, 9}, 3});
+    dst.expect(dst.form, planes, planes.form.permuted({0, 2, 3, 1}),
+               {{0, 5, 9, 0}, how, {7, 8, 9}, 3});
     read_around reader{{}, dst.memory.data()};
-    REQUIRE_OK(reader.image.assign(planes.template view<u8>(), hb::layout::nchw, how == mode::constant ? hb::constant({7, 8, 9}) : how));
+    REQUIRE_OK(reader.image.assign(planes.template view<u8>(), hb::layout::nchw,
+                                   how == mode::constant ? hb::constant({7, 8, 9}) : how));
     run_function(Place{}, 1800, reader);
     REQUIRE_AS_EXPECTED(dst);
   }

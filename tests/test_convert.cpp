@@ -13,16 +13,22 @@ using floats = std::vector<float>;
 
 /// Compares by value, since the payload of a NaN is not promised, and then all the gaps.
 template <class Dst, class Src, class Place>
-void check_converted(tensor<Place>& dst, const tensor<Place>& src, const window& from, const border_spec& rule, double constant, const floats& scale, const floats& bias) {
+void check_converted(tensor<Place>& dst, const tensor<Place>& src, const window& from,
+                     const border_spec& rule, double constant, const floats& scale,
+                     const floats& bias) {
   const std::vector<u8> actual = dst.memory.read();
   std::int64_t wrong = 0;
-  for_each_element(dst.form, from, rule.before, rule.how, rule.channel_axis, [&](std::int64_t to, std::int64_t at, std::int64_t channel) {
-    const auto x = static_cast<float>(at < 0 ? constant : reference_decode<Src>(src.expected.data() + at));
-    const auto c = static_cast<std::size_t>(channel);
-    const float y = step(step(x * scale[c % scale.size()]) + bias[c % bias.size()]);
-    wrong += same_value(reference_decode<Dst>(actual.data() + to), reference_round<Dst>(y)) ? 0 : 1;
-    std::memcpy(dst.expected.data() + to, actual.data() + to, sizeof(Dst));
-  });
+  for_each_element(
+      dst.form, from, rule.before, rule.how, rule.channel_axis,
+      [&](std::int64_t to, std::int64_t at, std::int64_t channel) {
+        const auto x =
+            static_cast<float>(at < 0 ? constant : reference_decode<Src>(src.expected.data() + at));
+        const auto c = static_cast<std::size_t>(channel);
+        const float y = step(step(x * scale[c % scale.size()]) + bias[c % bias.size()]);
+        wrong +=
+            same_value(reference_decode<Dst>(actual.data() + to), reference_round<Dst>(y)) ? 0 : 1;
+        std::memcpy(dst.expected.data() + to, actual.data() + to, sizeof(Dst));
+      });
   REQUIRE(wrong == 0);
   REQUIRE(actual == dst.expected);
 }
@@ -40,21 +46,27 @@ void check_pair() {
     tensor<Place> dst(packed(sizeof(Dst), {count}));
     REQUIRE_OK(hb::convert(dst.template view<Dst>(), src.template view<Src>(), {}, Place::on()));
     check_converted<Dst, Src>(dst, src, src.form, {}, 0, {1}, {-0.0F});
-    REQUIRE_OK(hb::convert(dst.template view<Dst>(), src.template view<Src>(), {0.5F, 1.0F}, Place::on()));
+    REQUIRE_OK(
+        hb::convert(dst.template view<Dst>(), src.template view<Src>(), {0.5F, 1.0F}, Place::on()));
     check_converted<Dst, Src>(dst, src, src.form, {}, 0, {0.5F}, {1});
   }
 
   std::mt19937 random(1);
-  const auto between = [&](std::int64_t low, std::int64_t high) { return std::uniform_int_distribution<std::int64_t>(low, high)(random); };
+  const auto between = [&](std::int64_t low, std::int64_t high) {
+    return std::uniform_int_distribution<std::int64_t>(low, high)(random);
+  };
   for (int round = 0; round < 150; ++round) {
     CAPTURE(round);
     const std::int64_t channels = round % 15 == 0 ? 150 : between(1, 5);
     const ints shape = {between(1, 4), between(1, round % 2 == 0 ? 4 : 70), channels};
-    const border_spec rule{{between(0, 3), between(-1, 9) * between(0, 1), 0}, all_modes[round % 5], {}, 2};
+    const border_spec rule{
+        {between(0, 3), between(-1, 9) * between(0, 1), 0}, all_modes[round % 5], {}, 2};
     const ints after = {between(0, 2), rule.before[1] == 0 ? 0 : between(1, 20), 0};
     const auto layout = [&](std::int64_t element, const ints& s) {
       const std::int64_t gap = between(0, 1);
-      window form = between(0, 1) == 0 ? packed(element, {s[0], s[1] + gap, s[2]}) : packed(element, {s[2], s[0], s[1] + gap}).permuted({1, 2, 0});
+      window form = between(0, 1) == 0
+                        ? packed(element, {s[0], s[1] + gap, s[2]})
+                        : packed(element, {s[2], s[0], s[1] + gap}).permuted({1, 2, 0});
       form.shape = s;
       if (between(0, 3) == 0) form.strides[static_cast<std::size_t>(between(0, 2))] *= -1;
       form.origin = element * between(0, 8) - form.span().first;
@@ -69,7 +81,8 @@ void check_pair() {
     tensor<Place> dst(layout(sizeof(Dst), padded(shape, rule.before, after)), 16);
     const hb::border border = rule.how == mode::constant ? hb::constant(114) : rule.how;
     const hb::detail::tuning tuned = tuning_for_seed(static_cast<std::uint64_t>(round));
-    REQUIRE_OK(hb::convert_pad(dst.template view<Dst>(), src.template view<Src>(), rule.before, after, border, {scale, bias}, with_tuning(Place{}, tuned)));
+    REQUIRE_OK(hb::convert_pad(dst.template view<Dst>(), src.template view<Src>(), rule.before,
+                               after, border, {scale, bias}, with_tuning(Place{}, tuned)));
     check_converted<Dst, Src>(dst, src, src.form, rule, 114, scale, bias);
   }
 }
@@ -87,8 +100,12 @@ TEST_EVERYWHERE(conversions, "each type converts to and from another") {
 TEST_CASE("float16 rounds every tie and its neighbours to even", "[host]") {
   for (std::uint16_t bits = 0; bits < 0x7c00; ++bits) {
     const auto next = static_cast<std::uint16_t>(bits + 1);
-    const auto tie = static_cast<float>((reference_decode<hb::float16>(&bits) + std::min(reference_decode<hb::float16>(&next), 65536.0)) / 2);
-    const bool right = hb::float16(std::nextafter(tie, 0.0F)).bits == bits && hb::float16(tie).bits == (bits % 2 == 0 ? bits : next) && hb::float16(std::nextafter(tie, 1e9F)).bits == next;
+    const auto tie = static_cast<float>((reference_decode<hb::float16>(&bits) +
+                                         std::min(reference_decode<hb::float16>(&next), 65536.0)) /
+                                        2);
+    const bool right = hb::float16(std::nextafter(tie, 0.0F)).bits == bits &&
+                       hb::float16(tie).bits == (bits % 2 == 0 ? bits : next) &&
+                       hb::float16(std::nextafter(tie, 1e9F)).bits == next;
     if (!right) FAIL("wrong just above " << bits);
   }
   CHECK(hb::float16(-1e30F).bits == 0xfc00);
@@ -100,23 +117,29 @@ TEST_EVERYWHERE(letterbox, "BGR frames become a letterboxed RGB planar batch in 
   const floats scale = {1 / 58.4F, 1 / 57.1F, 1 / 57.4F};
   const floats bias = {-2.1F, -2.0F, -1.8F};
   const auto rgb = frames.template view<u8>().flip(3).permute({0, 3, 1, 2});
-  const auto plan = hb::plan_convert_make_border(batch.template view<hb::float16>(), rgb, hb::layout::nchw, {14, 14, 0, 0}, hb::constant(114), {scale, bias});
+  const auto plan =
+      hb::plan_convert_make_border(batch.template view<hb::float16>(), rgb, hb::layout::nchw,
+                                   {14, 14, 0, 0}, hb::constant(114), {scale, bias});
   CHECK(plan.tiling(Place::on()).launches == 1);
   REQUIRE_OK(plan.run(batch.template view<hb::float16>().data(), rgb.data(), Place::on()));
   const window from{1, {2, 3, 36, 64}, {6912, -1, 192, 3}, 2};
-  check_converted<hb::float16, u8>(batch, frames, from, {{0, 0, 14, 0}, mode::constant, {}, 1}, 114, scale, bias);
+  check_converted<hb::float16, u8>(batch, frames, from, {{0, 0, 14, 0}, mode::constant, {}, 1}, 114,
+                                   scale, bias);
 }
 
 template <class T, class Place>
 void check_requantize() {
   std::vector<T> codes;
-  for (int q = std::numeric_limits<T>::min(); q <= std::numeric_limits<T>::max(); ++q) codes.push_back(static_cast<T>(q));
+  for (int q = std::numeric_limits<T>::min(); q <= std::numeric_limits<T>::max(); ++q)
+    codes.push_back(static_cast<T>(q));
   const literal<T, Place> all({2, 128}, codes);
-  const std::vector<hb::quantization> in = {{0.5F, 3}, {0.25F, 100}, {0.0371F, 0}, {1e30F, 17}, {0.1F, 127}};
+  const std::vector<hb::quantization> in = {
+      {0.5F, 3}, {0.25F, 100}, {0.0371F, 0}, {1e30F, 17}, {0.1F, 127}};
   std::vector<hb::view<const T>> sources(in.size(), all.view);
   sources[4] = all.view.flip(1);
 
-  for (const hb::quantization out : {hb::quantization{1, 1}, hb::quantization{0.5F, 3}, hb::quantization{0.0713F, 64}}) {
+  for (const hb::quantization out :
+       {hb::quantization{1, 1}, hb::quantization{0.5F, 3}, hb::quantization{0.0713F, 64}}) {
     const literal<T, Place> dst({2, 640});
     REQUIRE_OK(hb::concat_requantize(dst.view, out, sources, in, 1, Place::on()));
     std::vector<T> expected;
@@ -124,7 +147,8 @@ void check_requantize() {
       const std::size_t input = i % 640 / 128;
       const T q = codes[i / 640 * 128 + (input == 4 ? 127 - i % 128 : i % 128)];
       const float real = step(static_cast<float>(q - in[input].zero_point) * in[input].scale);
-      expected.push_back(static_cast<T>(reference_round<T>(step(step(real / out.scale) + static_cast<float>(out.zero_point)))));
+      expected.push_back(static_cast<T>(
+          reference_round<T>(step(step(real / out.scale) + static_cast<float>(out.zero_point)))));
     }
     CHECK(dst.read() == expected);
   }

@@ -13,7 +13,8 @@ TEST_EVERYWHERE(buffer_offsets, "a buffer copies between all offsets") {
       const tensor<Place> src(packed(1, {bytes}, offsets % 16));
       tensor<Place> dst(packed(1, {bytes}, offsets / 16), 16);
       dst.expect(src);
-      REQUIRE_OK(hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), Place::on()));
+      REQUIRE_OK(hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes),
+                          Place::on()));
       REQUIRE_AS_EXPECTED(dst);
     }
   }
@@ -66,7 +67,8 @@ TEST_EVERYWHERE(pitched_pixels, "a pitch need not be a whole number of pixels") 
   const tensor<Place> src({3, {2, 5, 7}, {160, 32, 3}, 0});
   tensor<Place> dst(packed(3, {2, 5, 7}));
   dst.expect(src);
-  const auto pitched = hb::pitched_view(src.template view<const blob<3>>().data(), {2, 5, 7}, hb::layout::nchw, 32);
+  const auto pitched =
+      hb::pitched_view(src.template view<const blob<3>>().data(), {2, 5, 7}, hb::layout::nchw, 32);
   REQUIRE_OK(hb::copy(dst.template view<blob<3>>(), pitched, Place::on()));
   REQUIRE_AS_EXPECTED(dst);
 }
@@ -88,7 +90,8 @@ void check_fill(const ints& shape) {
   const tensor<Place> value(packed(sizeof(T), {}));
   tensor<Place> dst(packed(sizeof(T), shape, 1), 20);
   dst.expect(dst.form, value, {sizeof(T), shape, ints(shape.size()), 0});
-  REQUIRE_OK(hb::fill(dst.template view<T>(), *reinterpret_cast<const T*>(value.expected.data()), Place::on()));
+  REQUIRE_OK(hb::fill(dst.template view<T>(), *reinterpret_cast<const T*>(value.expected.data()),
+                      Place::on()));
   REQUIRE_AS_EXPECTED(dst);
 }
 
@@ -119,8 +122,12 @@ TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") 
 TEST_CASE("transposes are tiled", "[host]") {
   const hb::view<u8> planar(nullptr, {8, 3, 1080, 1920});
   const hb::view<u8> interleaved(nullptr, {8, 1080, 1920, 3});
-  CHECK(std::string(hb::plan_copy(planar, interleaved.permute({0, 3, 1, 2})).tiling(hb::host).kernel) == "transpose");
-  CHECK(std::string(hb::plan_copy(interleaved, planar.permute({0, 2, 3, 1})).tiling(hb::host).kernel) == "transpose");
+  CHECK(std::string(
+            hb::plan_copy(planar, interleaved.permute({0, 3, 1, 2})).tiling(hb::host).kernel) ==
+        "transpose");
+  CHECK(std::string(
+            hb::plan_copy(interleaved, planar.permute({0, 2, 3, 1})).tiling(hb::host).kernel) ==
+        "transpose");
 }
 
 }  // namespace

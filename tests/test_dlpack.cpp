@@ -13,7 +13,8 @@ TEST_CASE("a DLTensor becomes a view, or is refused by name", "[dlpack]") {
   DLTensor tensor{data, {kDLCPU, 0}, 2, {kDLFloat, 32, 1}, shape, nullptr, 4};
   const auto copied = [&] {
     std::vector<float> out(4);
-    REQUIRE_OK(hb::copy(hb::view(out.data(), {2, 2}), hb::from_dlpack<const float>(tensor, hb::host), hb::host));
+    REQUIRE_OK(hb::copy(hb::view(out.data(), {2, 2}),
+                        hb::from_dlpack<const float>(tensor, hb::host), hb::host));
     return out;
   };
   CHECK(copied() == std::vector<float>{1, 2, 3, 4});
@@ -23,9 +24,11 @@ TEST_CASE("a DLTensor becomes a view, or is refused by name", "[dlpack]") {
 
   CHECK_REFUSED(invalid_argument, "holds float32", hb::from_dlpack<int>(tensor, hb::host).status());
   tensor.dtype = {kDLBfloat, 16, 1};
-  CHECK_REFUSED(invalid_argument, "holds bfloat16", hb::from_dlpack<hb::float16>(tensor, hb::host).status());
+  CHECK_REFUSED(invalid_argument, "holds bfloat16",
+                hb::from_dlpack<hb::float16>(tensor, hb::host).status());
   tensor.device.device_type = kDLROCM;
-  CHECK_REFUSED(invalid_argument, "kDLROCM", hb::from_dlpack<hb::bfloat16>(tensor, hb::host).status());
+  CHECK_REFUSED(invalid_argument, "kDLROCM",
+                hb::from_dlpack<hb::bfloat16>(tensor, hb::host).status());
 }
 
 }  // namespace

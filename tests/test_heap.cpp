@@ -37,17 +37,25 @@ int main() {
   const std::vector<hb::view<float>> many(100, a);
 
   allocations = 0;
-  bool ok = hb::copy(out, in, 12, hb::host).ok() && hb::concat(dst, {a, a, a, a}, 0, hb::host).ok() &&
-            hb::pad(dst, a, {1, 0}, {2, 0}, hb::constant({1, 2, 3}), hb::host).ok() && hb::split({a}, dst.slice(0, 0, 1), 0, hb::host).ok() &&
-            hb::pad_and_stack(dst.unsqueeze(1), {a, a, a, a}, hb::border::wrap, hb::host).ok() && hb::kernel_args::pack(1, 2.0).ok() &&
-            !hb::fill(dst, 1e300, hb::host).ok();
+  bool ok = hb::copy(out, in, 12, hb::host).ok() &&
+            hb::concat(dst, {a, a, a, a}, 0, hb::host).ok() &&
+            hb::pad(dst, a, {1, 0}, {2, 0}, hb::constant({1, 2, 3}), hb::host).ok() &&
+            hb::split({a}, dst.slice(0, 0, 1), 0, hb::host).ok() &&
+            hb::pad_and_stack(dst.unsqueeze(1), {a, a, a, a}, hb::border::wrap, hb::host).ok() &&
+            hb::kernel_args::pack(1, 2.0).ok() && !hb::fill(dst, 1e300, hb::host).ok();
   ok = expect(ok && allocations == 0, "calls with up to four inputs use no heap");
 
   const hb::view<float> all(out, {100, 3});
-  ok = expect(hb::concat(all, many, 0, hb::host).ok() && allocations == 1, "a long list takes one allocation") && ok;
+  ok = expect(hb::concat(all, many, 0, hb::host).ok() && allocations == 1,
+              "a long list takes one allocation") &&
+       ok;
   const hb::concat_plan plan = hb::plan_concat(all, many, 0);
   exhausted = true;
-  ok = expect(hb::concat(all, many, 0, hb::host).code() == hb::errc::out_of_memory, "a lack of memory is a status") && ok;
-  ok = expect(hb::concat_plan(plan).run(out, {in}, hb::host).code() == hb::errc::out_of_memory, "so is a plan that could not be copied") && ok;
+  ok = expect(hb::concat(all, many, 0, hb::host).code() == hb::errc::out_of_memory,
+              "a lack of memory is a status") &&
+       ok;
+  ok = expect(hb::concat_plan(plan).run(out, {in}, hb::host).code() == hb::errc::out_of_memory,
+              "so is a plan that could not be copied") &&
+       ok;
   return ok ? 0 : 1;
 }

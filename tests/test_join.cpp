@@ -13,11 +13,15 @@ TEST_EVERYWHERE(small_joins, "concat, stack and split move the right elements") 
 
   REQUIRE_OK(hb::concat(as({4, 2}), {a.view, b.view}, 0, Place::on()));
   CHECK(dst.read() == std::vector{1, 2, 3, 4, 5, 6, 7, 8});
-  REQUIRE_OK(hb::concat(as({2, 4}), std::vector<hb::view<const int>>{a.view, b.view.permute({1, 0})}, -1, Place::on()));
+  REQUIRE_OK(hb::concat(as({2, 4}),
+                        std::vector<hb::view<const int>>{a.view, b.view.permute({1, 0})}, -1,
+                        Place::on()));
   CHECK(dst.read() == std::vector{1, 2, 5, 7, 3, 4, 6, 8});
-  REQUIRE_OK(hb::concat_width(as({2, 4, 1}), {a.view.unsqueeze(2), b.view.unsqueeze(2)}, hb::layout::nhwc, Place::on()));
+  REQUIRE_OK(hb::concat_width(as({2, 4, 1}), {a.view.unsqueeze(2), b.view.unsqueeze(2)},
+                              hb::layout::nhwc, Place::on()));
   CHECK(dst.read() == std::vector{1, 2, 5, 6, 3, 4, 7, 8});
-  REQUIRE_OK(hb::concat_width(as({1, 2, 4}), {b.view.unsqueeze(0), a.view.unsqueeze(0)}, hb::layout::nchw, Place::on()));
+  REQUIRE_OK(hb::concat_width(as({1, 2, 4}), {b.view.unsqueeze(0), a.view.unsqueeze(0)},
+                              hb::layout::nchw, Place::on()));
   CHECK(dst.read() == std::vector{5, 6, 1, 2, 7, 8, 3, 4});
   REQUIRE_OK(hb::stack(as({2, 2, 2}), {a.view, b.view}, -1, Place::on()));
   CHECK(dst.read() == std::vector{1, 5, 2, 6, 3, 7, 4, 8});
@@ -31,19 +35,29 @@ TEST_CASE("128 packed inputs take one launch", "[host]") {
     for (const std::int64_t rows : {3, 8000}) {
       CAPTURE(width, rows);
       const std::vector<hb::view<const u8>> inputs(128, {nullptr, {rows, width}});
-      CHECK(hb::plan_concat(hb::view<u8>(nullptr, {rows, 128 * width}), inputs, 1).tiling(hb::host).launches == 1);
-      CHECK(hb::plan_concat(hb::view<u8>(nullptr, {128 * rows, width}), inputs, 0).tiling(hb::host).launches == 1);
+      CHECK(hb::plan_concat(hb::view<u8>(nullptr, {rows, 128 * width}), inputs, 1)
+                .tiling(hb::host)
+                .launches == 1);
+      CHECK(hb::plan_concat(hb::view<u8>(nullptr, {128 * rows, width}), inputs, 0)
+                .tiling(hb::host)
+                .launches == 1);
     }
   }
   const std::vector<hb::view<const u8>> inputs(128, {nullptr, {30, 500}});
-  CHECK(hb::plan_concat(hb::view<u8>(nullptr, {128 * 30, 500}, {512, 1}), inputs, 0).tiling(hb::host).launches == 1);
+  CHECK(hb::plan_concat(hb::view<u8>(nullptr, {128 * 30, 500}, {512, 1}), inputs, 0)
+            .tiling(hb::host)
+            .launches == 1);
 }
 
 TEST_CASE("a transposed input of a concat or a pad is tiled", "[host]") {
   const hb::view<float> turned = hb::view<float>(nullptr, {1000, 2000}).permute({1, 0});
   const hb::view<float> dst(nullptr, {2000, 1003});
-  CHECK(std::string(hb::plan_concat(dst, {dst.slice(1, 0, 3), turned}, 1).tiling(hb::host).kernel) == "transpose");
-  CHECK(std::string(hb::plan_pad(dst, turned, {0, 1}, {0, 2}, hb::border::wrap).tiling(hb::host).kernel) == "transpose");
+  CHECK(
+      std::string(hb::plan_concat(dst, {dst.slice(1, 0, 3), turned}, 1).tiling(hb::host).kernel) ==
+      "transpose");
+  CHECK(std::string(
+            hb::plan_pad(dst, turned, {0, 1}, {0, 2}, hb::border::wrap).tiling(hb::host).kernel) ==
+        "transpose");
 }
 
 TEST_EVERYWHERE(ragged_rows, "pad_and_stack pads, crops and offsets") {
@@ -52,16 +66,21 @@ TEST_EVERYWHERE(ragged_rows, "pad_and_stack pads, crops and offsets") {
   const literal<int, Place> dst({2, 4});
   REQUIRE_OK(hb::pad_and_stack(dst.view, {a.view, b.view}, hb::constant(-1), Place::on()));
   CHECK(dst.read() == std::vector{1, 2, -1, -1, 3, 4, 5, 6});
-  REQUIRE_OK(hb::pad_and_stack(dst.view, {a.view, b.view}, {{1}, {-2}}, hb::border::replicate, Place::on()));
+  REQUIRE_OK(hb::pad_and_stack(dst.view, {a.view, b.view}, {{1}, {-2}}, hb::border::replicate,
+                               Place::on()));
   CHECK(dst.read() == std::vector{1, 1, 2, 2, 5, 6, 7, 7});
-  REQUIRE_OK(hb::pad_and_stack(dst.view, {dst.view.select(0, 0).slice(0, 0, 3), a.view}, hb::border::wrap, Place::on()));
+  REQUIRE_OK(hb::pad_and_stack(dst.view, {dst.view.select(0, 0).slice(0, 0, 3), a.view},
+                               hb::border::wrap, Place::on()));
   CHECK(dst.read() == std::vector{1, 1, 2, 1, 1, 2, 1, 2});
 }
 
 TEST_CASE("thousands of ragged items take few launches", "[host]") {
   std::vector<hb::view<const float>> items;
   for (int i = 0; i < 4000; ++i) items.emplace_back(nullptr, hb::dims{1 + i % 50, 64});
-  CHECK(hb::plan_pad_and_stack(hb::view<float>(nullptr, {4000, 50, 64}), items, hb::border::constant).tiling(hb::host).launches <= 12);
+  CHECK(
+      hb::plan_pad_and_stack(hb::view<float>(nullptr, {4000, 50, 64}), items, hb::border::constant)
+          .tiling(hb::host)
+          .launches <= 12);
 }
 
 TEST_EVERYWHERE(skewed_batch, "copy_batch takes many tiny entries beside a large one") {
@@ -83,7 +102,8 @@ TEST_EVERYWHERE(skewed_batch, "copy_batch takes many tiny entries beside a large
   const support::buffer<std::size_t, Place> bytes(sizes);
   const support::buffer<char, Place> scratch(hb::copy_batch_scratch_bytes(sizes.size()));
   CHECK(scratch.size() <= 16 * sizes.size() + 16);
-  REQUIRE_OK(hb::copy_batch(to.data(), from.data(), bytes.data(), sizes.size(), scratch.data(), scratch.size(), Place::on()));
+  REQUIRE_OK(hb::copy_batch(to.data(), from.data(), bytes.data(), sizes.size(), scratch.data(),
+                            scratch.size(), Place::on()));
   REQUIRE_AS_EXPECTED(dst);
 }
 

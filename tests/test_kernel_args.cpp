@@ -31,13 +31,15 @@ TEST_CASE("the packer refuses what no kernel takes", "[host]") {
     return args.status();
   };
   CHECK_REFUSED(invalid_argument, "argument 0 has alignment 0", packing({{"a", 1, 0}}));
-  CHECK_REFUSED(invalid_argument, "argument 1 has alignment 12", packing({{"a", 1, 1}, {"a", 1, 12}}));
+  CHECK_REFUSED(invalid_argument, "argument 1 has alignment 12",
+                packing({{"a", 1, 1}, {"a", 1, 12}}));
   CHECK_REFUSED(invalid_argument, "null", packing({{nullptr, 1, 1}}));
   REQUIRE_OK(packing({{large.data(), 4096, 16}}));
   CHECK_REFUSED(too_large, "limit of 4096", packing({{"a", 1, 1}, {large.data(), 4096, 1}}));
   CHECK_REFUSED(too_large, "limit of 4096", packing({{"a", 1, 1}, {"a", 1, std::size_t{1} << 63}}));
   CHECK_REFUSED(too_large, "limit of 4096", packing({{"a", 1, 1}, {"a", SIZE_MAX, 1}}));
-  CHECK_REFUSED(too_large, "more than 1024", packing(std::vector<hb::kernel_arg>(1025, {"a", 1, 1})));
+  CHECK_REFUSED(too_large, "more than 1024",
+                packing(std::vector<hb::kernel_arg>(1025, {"a", 1, 1})));
   CHECK_REFUSED(too_large, "limit of 4096", hb::kernel_args::pack(blob<5000>{}).status());
 }
 

@@ -11,7 +11,8 @@ namespace test {
 namespace {
 
 template <class Place, class T>
-std::vector<T> padded_values(const ints& shape, const std::vector<T>& values, const ints& before, const ints& after, const hb::border& rule) {
+std::vector<T> padded_values(const ints& shape, const std::vector<T>& values, const ints& before,
+                             const ints& after, const hb::border& rule) {
   const literal<T, Place> src(shape, values);
   const literal<T, Place> dst(padded(shape, before, after));
   REQUIRE_OK(hb::pad(dst.view, src.view, before, after, rule, Place::on()));
@@ -19,17 +20,23 @@ std::vector<T> padded_values(const ints& shape, const std::vector<T>& values, co
 }
 
 TEST_EVERYWHERE(known_reflections, "reflections: wide, of one pixel, cropped, and of rows") {
-  CHECK(padded_values<Place, int>({2, 2}, {1, 2, 3, 4}, {0, 2}, {0, 0}, mode::reflect101) == std::vector{1, 2, 1, 2, 3, 4, 3, 4});
-  CHECK(padded_values<Place, int>({1, 1}, {7}, {1, 1}, {1, 1}, mode::reflect101) == std::vector(9, 7));
-  CHECK(padded_values<Place, int>({4}, {0, 1, 2, 3}, {-3}, {3}, mode::reflect101) == std::vector{3, 2, 1, 0});
-  CHECK(padded_values<Place, int>({3, 4}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, {1, 0}, {0, 0}, mode::reflect101) == std::vector{4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+  CHECK(padded_values<Place, int>({2, 2}, {1, 2, 3, 4}, {0, 2}, {0, 0}, mode::reflect101) ==
+        std::vector{1, 2, 1, 2, 3, 4, 3, 4});
+  CHECK(padded_values<Place, int>({1, 1}, {7}, {1, 1}, {1, 1}, mode::reflect101) ==
+        std::vector(9, 7));
+  CHECK(padded_values<Place, int>({4}, {0, 1, 2, 3}, {-3}, {3}, mode::reflect101) ==
+        std::vector{3, 2, 1, 0});
+  CHECK(padded_values<Place, int>({3, 4}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, {1, 0}, {0, 0},
+                                  mode::reflect101) ==
+        std::vector{4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
 }
 
 TEST_EVERYWHERE(known_many_rows, "65,536 rows of two are reflected") {
   std::vector<float> values(1 << 17);
   std::iota(values.begin(), values.end(), 0.0F);
   std::vector<float> expected;
-  for (std::size_t i = 0; i < values.size(); i += 2) expected.insert(expected.end(), {values[i + 1], values[i], values[i + 1], values[i]});
+  for (std::size_t i = 0; i < values.size(); i += 2)
+    expected.insert(expected.end(), {values[i + 1], values[i], values[i + 1], values[i]});
   CHECK((padded_values<Place>({65536, 2}, values, {0, 1}, {0, 1}, mode::reflect101) == expected));
 }
 
@@ -42,13 +49,16 @@ TEST_CASE("the border index of INT_MAX and INT_MIN takes no loop", "[host]") {
 
 TEST_EVERYWHERE(known_far_margins, "margins near the limit cancel") {
   const std::int64_t far = std::int64_t{1} << 60;
-  CHECK(padded_values<Place, int>({3}, {1, 2, 3}, {far}, {2 - far}, mode::wrap) == std::vector{3, 1, 2, 3, 1});
-  CHECK(padded_values<Place, int>({3}, {1, 2, 3}, {-far}, {far}, mode::replicate) == std::vector{3, 3, 3});
+  CHECK(padded_values<Place, int>({3}, {1, 2, 3}, {far}, {2 - far}, mode::wrap) ==
+        std::vector{3, 1, 2, 3, 1});
+  CHECK(padded_values<Place, int>({3}, {1, 2, 3}, {-far}, {far}, mode::replicate) ==
+        std::vector{3, 3, 3});
 }
 
 TEST_EVERYWHERE(known_exact_constants, "64-bit constants keep their bits") {
   for (const std::int64_t value : {(std::int64_t{1} << 53) + 1, INT64_MAX}) {
-    CHECK(padded_values<Place, std::int64_t>({1}, {5}, {1}, {0}, hb::constant(value)) == ints{value, 5});
+    CHECK(padded_values<Place, std::int64_t>({1}, {5}, {1}, {0}, hb::constant(value)) ==
+          ints{value, 5});
   }
 }
 
@@ -56,7 +66,8 @@ TEST_EVERYWHERE(known_isolation, "a window's border shows nothing of its parent"
   const literal<int, Place> parent({3, 4}, {-1, -1, -1, -1, -1, 1, 2, -1, -1, -1, -1, -1});
   for (const mode how : all_modes) {
     const literal<int, Place> dst({3, 4});
-    REQUIRE_OK(hb::copy_make_border(dst.view, parent.view.slice(0, 1, 2).slice(1, 1, 3), hb::layout::nhwc, {1, 1, 1, 1}, how, Place::on()));
+    REQUIRE_OK(hb::copy_make_border(dst.view, parent.view.slice(0, 1, 2).slice(1, 1, 3),
+                                    hb::layout::nhwc, {1, 1, 1, 1}, how, Place::on()));
     for (const int value : dst.read()) CHECK((value >= 0 && value <= 2));
   }
 }
@@ -68,7 +79,8 @@ TEST_EVERYWHERE(known_empty_inputs, "empty inputs join, and take only a constant
   const literal<int, Place> dst({3, 2});
   REQUIRE_OK(hb::concat(dst.view, {a.view, none, b.view}, 0, Place::on()));
   CHECK(dst.read() == std::vector{1, 2, 3, 4, 5, 6});
-  CHECK_REFUSED(invalid_argument, "is empty", hb::pad(dst.view, none, {1, 0}, {2, 0}, mode::replicate, Place::on()));
+  CHECK_REFUSED(invalid_argument, "is empty",
+                hb::pad(dst.view, none, {1, 0}, {2, 0}, mode::replicate, Place::on()));
   REQUIRE_OK(hb::pad(dst.view, none, {1, 0}, {2, 0}, hb::constant(8), Place::on()));
   CHECK(dst.read() == std::vector(6, 8));
 }
@@ -77,15 +89,18 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
   const int few = hb::detail::few_pieces_kernel<hb::detail::verbatim>::table_type::capacity(5);
   const int many = hb::detail::many_pieces_kernel<hb::detail::verbatim>::table_type::capacity(5);
   const int tiled = hb::detail::join_tiles_kernel::max_entries;
-  for (const std::int64_t count : {1, 2, 64, 65, 129, few - 1, few, few + 1, many - 1, many, many + 1, tiled - 1, tiled, tiled + 1}) {
+  for (const std::int64_t count : {1, 2, 64, 65, 129, few - 1, few, few + 1, many - 1, many,
+                                   many + 1, tiled - 1, tiled, tiled + 1}) {
     for (const std::int64_t rows : {2, 600}) {
       CAPTURE(count, rows);
       const tensor<Place> src(packed(1, {count, rows, 3}));
       tensor<Place> dst(packed(1, {rows, count, 3}));
       dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
       std::vector<hb::view<const u8>> inputs;
-      for (std::int64_t i = 0; i < count; ++i) inputs.push_back(src.template view<u8>().select(0, i));
-      REQUIRE_OK(hb::concat(hb::view<u8>(dst.memory.data(), {rows, 3 * count}), inputs, 1, Place::on()));
+      for (std::int64_t i = 0; i < count; ++i)
+        inputs.push_back(src.template view<u8>().select(0, i));
+      REQUIRE_OK(
+          hb::concat(hb::view<u8>(dst.memory.data(), {rows, 3 * count}), inputs, 1, Place::on()));
       REQUIRE_AS_EXPECTED(dst);
     }
   }
@@ -111,7 +126,8 @@ TEST_EVERYWHERE(known_narrow_images, "narrow RGB images touch nothing outside th
       const tensor<Place> src({1, {4, width, 3}, {3 * width + 5, 3, 1}, 0});
       tensor<Place> dst({1, {6, width + 3, 3}, {3 * width + 16, 3, 1}, 0});
       dst.expect(src, {{1, 2, 0}, how});
-      REQUIRE_OK(hb::copy_make_border(dst.view(), src.view(), hb::layout::nhwc, {1, 1, 2, 1}, how, Place::on()));
+      REQUIRE_OK(hb::copy_make_border(dst.view(), src.view(), hb::layout::nhwc, {1, 1, 2, 1}, how,
+                                      Place::on()));
       REQUIRE_AS_EXPECTED(dst);
     }
   }
@@ -120,13 +136,15 @@ TEST_EVERYWHERE(known_narrow_images, "narrow RGB images touch nothing outside th
 TEST_EVERYWHERE(known_overlap, "a copy onto a shifted slice is refused") {
   const tensor<Place> b(packed(4, {512, 10, 140}));
   const hb::view<float> all = b.template view<float>();
-  CHECK_REFUSED(overlap, "overlaps", hb::copy(all.slice(1, 1, 10), all.slice(1, 0, 9), Place::on()));
+  CHECK_REFUSED(overlap, "overlaps",
+                hb::copy(all.slice(1, 1, 10), all.slice(1, 0, 9), Place::on()));
   REQUIRE_AS_EXPECTED(b);
 }
 
 TEST_CASE("mixed arguments are packed where a kernel expects them", "[host]") {
   const auto args = hb::kernel_args::pack('a', 1.0, short{2}, hb::make_vec4(3.0F), 4);
-  CHECK(std::vector{args.offset(0), args.offset(1), args.offset(2), args.offset(3), args.offset(4), args.size()} == std::vector<std::size_t>{0, 8, 16, 32, 48, 52});
+  CHECK(std::vector{args.offset(0), args.offset(1), args.offset(2), args.offset(3), args.offset(4),
+                    args.size()} == std::vector<std::size_t>{0, 8, 16, 32, 48, 52});
   struct padded_struct {
     char a;
     int b;
@@ -137,17 +155,22 @@ TEST_CASE("mixed arguments are packed where a kernel expects them", "[host]") {
 
 // Past 2 GiB. On the host these run only when asked for: hipblit_tests '[large]'.
 
-TEST_EVERYWHERE_TAGGED(large_concat, "a concat past 2^31 elements reaches its last row", "[.][large]") {
+TEST_EVERYWHERE_TAGGED(large_concat, "a concat past 2^31 elements reaches its last row",
+                       "[.][large]") {
   constexpr std::size_t rows = 32769;
   constexpr std::size_t width = 32768;
   const support::buffer<char, Place> ones(std::vector<char>(rows * width, 1));
   const support::buffer<char, Place> twos(std::vector<char>(rows * width, 2));
   const support::buffer<char, Place> dst(std::vector<char>(2 * rows * width, 0));
-  REQUIRE_OK(hb::concat(hb::view(dst.data(), {rows, 2 * width}), {hb::view(ones.data(), {rows, width}), hb::view(twos.data(), {rows, width})}, 1, Place::on()));
+  REQUIRE_OK(
+      hb::concat(hb::view(dst.data(), {rows, 2 * width}),
+                 {hb::view(ones.data(), {rows, width}), hb::view(twos.data(), {rows, width})}, 1,
+                 Place::on()));
   std::vector<char> row(width, 1);
   row.resize(2 * width, 2);
   const std::vector<char> actual = dst.read();
-  for (std::size_t y = 0; y < rows; ++y) REQUIRE(std::memcmp(&actual[y * row.size()], row.data(), row.size()) == 0);
+  for (std::size_t y = 0; y < rows; ++y)
+    REQUIRE(std::memcmp(&actual[y * row.size()], row.data(), row.size()) == 0);
 }
 
 TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected", "[.][large]") {
@@ -159,11 +182,13 @@ TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected",
   const auto* from = reinterpret_cast<const u8*>(src.data()) + 1;
   const auto* expected = reinterpret_cast<const u8*>(words.data()) + 1;
 
-  REQUIRE_OK(hb::pad(hb::view(dst.data(), {bytes + 2}), hb::view(from, {bytes}), {0}, {2}, mode::reflect101, Place::on()));
+  REQUIRE_OK(hb::pad(hb::view(dst.data(), {bytes + 2}), hb::view(from, {bytes}), {0}, {2},
+                     mode::reflect101, Place::on()));
   {
     const std::vector<u8> actual = dst.read();
     CHECK(std::memcmp(actual.data(), expected, bytes) == 0);
-    CHECK(std::vector{actual[bytes], actual[bytes + 1]} == std::vector{expected[bytes - 2], expected[bytes - 3]});
+    CHECK(std::vector{actual[bytes], actual[bytes + 1]} ==
+          std::vector{expected[bytes - 2], expected[bytes - 3]});
   }
   const hb::tiling tiles = hb::plan_copy(bytes).tiling(Place::on());
   CHECK(tiles.launches == 1);
@@ -172,13 +197,15 @@ TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected",
   CHECK(std::memcmp(dst.read().data(), expected + 2, bytes) == 0);
 }
 
-TEST_EVERYWHERE_TAGGED(large_stride, "a small view with a stride past 2^31 is padded", "[.][large]") {
+TEST_EVERYWHERE_TAGGED(large_stride, "a small view with a stride past 2^31 is padded",
+                       "[.][large]") {
   constexpr std::size_t stride = (std::size_t{1} << 31) + 16;
   const support::buffer<char, Place> src(stride + 16);
   Place::copy(src.data(), "abcdefghijklmnop", 16);
   Place::copy(src.data() + stride, "ABCDEFGHIJKLMNOP", 16);
   const literal<char, Place> dst({2, 18});
-  REQUIRE_OK(hb::pad(dst.view, hb::view(src.data(), {2, 16}, {stride, 1}), {0, 1}, {0, 1}, mode::wrap, Place::on()));
+  REQUIRE_OK(hb::pad(dst.view, hb::view(src.data(), {2, 16}, {stride, 1}), {0, 1}, {0, 1},
+                     mode::wrap, Place::on()));
   CHECK(std::string(dst.read().data(), 36) == "pabcdefghijklmnopaPABCDEFGHIJKLMNOPA");
 }
 

@@ -12,25 +12,42 @@ TEST_CASE("every launch is within AMD's limits, up to 2^40 bytes", "[host]") {
       for (const std::int64_t width : {3, 100, 5000, 1 << 19}) {
         CAPTURE(row.architecture, power, width);
         const std::int64_t rows = (std::int64_t{1} << power) / width;
-        const auto at = [&](std::int64_t i, std::int64_t columns) { return hb::view<u8>(imagined(i), {rows, columns}); };
+        const auto at = [&](std::int64_t i, std::int64_t columns) {
+          return hb::view<u8>(imagined(i), {rows, columns});
+        };
         const auto check = [&](auto call) {
           limits_executor::tally seen;
           REQUIRE_OK(call(limits_executor{{}, &seen, &row}));
           CHECK(seen.within_limits);
           CHECK(seen.launches > 0);
         };
-        check([&](auto on) { return hb::copy(imagined(0), imagined(1), std::size_t{1} << power, on); });
-        check([&](auto on) { return hb::copy(at(0, width), at(1, width + 1).slice(1, 0, width), on); });
-        check([&](auto on) { return hb::copy(at(0, width), hb::view<u8>(imagined(1), {width, rows}).permute({1, 0}), on); });
+        check([&](auto on) {
+          return hb::copy(imagined(0), imagined(1), std::size_t{1} << power, on);
+        });
+        check([&](auto on) {
+          return hb::copy(at(0, width), at(1, width + 1).slice(1, 0, width), on);
+        });
+        check([&](auto on) {
+          return hb::copy(at(0, width), hb::view<u8>(imagined(1), {width, rows}).permute({1, 0}),
+                          on);
+        });
         check([&](auto on) { return hb::fill(at(0, width), 1, on); });
-        check([&](auto on) { return hb::pad(at(0, width + 2), at(1, width), {5, 1}, {-5, 1}, mode::reflect101, on); });
-        check([&](auto on) { return hb::concat(at(0, width + 1), {at(1, width), at(2, 1)}, 1, on); });
-        check([&](auto on) { return hb::split({at(1, width), at(2, 1)}, at(0, width + 1), 1, on); });
-        check([&](auto on) { return hb::pad_and_stack(hb::view<u8>(imagined(0), {2, rows, width}), {at(1, 2), at(2, width)}, mode::wrap, on); });
+        check([&](auto on) {
+          return hb::pad(at(0, width + 2), at(1, width), {5, 1}, {-5, 1}, mode::reflect101, on);
+        });
+        check(
+            [&](auto on) { return hb::concat(at(0, width + 1), {at(1, width), at(2, 1)}, 1, on); });
+        check(
+            [&](auto on) { return hb::split({at(1, width), at(2, 1)}, at(0, width + 1), 1, on); });
+        check([&](auto on) {
+          return hb::pad_and_stack(hb::view<u8>(imagined(0), {2, rows, width}),
+                                   {at(1, 2), at(2, width)}, mode::wrap, on);
+        });
         check([&](auto on) { return hb::convert(at(0, width), at(1, width), {2.0F}, on); });
         check([&](auto on) {
           auto* arrays = reinterpret_cast<void**>(imagined(0));
-          return hb::copy_batch(arrays, arrays, reinterpret_cast<std::size_t*>(arrays), std::size_t{1} << std::min(power, 31), imagined(1), SIZE_MAX, on);
+          return hb::copy_batch(arrays, arrays, reinterpret_cast<std::size_t*>(arrays),
+                                std::size_t{1} << std::min(power, 31), imagined(1), SIZE_MAX, on);
         });
       }
     }

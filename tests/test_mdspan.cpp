@@ -11,7 +11,8 @@ namespace test {
 namespace {
 
 #if defined(HIPBLIT_CUDA)
-using column_major = cuda::std::mdspan<const int, cuda::std::extents<int, 2, 3>, cuda::std::layout_left>;
+using column_major =
+    cuda::std::mdspan<const int, cuda::std::extents<int, 2, 3>, cuda::std::layout_left>;
 #else
 /// C++17 has no std::mdspan.
 struct column_major {
@@ -28,7 +29,8 @@ struct column_major {
 TEST_CASE("an mdspan becomes a view", "[host]") {
   const int values[] = {1, 2, 3, 4, 5, 6};
   std::vector<int> out(6);
-  REQUIRE_OK(hb::copy(hb::view(out.data(), {2, 3}), hb::from_mdspan(column_major{+values}), hb::host));
+  REQUIRE_OK(
+      hb::copy(hb::view(out.data(), {2, 3}), hb::from_mdspan(column_major{+values}), hb::host));
   CHECK(out == std::vector{1, 3, 5, 2, 4, 6});
 }
 

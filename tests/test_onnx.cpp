@@ -28,16 +28,20 @@ struct onnx_tensor {
   hb::view<std::uint32_t> view() { return {reinterpret_cast<std::uint32_t*>(bytes.data()), shape}; }
 };
 
-std::vector<onnx_tensor> tensors_in(const std::filesystem::path& folder, const std::string& prefix) {
+std::vector<onnx_tensor> tensors_in(const std::filesystem::path& folder,
+                                    const std::string& prefix) {
   std::vector<onnx_tensor> tensors;
-  for (std::filesystem::path path; exists(path = folder / "test_data_set_0" / (prefix + std::to_string(tensors.size()) + ".pb"));) {
+  for (std::filesystem::path path;
+       exists(path = folder / "test_data_set_0" /
+                     (prefix + std::to_string(tensors.size()) + ".pb"));) {
     const auto proto = parse<onnx::TensorProto>(path);
     tensors.push_back({{proto.dims().begin(), proto.dims().end()}, proto.raw_data()});
   }
   return tensors;
 }
 
-hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& inputs, std::vector<onnx_tensor>& outputs) {
+hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& inputs,
+                    std::vector<onnx_tensor>& outputs) {
   int axis = 0;
   std::string name = "constant";
   for (const auto& attribute : node.attribute()) {
@@ -47,13 +51,18 @@ hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& input
   if (node.op_type() == "Pad") {
     const std::size_t rank = inputs[0].shape.size();
     const auto* pads = reinterpret_cast<const std::int64_t*>(inputs[1].bytes.data());
-    const std::map<std::string, hb::border> rules = {{"constant", hb::constant(inputs.size() > 2 ? *inputs[2].view().data() : 0)}, {"edge", mode::replicate}, {"reflect", mode::reflect101}};
-    return hb::pad(outputs[0].view(), inputs[0].view(), ints(pads, pads + rank), ints(pads + rank, pads + 2 * rank), rules.at(name), hb::host);
+    const std::map<std::string, hb::border> rules = {
+        {"constant", hb::constant(inputs.size() > 2 ? *inputs[2].view().data() : 0)},
+        {"edge", mode::replicate},
+        {"reflect", mode::reflect101}};
+    return hb::pad(outputs[0].view(), inputs[0].view(), ints(pads, pads + rank),
+                   ints(pads + rank, pads + 2 * rank), rules.at(name), hb::host);
   }
   const bool splits = node.op_type() == "Split";
   std::vector<hb::view<std::uint32_t>> pieces;
   for (onnx_tensor& piece : splits ? outputs : inputs) pieces.push_back(piece.view());
-  return splits ? hb::split(pieces, inputs[0].view(), axis, hb::host) : hb::concat(outputs[0].view(), pieces, axis, hb::host);
+  return splits ? hb::split(pieces, inputs[0].view(), axis, hb::host)
+                : hb::concat(outputs[0].view(), pieces, axis, hb::host);
 }
 
 TEST_CASE("pad, concat and split give ONNX's outputs", "[onnx]") {

@@ -17,7 +17,8 @@ cv::Mat random_window(int rows, int columns, int type) {
 }
 
 bool same_bytes(const cv::Mat& a, const cv::Mat& b) {
-  return a.size == b.size && std::memcmp(a.clone().data, b.clone().data, a.total() * a.elemSize()) == 0;
+  return a.size == b.size &&
+         std::memcmp(a.clone().data, b.clone().data, a.total() * a.elemSize()) == 0;
 }
 
 template <class T>
@@ -28,15 +29,22 @@ void compare_with_opencv(int depth) {
       const cv::Mat src = random_window(size.height, size.width, CV_MAKETYPE(depth, channels));
       // OpenCV has four constants, and past four channels wants them equal.
       const cv::Scalar scalar = channels <= 4 ? cv::Scalar(10, 20, 30, 40) : cv::Scalar::all(10);
-      const hb::border constant = channels <= 4 ? hb::constant(scalar.val, static_cast<std::size_t>(channels)) : hb::constant(10);
-      for (const int type : {cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT, cv::BORDER_REFLECT_101, cv::BORDER_WRAP}) {
+      const hb::border constant = channels <= 4
+                                      ? hb::constant(scalar.val, static_cast<std::size_t>(channels))
+                                      : hb::constant(10);
+      for (const int type : {cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
+                             cv::BORDER_REFLECT_101, cv::BORDER_WRAP}) {
         for (const cv::Vec4i& m : {cv::Vec4i(1, 2, 3, 0), cv::Vec4i(20, 0, 81, 40)}) {
           CAPTURE(depth, channels, size.width, type, m[0]);
           cv::Mat expected;
-          cv::copyMakeBorder(src, expected, m[0], m[1], m[2], m[3], type | cv::BORDER_ISOLATED, scalar);
+          cv::copyMakeBorder(src, expected, m[0], m[1], m[2], m[3], type | cv::BORDER_ISOLATED,
+                             scalar);
           const cv::Mat dst = random_window(expected.rows, expected.cols, src.type());
-          const hb::border rule = type == cv::BORDER_CONSTANT ? constant : hb::border_from_opencv(type | cv::BORDER_ISOLATED);
-          REQUIRE_OK(hb::copy_make_border(view_of(dst), view_of(src), hb::layout::nhwc, {m[0], m[1], m[2], m[3]}, rule, hb::host));
+          const hb::border rule = type == cv::BORDER_CONSTANT
+                                      ? constant
+                                      : hb::border_from_opencv(type | cv::BORDER_ISOLATED);
+          REQUIRE_OK(hb::copy_make_border(view_of(dst), view_of(src), hb::layout::nhwc,
+                                          {m[0], m[1], m[2], m[3]}, rule, hb::host));
           REQUIRE(same_bytes(dst, expected));
         }
       }
@@ -44,7 +52,8 @@ void compare_with_opencv(int depth) {
       cv::Mat expected;
       cv::hconcat(std::vector<cv::Mat>{src, other, src}, expected);
       const cv::Mat dst = random_window(expected.rows, expected.cols, src.type());
-      REQUIRE_OK(hb::concat_width(view_of(dst), {view_of(src), view_of(other), view_of(src)}, hb::layout::nhwc, hb::host));
+      REQUIRE_OK(hb::concat_width(view_of(dst), {view_of(src), view_of(other), view_of(src)},
+                                  hb::layout::nhwc, hb::host));
       REQUIRE(same_bytes(dst, expected));
     }
   }
@@ -65,9 +74,14 @@ TEST_CASE("an OpenCV type or device that does not fit is named", "[opencv]") {
   const cv::Mat image(2, 2, CV_32FC3);
   CHECK_REFUSED(invalid_argument, "CV_32F", hb::from_opencv<int>(image, hb::host).status());
   CHECK(hb::from_opencv<void>(image, hb::host).element_bytes() == 4);
-  CHECK_REFUSED(invalid_argument, "GpuMat", hb::from_opencv<float>(cv::cuda::GpuMat(2, 2, CV_32F, image.data), hb::host).status());
+  CHECK_REFUSED(
+      invalid_argument, "GpuMat",
+      hb::from_opencv<float>(cv::cuda::GpuMat(2, 2, CV_32F, image.data), hb::host).status());
   const auto view = hb::from_opencv<float>(image, hb::host);
-  CHECK_REFUSED(invalid_argument, "5 is not a border mode", hb::plan_pad(view, view, {0, 0, 0}, {0, 0, 0}, hb::border_from_opencv(cv::BORDER_TRANSPARENT)).status());
+  CHECK_REFUSED(
+      invalid_argument, "5 is not a border mode",
+      hb::plan_pad(view, view, {0, 0, 0}, {0, 0, 0}, hb::border_from_opencv(cv::BORDER_TRANSPARENT))
+          .status());
 }
 
 }  // namespace

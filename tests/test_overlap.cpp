@@ -9,23 +9,29 @@ namespace {
 
 std::multiset<std::int64_t> bytes_in(const window& form) {
   std::multiset<std::int64_t> bytes;
-  for_each_element(form, form, {}, mode::constant, 0, [&](std::int64_t at, std::int64_t /*from*/, std::int64_t /*channel*/) {
-    for (std::int64_t i = 0; i < form.element; ++i) bytes.insert(at + i);
-  });
+  for_each_element(form, form, {}, mode::constant, 0,
+                   [&](std::int64_t at, std::int64_t /*from*/, std::int64_t /*channel*/) {
+                     for (std::int64_t i = 0; i < form.element; ++i) bytes.insert(at + i);
+                   });
   return bytes;
 }
 
 bool share_a_byte(const window& a, const window& b) {
   const std::multiset<std::int64_t> in_a = bytes_in(a);
   const std::multiset<std::int64_t> in_b = bytes_in(b);
-  return std::any_of(in_b.begin(), in_b.end(), [&](std::int64_t byte) { return in_a.count(byte) > 0; });
+  return std::any_of(in_b.begin(), in_b.end(),
+                     [&](std::int64_t byte) { return in_a.count(byte) > 0; });
 }
 
-hb::detail::geometry geometry_of(const window& form) { return hb::detail::geometry::strided(form.element, form.shape, form.strides, 1); }
+hb::detail::geometry geometry_of(const window& form) {
+  return hb::detail::geometry::strided(form.element, form.shape, form.strides, 1);
+}
 
 struct dice {
   std::mt19937 random{1};
-  std::int64_t operator()(std::int64_t low, std::int64_t high) { return std::uniform_int_distribution<std::int64_t>(low, high)(random); }
+  std::int64_t operator()(std::int64_t low, std::int64_t high) {
+    return std::uniform_int_distribution<std::int64_t>(low, high)(random);
+  }
 
   window any_window() {
     window form{(*this)(1, 3), {}, {}, (*this)(0, 60)};
@@ -58,7 +64,8 @@ TEST_CASE("the overlap detector equals brute force on small views", "[host]") {
     overlapping += shared ? 1 : 0;
     REQUIRE(hb::detail::overlaps(a.origin, geometry_of(a), b.origin, geometry_of(b)) == shared);
     const std::multiset<std::int64_t> bytes = bytes_in(a);
-    REQUIRE(hb::detail::overlaps_itself(geometry_of(a)) == (std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end()));
+    REQUIRE(hb::detail::overlaps_itself(geometry_of(a)) ==
+            (std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end()));
   }
   CHECK(overlapping > 1000);
   CHECK(overlapping < 9000);
@@ -101,7 +108,8 @@ TEST_CASE("a split's outputs are refused exactly when two overlap", "[host]") {
       width += next.shape[1];
     }
     CAPTURE(round);
-    REQUIRE(hb::split(views, src.view(packed(1, {3, width})), 1, hb::host).code() == (shared ? hb::errc::overlap : hb::errc::ok));
+    REQUIRE(hb::split(views, src.view(packed(1, {3, width})), 1, hb::host).code() ==
+            (shared ? hb::errc::overlap : hb::errc::ok));
     refused += shared ? 1 : 0;
   }
   CHECK(refused > 300);

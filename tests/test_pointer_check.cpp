@@ -16,5 +16,8 @@ int main() {
   const hipblit::status result = hipblit::copy(device.data(), on_stack, 16);
   std::printf("%s\n", result.ok() ? "this GPU reaches pageable memory" : result.message());
   if (result.ok()) return std::memcmp(device.read().data(), on_stack, 16) == 0 ? 0 : 1;
-  return std::strcmp(result.message(), "copy: the source is not in memory that the GPU can reach") == 0 ? 0 : 1;
+  return std::strcmp(result.message(),
+                     "copy: the source is not in memory that the GPU can reach") == 0
+             ? 0
+             : 1;
 }

@@ -26,7 +26,9 @@ TEST_CASE("random calls equal the reference under every tuning, on the GPU", "[g
   for_each_seed("[random-gpu]", 4000, [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     no_watcher none;
-    random_case<support::on_gpu, hb::detail::gpu_executor, no_watcher>(seed, with_tuning(support::on_gpu{}, tuned), none).run();
+    random_case<support::on_gpu, hb::detail::gpu_executor, no_watcher>(
+        seed, with_tuning(support::on_gpu{}, tuned), none)
+        .run();
   });
 }
 #endif

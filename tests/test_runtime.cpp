@@ -16,7 +16,9 @@ using support::check;
 struct owned_stream {
   hipStream_t handle = nullptr;
 
-  explicit owned_stream(unsigned flags = hipStreamNonBlocking) { check(hipStreamCreateWithFlags(&handle, flags)); }
+  explicit owned_stream(unsigned flags = hipStreamNonBlocking) {
+    check(hipStreamCreateWithFlags(&handle, flags));
+  }
   owned_stream(const owned_stream&) = delete;
   owned_stream& operator=(const owned_stream&) = delete;
   ~owned_stream() { static_cast<void>(hipStreamDestroy(handle)); }
@@ -52,7 +54,8 @@ TEST_CASE("a captured concat outlives its host lists and sees new data", "[gpu]"
         [&](hipStream_t stream) {
           std::vector<hb::view<const void>> inputs;
           for (std::int64_t i = 0; i < count; ++i) inputs.push_back(src.view().select(0, i));
-          return hb::concat(hb::untyped_view(dst.memory.data(), 2, {50, count * 16}), inputs, 1, stream);
+          return hb::concat(hb::untyped_view(dst.memory.data(), 2, {50, count * 16}), inputs, 1,
+                            stream);
         },
         [&] { src.memory.write(src.expected = tensor<gpu>(src.form).expected); });
     CHECK(nodes == (count == 3 ? 1U : 2U));
@@ -75,18 +78,42 @@ TEST_CASE("every operation replays from a graph", "[gpu]") {
   const hb::layout nhwc = hb::layout::nhwc;
   using bytes = std::vector<u8>;
 
-  CHECK(replayed([&](auto on) { return hb::copy(dst.data(), a.data(), 3, on); }) == bytes{1, 2, 3, 0, 0, 0, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::copy(as({2, 2}), a.view.permute({1, 0}), on); }) == bytes{1, 3, 2, 4, 0, 0, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::fill(as({3, 2}), hb::constant({5, 6}), on); }) == bytes{5, 6, 5, 6, 5, 6, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::pad(as({2, 3}), a.view, {0, 1}, {0, 0}, hb::constant(9), on); }) == bytes{9, 1, 2, 9, 3, 4, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::copy_make_border(as({3, 2}), a.view, nhwc, {0, 1, 0, 0}, mode::wrap, on); }) == bytes{1, 2, 3, 4, 1, 2, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::concat_width(as({2, 4}), {a.view, a.view}, nhwc, on); }) == bytes{1, 2, 1, 2, 3, 4, 3, 4});
-  CHECK(replayed([&](auto on) { return hb::stack(as({2, 2, 2}), {a.view, a.view}, 2, on); }) == bytes{1, 1, 2, 2, 3, 3, 4, 4});
-  CHECK(replayed([&](auto on) { return hb::split({as({2, 1}), as({4, 1}).slice(0, 2, 4)}, a.view, 1, on); }) == bytes{1, 3, 2, 4, 0, 0, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::pad_and_stack(as({2, 3}), {a.view.select(0, 0), a.view.select(0, 1)}, mode::replicate, on); }) == bytes{1, 2, 2, 3, 4, 4, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::copy_batch(pointers.data(), pointers.data() + 1, sizes.data(), 1, scratch.data(), scratch.size(), on); }) == bytes{0, 1, 2, 3, 0, 0, 0, 0});
-  CHECK(replayed([&](auto on) { return hb::convert(hb::view(reinterpret_cast<hb::float16*>(dst.data()), {2, 2}), a.view, {2.0F}, on); }) == bytes{0, 0x40, 0, 0x44, 0, 0x46, 0, 0x48});
-  CHECK(replayed([&](auto on) { return hb::concat_requantize(as({4, 2}), {1, 0}, {a.view, a.view}, {{2, 0}, {3, 1}}, 0, on); }) == bytes{2, 4, 6, 8, 0, 3, 6, 9});
+  CHECK(replayed([&](auto on) { return hb::copy(dst.data(), a.data(), 3, on); }) ==
+        bytes{1, 2, 3, 0, 0, 0, 0, 0});
+  CHECK(replayed([&](auto on) { return hb::copy(as({2, 2}), a.view.permute({1, 0}), on); }) ==
+        bytes{1, 3, 2, 4, 0, 0, 0, 0});
+  CHECK(replayed([&](auto on) { return hb::fill(as({3, 2}), hb::constant({5, 6}), on); }) ==
+        bytes{5, 6, 5, 6, 5, 6, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::pad(as({2, 3}), a.view, {0, 1}, {0, 0}, hb::constant(9), on);
+        }) == bytes{9, 1, 2, 9, 3, 4, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::copy_make_border(as({3, 2}), a.view, nhwc, {0, 1, 0, 0}, mode::wrap, on);
+        }) == bytes{1, 2, 3, 4, 1, 2, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::concat_width(as({2, 4}), {a.view, a.view}, nhwc, on);
+        }) == bytes{1, 2, 1, 2, 3, 4, 3, 4});
+  CHECK(replayed([&](auto on) { return hb::stack(as({2, 2, 2}), {a.view, a.view}, 2, on); }) ==
+        bytes{1, 1, 2, 2, 3, 3, 4, 4});
+  CHECK(replayed([&](auto on) {
+          return hb::split({as({2, 1}), as({4, 1}).slice(0, 2, 4)}, a.view, 1, on);
+        }) == bytes{1, 3, 2, 4, 0, 0, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::pad_and_stack(as({2, 3}), {a.view.select(0, 0), a.view.select(0, 1)},
+                                   mode::replicate, on);
+        }) == bytes{1, 2, 2, 3, 4, 4, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::copy_batch(pointers.data(), pointers.data() + 1, sizes.data(), 1,
+                                scratch.data(), scratch.size(), on);
+        }) == bytes{0, 1, 2, 3, 0, 0, 0, 0});
+  CHECK(replayed([&](auto on) {
+          return hb::convert(hb::view(reinterpret_cast<hb::float16*>(dst.data()), {2, 2}), a.view,
+                             {2.0F}, on);
+        }) == bytes{0, 0x40, 0, 0x44, 0, 0x46, 0, 0x48});
+  CHECK(replayed([&](auto on) {
+          return hb::concat_requantize(as({4, 2}), {1, 0}, {a.view, a.view}, {{2, 0}, {3, 1}}, 0,
+                                       on);
+        }) == bytes{2, 4, 6, 8, 0, 3, 6, 9});
 }
 
 TEST_CASE("the null stream can be spelled four ways", "[gpu]") {
@@ -103,8 +130,10 @@ TEST_CASE("the null stream can be spelled four ways", "[gpu]") {
 TEST_CASE("eight threads share a plan, each on its own stream", "[gpu]") {
   const tensor<gpu> src(packed(1, {300, 400, 3}));
   tensor<gpu> dst(packed(1, {8, 310, 410, 3}));
-  for (std::int64_t i = 0; i < 8; ++i) dst.expect(dst.form.item(0, i), src, src.form, {{5, 5, 0}, mode::symmetric});
-  const hb::copy_plan plan = hb::plan_copy_make_border(dst.view().select(0, 0), src.view(), hb::layout::nhwc, {5, 5, 5, 5}, mode::symmetric);
+  for (std::int64_t i = 0; i < 8; ++i)
+    dst.expect(dst.form.item(0, i), src, src.form, {{5, 5, 0}, mode::symmetric});
+  const hb::copy_plan plan = hb::plan_copy_make_border(
+      dst.view().select(0, 0), src.view(), hb::layout::nhwc, {5, 5, 5, 5}, mode::symmetric);
   gpu::finish();
 
   std::atomic<int> successes{0};
@@ -115,7 +144,10 @@ TEST_CASE("eight threads share a plan, each on its own stream", "[gpu]") {
       const owned_stream stream(i % 2 == 0 ? hipStreamNonBlocking : 0);
       const hb::view<void> mine = dst.view().select(0, i);
       for (int round = 0; round < 20; ++round) {
-        successes += hb::fill(mine, 0, stream.handle).ok() && plan.run(mine.data(), src.view().data(), stream.handle).ok() ? 1 : 0;
+        successes += hb::fill(mine, 0, stream.handle).ok() &&
+                             plan.run(mine.data(), src.view().data(), stream.handle).ok()
+                         ? 1
+                         : 0;
       }
       check(hipStreamSynchronize(stream.handle));
     });

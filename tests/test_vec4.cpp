@@ -16,12 +16,14 @@ namespace {
 
 static_assert(std::is_same_v<hb::lane_t<hb::vec4<double>>, double>);
 static_assert(sizeof(hb::vec4<double>) == 32);
-static_assert(sizeof(hb::vec4<std::int8_t>) == 4 && std::is_signed_v<hb::lane_t<hb::vec4<std::int8_t>>>);
+static_assert(sizeof(hb::vec4<std::int8_t>) == 4 &&
+              std::is_signed_v<hb::lane_t<hb::vec4<std::int8_t>>>);
 static_assert(std::is_same_v<decltype(hb::make_vec4(1.0F, 2.0F, 3.0F, 4.0F)), hb::vec4<float>>);
 static_assert(sizeof(hb::vec4<hb::float16>) == 8 && alignof(hb::vec4<hb::bfloat16>) == 8);
 static_assert(!hb::has_vec4<bool> && !hb::has_vec4<long double> && !hb::has_vec4<blob<4>>);
 #if defined(HIPBLIT_GPU)
-static_assert(std::is_same_v<hb::vec4<float>, float4> && std::is_same_v<hb::vec4<signed char>, char4>);
+static_assert(std::is_same_v<hb::vec4<float>, float4> &&
+              std::is_same_v<hb::vec4<signed char>, char4>);
 static_assert(std::is_same_v<hb::vec4<u8>, uchar4> && std::is_same_v<hb::vec4<unsigned>, uint4>);
 #endif
 
@@ -55,7 +57,9 @@ void check_arithmetic() {
 }
 
 TEST_EVERYWHERE(vec4_helpers, "vec4 helpers work for every lane type") {
-  check_arithmetic<Place, char, signed char, u8, short, unsigned short, int, unsigned, long, unsigned long, long long, unsigned long long, float, double, hb::float16, hb::bfloat16>();
+  check_arithmetic<Place, char, signed char, u8, short, unsigned short, int, unsigned, long,
+                   unsigned long, long long, unsigned long long, float, double, hb::float16,
+                   hb::bfloat16>();
 #if defined(HIPBLIT_GPU)
   check_arithmetic<Place, __half>();
 #endif
@@ -77,7 +81,8 @@ struct vec4_extremes {
 TEST_EVERYWHERE(vec4_normalize, "normalize divides by the maximum and stops at -1") {
   const literal<float, Place> out({12});
   run_function(Place{}, 1, vec4_extremes{reinterpret_cast<hb::vec4<float>*>(out.data())});
-  CHECK(out.read() == std::vector<float>{-1, -1, 64.0F / 127, 1, 0, 0.2F, 77.0F / 255, 1, 1, -1, 0, 1});
+  CHECK(out.read() ==
+        std::vector<float>{-1, -1, 64.0F / 127, 1, 0, 0.2F, 77.0F / 255, 1, 1, -1, 0, 1});
 }
 
 }  // namespace

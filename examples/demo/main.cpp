@@ -20,7 +20,9 @@ struct image {
   support::buffer<std::uint8_t> memory;
   hb::view<std::uint8_t> view;
 
-  image(std::int64_t height, std::int64_t width) : memory(static_cast<std::size_t>(height * width * 3)), view(memory.data(), {height, width, 3}) {}
+  image(std::int64_t height, std::int64_t width)
+      : memory(static_cast<std::size_t>(height * width * 3)),
+        view(memory.data(), {height, width, 3}) {}
 };
 
 /// Runs a step twice, and prints the second time: the first loads the kernel.
@@ -32,12 +34,18 @@ void timed(const std::string& name, const image& result, Step step) {
   check(step());
   place::finish();
   const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-  std::printf("%-24s %5d x %-5d %9.1f us\n", name.c_str(), static_cast<int>(result.view.extent(1)), static_cast<int>(result.view.extent(0)), time.count());
+  std::printf("%-24s %5d x %-5d %9.1f us\n", name.c_str(), static_cast<int>(result.view.extent(1)),
+              static_cast<int>(result.view.extent(0)), time.count());
 }
 
-image bordered(const std::string& name, const image& source, const hb::margins& around, const hb::border& rule) {
-  image result(around.top + source.view.extent(0) + around.bottom, around.left + source.view.extent(1) + around.right);
-  timed(name, result, [&] { return hb::copy_make_border(result.view, source.view, hb::layout::nhwc, around, rule, place::on()); });
+image bordered(const std::string& name, const image& source, const hb::margins& around,
+               const hb::border& rule) {
+  image result(around.top + source.view.extent(0) + around.bottom,
+               around.left + source.view.extent(1) + around.right);
+  timed(name, result, [&] {
+    return hb::copy_make_border(result.view, source.view, hb::layout::nhwc, around, rule,
+                                place::on());
+  });
   return result;
 }
 
@@ -48,9 +56,11 @@ image joined(const std::vector<image>& parts, bool side_by_side) {
     views.emplace_back(part.view);
     total += part.view.extent(side_by_side ? 1 : 0);
   }
-  image result(side_by_side ? views[0].extent(0) : total, side_by_side ? total : views[0].extent(1));
+  image result(side_by_side ? views[0].extent(0) : total,
+               side_by_side ? total : views[0].extent(1));
   timed(side_by_side ? "concat_width" : "concat of the rows", result, [&] {
-    return side_by_side ? hb::concat_width(result.view, views, hb::layout::nhwc, place::on()) : hb::concat(result.view, views, 0, place::on());
+    return side_by_side ? hb::concat_width(result.view, views, hb::layout::nhwc, place::on())
+                        : hb::concat(result.view, views, 0, place::on());
   });
   return result;
 }
@@ -63,21 +73,28 @@ picture compose(const std::vector<picture>& pictures) {
     height = std::max(height, each.height);
   }
 
-  const std::pair<std::string, hb::border> modes[] = {{"constant", hb::constant({230, 120, 20})}, {"replicate", hb::border::replicate},
-      {"symmetric", hb::border::symmetric}, {"reflect101", hb::border::reflect101}, {"wrap", hb::border::wrap}};
+  const std::pair<std::string, hb::border> modes[] = {{"constant", hb::constant({230, 120, 20})},
+                                                      {"replicate", hb::border::replicate},
+                                                      {"symmetric", hb::border::symmetric},
+                                                      {"reflect101", hb::border::reflect101},
+                                                      {"wrap", hb::border::wrap}};
   std::vector<image> rows;
   for (const auto& [name, rule] : modes) {
     std::vector<image> tiles;
     for (const image& source : sources) {
-      const image framed = bordered("border, " + name, source, {margin, margin, margin, margin}, rule);
+      const image framed =
+          bordered("border, " + name, source, {margin, margin, margin, margin}, rule);
       const std::int64_t spare = height - source.view.extent(0) + 8;
-      tiles.push_back(bordered("letterbox", framed, {spare / 2, spare - spare / 2, 4, 4}, hb::constant(114)));
+      tiles.push_back(
+          bordered("letterbox", framed, {spare / 2, spare - spare / 2, 4, 4}, hb::constant(114)));
     }
     rows.push_back(tiles.size() == 1 ? std::move(tiles[0]) : joined(tiles, true));
   }
   const image sheet = joined(rows, sources.size() == 1);
-  if (sheet.memory.size() > 1'000'000'000) throw std::runtime_error("the result is too large for a PNG; give fewer or smaller images");
-  return {static_cast<int>(sheet.view.extent(0)), static_cast<int>(sheet.view.extent(1)), sheet.memory.read()};
+  if (sheet.memory.size() > 1'000'000'000)
+    throw std::runtime_error("the result is too large for a PNG; give fewer or smaller images");
+  return {static_cast<int>(sheet.view.extent(0)), static_cast<int>(sheet.view.extent(1)),
+          sheet.memory.read()};
 }
 
 void run(const std::vector<std::string>& arguments) {
@@ -99,7 +116,8 @@ void run(const std::vector<std::string>& arguments) {
   for (const std::string& path : paths) {
     pictures.push_back(picture::read(path));
     std::error_code no_output_yet;
-    if (std::filesystem::equivalent(path, output, no_output_yet)) throw std::runtime_error(path + " is both an input and the output; name another with -o");
+    if (std::filesystem::equivalent(path, output, no_output_yet))
+      throw std::runtime_error(path + " is both an input and the output; name another with -o");
   }
   if (paths.empty()) pictures.push_back(picture::test_card());
   std::printf("Running on %s. Each time includes the launch and the wait.\n", place::name);

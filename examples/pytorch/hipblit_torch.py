@@ -26,7 +26,10 @@ def _ints(values: Sequence[int]) -> ctypes.Array[ctypes.c_int64]:
 def _describe(tensors: Sequence[torch.Tensor], like: torch.Tensor) -> ctypes.Array[_Tensor]:
     if any(not t.is_cuda or t.device != like.device or t.dtype != like.dtype for t in tensors):
         raise ValueError("the tensors must have one dtype and be on one GPU")
-    described = [_Tensor(t.data_ptr(), t.element_size(), t.dim(), _ints(t.shape), _ints(t.stride())) for t in tensors]
+    described = [
+        _Tensor(t.data_ptr(), t.element_size(), t.dim(), _ints(t.shape), _ints(t.stride()))
+        for t in tensors
+    ]
     return (_Tensor * len(tensors))(*described)
 
 
@@ -46,8 +49,12 @@ class Operators:
         """As in PyTorch, `pad` is pairs from the last axis backwards. The constant is zero."""
         margins = [*pad, *[0] * (2 * tensor.dim() - len(pad))]
         before, after = margins[-2::-2], margins[::-2]
-        out = tensor.new_empty([sum(parts) for parts in zip(before, tensor.shape, after, strict=True)])
-        return self._call("hipblit_pad", out, _describe([tensor], out), _ints(before), _ints(after), MODES[mode])
+        out = tensor.new_empty(
+            [sum(parts) for parts in zip(before, tensor.shape, after, strict=True)]
+        )
+        return self._call(
+            "hipblit_pad", out, _describe([tensor], out), _ints(before), _ints(after), MODES[mode]
+        )
 
     def _call(self, name: str, out: torch.Tensor, *arguments: Any) -> torch.Tensor:
         function = getattr(self._library, name)

@@ -14,8 +14,12 @@ struct tensor {
   const std::int64_t* shape;
   const std::int64_t* strides;
 
-  [[nodiscard]] hb::dims dims_at(const std::int64_t* values) const { return std::vector<std::int64_t>(values, values + rank); }
-  [[nodiscard]] hb::view<void> view() const { return hb::untyped_view(data, element_bytes, dims_at(shape), dims_at(strides)); }
+  [[nodiscard]] hb::dims dims_at(const std::int64_t* values) const {
+    return std::vector<std::int64_t>(values, values + rank);
+  }
+  [[nodiscard]] hb::view<void> view() const {
+    return hb::untyped_view(data, element_bytes, dims_at(shape), dims_at(strides));
+  }
 };
 
 namespace {
@@ -24,7 +28,8 @@ thread_local hb::status last;
 
 // Each returns an empty string, or why it failed.
 
-extern "C" const char* hipblit_cat(const tensor* dst, const tensor* sources, int count, int axis, hb::stream_t stream) {
+extern "C" const char* hipblit_cat(const tensor* dst, const tensor* sources, int count, int axis,
+                                   hb::stream_t stream) {
   std::vector<hb::view<const void>> views;
   views.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) views.emplace_back(sources[i].view());
@@ -32,7 +37,9 @@ extern "C" const char* hipblit_cat(const tensor* dst, const tensor* sources, int
   return last.message();
 }
 
-extern "C" const char* hipblit_pad(const tensor* dst, const tensor* src, const std::int64_t* before, const std::int64_t* after, hb::border_mode mode, hb::stream_t stream) {
+extern "C" const char* hipblit_pad(const tensor* dst, const tensor* src, const std::int64_t* before,
+                                   const std::int64_t* after, hb::border_mode mode,
+                                   hb::stream_t stream) {
   last = hb::pad(dst->view(), src->view(), src->dims_at(before), src->dims_at(after), mode, stream);
   return last.message();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>  // for std::data and its like; <iterator> is slow to compile
 #include <cstddef>
 #include <initializer_list>
-#include <iterator>
 #include <type_traits>
 
 #include "hipblit/border_index.hpp"

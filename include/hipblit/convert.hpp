@@ -3,8 +3,8 @@
 // Copy, border and pad that also change the element type, with a scale and a bias for each channel.
 // The types are uint8_t, int8_t, uint16_t, int16_t, float, and the 16-bit floats of float16.hpp.
 
+#include <array>  // for std::data and its like; <iterator> is slow to compile
 #include <initializer_list>
-#include <iterator>
 #include <type_traits>
 
 #include "hipblit/border.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>  // for std::data and its like; <iterator> is slow to compile
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iterator>
 #include <type_traits>
 
 namespace hipblit {

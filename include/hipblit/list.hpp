@@ -3,10 +3,10 @@
 // Parameter types for lists. Each borrows a braced list or a contiguous container for the length of
 // a call, so do not keep one in a variable.
 
+#include <array>  // for std::data and its like; <iterator> is slow to compile
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iterator>
 #include <type_traits>
 
 #include "hipblit/view.hpp"

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdio>
 
+#include "hipblit/detail/backend/compiler.hpp"
 #include "hipblit/detail/support/format.hpp"
 
 namespace hipblit {
@@ -40,14 +41,14 @@ namespace detail {
 
 /// A failed status, whose message is `text` with each `{}` replaced by the next value.
 template <class... Values>
-status failure(errc code, const char* text, const Values&... values) {
+HIPBLIT_OUT_OF_LINE status failure(errc code, const char* text, Values... values) {
   char message[message_bytes];
   format(message, text, {field(values)...});
   return {code, message};
 }
 
 /// `result`, with the operation's name before its message.
-inline status attributed(const char* operation, const status& result) {
+HIPBLIT_OUT_OF_LINE inline status attributed(const char* operation, const status& result) {
   if (result.ok()) return {};
   return failure(result.code(), "{}: {}", operation, result.message());
 }
@@ -56,7 +57,7 @@ inline status attributed(const char* operation, const status& result) {
 }  // namespace hipblit
 
 // Returns from the calling function if `call` gives a failed status. Not public.
-#define HIPBLIT_TRY(call)                                               \
-  do {                                                                  \
-    if (::hipblit::status tried_ = (call); !tried_.ok()) return tried_; \
+#define HIPBLIT_TRY(call)                                                                    \
+  do {                                                                                       \
+    if (::hipblit::status tried_ = (call); __builtin_expect(!tried_.ok(), 0)) return tried_; \
   } while (false)

@@ -17,7 +17,8 @@ struct alignas(32) wide {
 extern "C" {
 __global__ void mixed(char /*a*/, double /*b*/, short /*c*/, float4 /*d*/, int /*e*/) {}
 __global__ void structs(char /*a*/, record /*b*/, char /*c*/, wide /*d*/, bool /*e*/) {}
-__global__ void vectors(char /*a*/, uchar4 /*b*/, char /*c*/, double4 /*d*/, float* /*e*/, short4 /*f*/, char /*g*/, float3 /*h*/) {}
+__global__ void vectors(char /*a*/, uchar4 /*b*/, char /*c*/, double4 /*d*/, float* /*e*/,
+                        short4 /*f*/, char /*g*/, float3 /*h*/) {}
 }
 
 template <class... Parameters>

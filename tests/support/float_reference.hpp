@@ -36,7 +36,11 @@ double reference_decode(const void* bytes) {
 template <class T>
 double reference_round(double value) {
   if constexpr (std::is_integral_v<T>) {
-    return std::isnan(value) ? 0 : std::clamp<double>(std::nearbyint(value), std::numeric_limits<T>::min(), std::numeric_limits<T>::max()) + 0.0;
+    return std::isnan(value)
+               ? 0
+               : std::clamp<double>(std::nearbyint(value), std::numeric_limits<T>::min(),
+                                    std::numeric_limits<T>::max()) +
+                     0.0;
   } else if constexpr (std::is_same_v<T, float>) {
     return value;
   } else {
@@ -54,6 +58,8 @@ inline float step(float result) {
   return rounded;
 }
 
-inline bool same_value(double a, double b) { return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b); }
+inline bool same_value(double a, double b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
 
 }  // namespace test

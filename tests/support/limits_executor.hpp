@@ -21,14 +21,21 @@ struct limits_executor : hipblit::detail::executor_tag {
 
   template <class Body>
   hipblit::status launch(const Body& /*body*/, const hipblit::detail::grid& grid) const {
-    const bool numbered = sizeof(typename Body::index_type) == 8 || grid.first + grid.blocks <= INT32_MAX;
-    seen->within_limits = seen->within_limits && numbered && grid.blocks > 0 && grid.blocks * hipblit::detail::block_threads < std::int64_t{1} << 32 &&
-                          grid.shared_bytes >= 0 && grid.shared_bytes <= 48 * 1024 && sizeof(Body) + 16 <= 4096;
-    return ++seen->launches < seen->most_launches ? hipblit::status() : hipblit::status(hipblit::errc::runtime, "enough launches");
+    const bool numbered =
+        sizeof(typename Body::index_type) == 8 || grid.first + grid.blocks <= INT32_MAX;
+    seen->within_limits = seen->within_limits && numbered && grid.blocks > 0 &&
+                          grid.blocks * hipblit::detail::block_threads < std::int64_t{1} << 32 &&
+                          grid.shared_bytes >= 0 && grid.shared_bytes <= 48 * 1024 &&
+                          sizeof(Body) + 16 <= 4096;
+    return ++seen->launches < seen->most_launches
+               ? hipblit::status()
+               : hipblit::status(hipblit::errc::runtime, "enough launches");
   }
 };
 
 /// The `i`-th of some addresses that are far apart and never read.
-inline std::uint8_t* imagined(std::int64_t i) { return hipblit::detail::pointer_to<std::uint8_t>(((i + 1) << 48) + i); }
+inline std::uint8_t* imagined(std::int64_t i) {
+  return hipblit::detail::pointer_to<std::uint8_t>(((i + 1) << 48) + i);
+}
 
 }  // namespace test

@@ -30,10 +30,14 @@ inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
 }
 
 /// An `on` for a place, with another tuning than its own.
-inline auto with_tuning(support::on_host /*place*/, const hb::detail::tuning& tuned) { return hb::detail::host_executor{{}, &tuned}; }
+inline auto with_tuning(support::on_host /*place*/, const hb::detail::tuning& tuned) {
+  return hb::detail::host_executor{{}, &tuned};
+}
 
 #if defined(HIPBLIT_GPU)
-inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tuned) { return hb::detail::gpu_executor{{}, nullptr, 0, &tuned}; }
+inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tuned) {
+  return hb::detail::gpu_executor{{}, nullptr, 0, &tuned};
+}
 #endif
 
 /// `Watcher` is told of each tensor before the call: `reads(tensor)`, `writes(tensor)`,

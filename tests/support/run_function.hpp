@@ -13,7 +13,9 @@ void run_function(support::on_host /*place*/, int count, F f) {
 
 #if defined(HIPBLIT_GPU)
 template <class F>
-__global__ void function_kernel(F f) { f(static_cast<int>(blockIdx.x)); }
+__global__ void function_kernel(F f) {
+  f(static_cast<int>(blockIdx.x));
+}
 
 template <class F>
 void run_function(support::on_gpu /*place*/, int count, F f) {

@@ -5,7 +5,8 @@
 
 namespace hb = hipblit;
 
-hb::status mistake(hb::view<float> floats, hb::view<const float> constants, [[maybe_unused]] hb::view<int> ints) {
+hb::status mistake(hb::view<float> floats, hb::view<const float> constants,
+                   [[maybe_unused]] hb::view<int> ints) {
 #if MISTAKE == 1  // says: Are the arguments swapped
   return hb::copy(constants, floats, hb::host);
 #elif MISTAKE == 2  // says: the element types differ

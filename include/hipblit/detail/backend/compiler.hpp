@@ -23,6 +23,10 @@
 #define HIPBLIT_HOST_DEVICE
 #endif
 
+// For planning code, which runs once for each launch. Optimised for speed and inlined everywhere,
+// it would take longer to compile than the kernels do.
+#define HIPBLIT_OUT_OF_LINE [[gnu::cold]] __attribute__((noinline))
+
 // Kernel code is always inlined on the device: a call would copy the arguments to scratch memory.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define HIPBLIT_DEVICE_PASS 1

@@ -52,9 +52,10 @@ struct join_tiles_kernel {
       const int bytes = is_whole ? width : pieces.length(entry);
       const int pitch = is_whole ? rows.axis[0].stride : pieces.get(entry, table_type::strides);
 
-      panel mine = panel::of(panel_layout::of(pitch, bytes, is_whole == splitting),
-                             is_whole ? at.whole : at.piece, row_count, bytes,
-                             is_whole ? in_line_with(at.whole, whole_image) : image_of(entry, first));
+      panel mine =
+          panel::of(panel_layout::of(pitch, bytes, is_whole == splitting),
+                    is_whole ? at.whole : at.piece, row_count, bytes,
+                    is_whole ? in_line_with(at.whole, whole_image) : image_of(entry, first));
       mine.column = start - pieces.get(first, table_type::start);
       if (mine.layout.reciprocal == 0)
         mine.note_neighbours(first_row, sheet_rows - first_row - row_count, pitch);
@@ -73,10 +74,11 @@ struct join_tiles_kernel {
     const auto for_each_chunk_of = [&](bool of_whole, auto f) {
       block.threads([&](int thread) {
         const int end = field_of(of_whole ? count : count - 1, offsetof(panel, image_end));
-        for_each_chunk(thread, field_of(of_whole ? count : 0, offsetof(panel, image)), end, [&](int at) {
-          const panel owner = panel_at(of_whole ? count : find(offsetof(panel, image), at));
-          if (at < owner.image_end) f(owner, at);
-        });
+        for_each_chunk(
+            thread, field_of(of_whole ? count : 0, offsetof(panel, image)), end, [&](int at) {
+              const panel owner = panel_at(of_whole ? count : find(offsetof(panel, image), at));
+              if (at < owner.image_end) f(owner, at);
+            });
       });
     };
 

@@ -65,7 +65,8 @@ struct repack_kernel {
     if (here.one_run != 0) {
       in_step = source_rows(0).stride;
       const address first_row = src + block.template get<std::int64_t>(row_places);
-      const panel in = panel::of({in_step, in_step, 0}, first_row, count, src_bytes, in_line_with(first_row, src_image));
+      const panel in = panel::of({in_step, in_step, 0}, first_row, count, src_bytes,
+                                 in_line_with(first_row, src_image));
       in_origin = in.origin + src_origin;
       block.threads([&](int thread) {
         for_each_chunk(thread, in.image, in.image_end, [&](int at) { in.stage(block, at); });
@@ -87,7 +88,7 @@ struct repack_kernel {
 
     const auto shuffle_to = [&](auto origin, decltype(origin) step) {
       block.threads([&](int thread) {
-        shuffle.run(block, thread, [&](int byte) {
+        shuffle.run<false>(block, thread, [&](int byte) {
           const division<int> x = pixel.divide(byte);
           const place column = columns.locate(x.quotient, source_columns, mode);
           const bool is_constant = has_constant && (!column.inside || src_bytes == 0);

@@ -18,7 +18,9 @@ namespace hipblit::detail {
 inline constexpr int image_alignment = 128;
 
 /// Where to put the image of a run, in room that is aligned and `image_alignment` larger.
-HIPBLIT_INLINE int in_line_with(address run, int room) { return room + to_int(run & (image_alignment - chunk_bytes)); }
+HIPBLIT_INLINE int in_line_with(address run, int room) {
+  return room + to_int(run & (image_alignment - chunk_bytes));
+}
 
 /// How equal rows of a view lie in an image.
 struct panel_layout {
@@ -148,31 +150,39 @@ struct column_path {
 };
 
 /// Step 2. A thread works out one column's path, which may be slow, and follows it down many rows.
-/// Neighbouring threads take neighbouring columns.
 struct shuffler {
   int unit;  ///< 1, 2 or 4 bytes
-  divider<int> columns;
+  int columns;
   int phases;  ///< threads that share a column
+  /// Neighbouring threads take neighbouring columns, unless those lie in different runs of an
+  /// image. Runs start in few banks, so then they first share a column.
+  bool phases_first;
+  divider<int> first;
 
   /// `alignment_bits` are all addresses, strides and widths, or-ed together.
-  static shuffler of(std::int64_t row_bytes, std::int64_t alignment_bits) {
+  static shuffler of(std::int64_t row_bytes, std::int64_t alignment_bits, bool scattered = false) {
     const int unit = common_alignment(alignment_bits, 4);
-    return {unit, divider<int>(row_bytes / unit),
-            greater(to_int(block_threads / (row_bytes / unit)), 1)};
+    const int columns = to_int(row_bytes / unit);
+    const int phases = greater(block_threads / columns, 1);
+    const bool phases_first = scattered && phases <= 8;
+    return {unit, columns, phases, phases_first, divider<int>(phases_first ? phases : columns)};
   }
 
-  /// `path_of(byte)` gives the column_path for that byte of a row.
-  template <class Block, class PathOf>
+  /// `path_of(byte)` gives the column_path for that byte of a row. A kernel whose columns are never
+  /// scattered says so, and saves a register.
+  template <bool MayScatter = true, class Block, class PathOf>
   HIPBLIT_INLINE void run(const Block& block, int thread, PathOf path_of) const {
     HIPBLIT_ROLLED
-    for (int i = thread; i < columns.value * phases; i += block_threads) {
-      const division<int> mine = columns.divide(i);
-      auto path = path_of(mine.remainder * unit);
-      path.from += mine.quotient * path.from_step;
-      path.to += mine.quotient * path.to_step;
+    for (int i = thread; i < columns * phases; i += block_threads) {
+      const division<int> mine = first.divide(i);
+      const bool swapped = MayScatter && phases_first;
+      const int phase = swapped ? mine.remainder : mine.quotient;
+      auto path = path_of((swapped ? mine.quotient : mine.remainder) * unit);
+      path.from += phase * path.from_step;
+      path.to += phase * path.to_step;
       path.from_step *= phases;
       path.to_step *= phases;
-      path.rows -= mine.quotient;
+      path.rows -= phase;
       if (unit == 1) {
         follow<std::uint8_t>(block, path);
       } else if (unit == 2) {

@@ -26,6 +26,7 @@ struct transpose_kernel {
   int src_stride;  ///< along `a`; small, and may be negative
   panel_layout src_layout, dst_layout;
   int dst_image;  ///< the source's image is at 0
+  bool a_first;   ///< blocks cross `a` first, as it is the shorter; so they share pages of memory
   bool down_a;    ///< threads follow `a`, the tile's longer side; otherwise `b`
   shuffler shuffle;
   axis_walk<int> outer;
@@ -33,10 +34,10 @@ struct transpose_kernel {
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const division<int> tile_b = b.tiles.divide(to_int(block.index));
-    const division<int> tile_a = a.tiles.divide(tile_b.quotient);
-    const int first_a = tile_a.remainder * a.tile;
-    const int first_b = tile_b.remainder * b.tile;
+    const division<int> inner = (a_first ? a : b).tiles.divide(to_int(block.index));
+    const division<int> next = (a_first ? b : a).tiles.divide(inner.quotient);
+    const int first_a = (a_first ? inner : next).remainder * a.tile;
+    const int first_b = (a_first ? next : inner).remainder * b.tile;
     const int count_a = lesser(a.tile, a.extent - first_a);
     const int count_b = lesser(b.tile + overhang, b.extent - first_b);
 
@@ -44,12 +45,13 @@ struct transpose_kernel {
         src + std::int64_t{first_a} * src_stride + std::int64_t{first_b} * src_layout.pitch;
     const address to =
         dst + std::int64_t{first_a} * dst_layout.pitch + std::int64_t{first_b} * pixel.value +
-        outer.walk(tile_a.quotient,
+        outer.walk(next.quotient,
                    [&](int k, int i) { from += std::int64_t{i} * source_outer(k).stride; });
 
     const int reach = (count_a - 1) * src_stride;
     const int back = lesser(reach, 0);
-    panel in = panel::of(src_layout, from + back, count_b, magnitude(reach) + pixel.value, in_line_with(from + back, 0));
+    panel in = panel::of(src_layout, from + back, count_b, magnitude(reach) + pixel.value,
+                         in_line_with(from + back, 0));
     in.note_neighbours(first_a, a.extent - first_a - count_a, src_stride);
     const panel out = panel::of(dst_layout, to, count_a, count_b * pixel.value, dst_image);
 

@@ -59,7 +59,7 @@ inline bool constant_fits(const job& work) {
 }
 
 template <class Index>
-void fill_pattern(pattern<Index>& out, const job& work) {
+HIPBLIT_OUT_OF_LINE void fill_pattern(pattern<Index>& out, const job& work) {
   const std::int64_t period = constant_period(work);
   const std::int64_t planes = constant_planes(work);
   const std::int64_t words = pattern_plane_words(period);

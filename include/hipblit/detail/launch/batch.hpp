@@ -33,11 +33,10 @@ status launch_copy_batch(const Executor& executor, address dsts, address srcs, a
 
   // One slow block matters little among many, and a lot among few.
   const int quota = (group_count < resident ? 1 : 4) * batch_list::share_slots;
-  const int share_blocks = resident;
   HIPBLIT_TRY(launch(executor, batch_reset_kernel{list}, 1));
   HIPBLIT_TRY(launch(executor, batch_groups_kernel{groups, list, quota}, group_count,
                      batch_groups::shared_bytes));
-  return launch(executor, batch_shares_kernel{groups, list, share_blocks}, share_blocks,
+  return launch(executor, batch_shares_kernel{groups, list, resident}, resident,
                 batch_groups::shared_bytes);
 }
 

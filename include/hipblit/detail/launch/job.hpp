@@ -58,7 +58,13 @@ struct job {
     return result;
   }
 
-  /// Of the axes from `first` outwards.
+  [[nodiscard]] bool empty() const {
+    bool any = false;
+    for (int k = 0; k < rank; ++k) any = any || axis[k].extent == 0;
+    return any;
+  }
+
+  /// For a job that is not empty: of the axes from `first` outwards.
   [[nodiscard]] std::int64_t count(int first = 0) const {
     std::int64_t product = 1;
     for (int k = first; k < rank; ++k) product *= axis[k].extent;
@@ -109,7 +115,7 @@ struct job {
   /// `*this`.
   template <class F>
   status peel_border(F f) {
-    for (int k = rank - 1; k >= 0 && count() > 0; --k) {
+    for (int k = rank - 1; k >= 0 && !empty(); --k) {
       const std::int64_t begin = axis[k].interior_begin();
       const std::int64_t end = axis[k].interior_end();
       if (begin > 0) HIPBLIT_TRY(f(slice(k, 0, begin)));

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "hipblit/detail/launch/checks.hpp"
+#include "hipblit/detail/launch/disjoint.hpp"
 #include "hipblit/detail/launch/job.hpp"
 #include "hipblit/list.hpp"
 
@@ -103,7 +104,10 @@ struct join {
       return overlap_failure(piece_name(i), whole_name());
     }
     if (!splitting) return {};
-    return check_disjoint(at, [&](std::int64_t i) -> const geometry& { return pieces[i].form; });
+    disjoint_check outputs;
+    HIPBLIT_TRY(outputs.reserve(at.size()));
+    for (std::int64_t i = 0; i < at.size(); ++i) outputs.add(i, at[i], pieces[i].form);
+    return outputs.run();
   }
 
   /// Piece `i` as a job of its own.
@@ -116,7 +120,7 @@ struct join {
 
  private:
   // Sorts the other axes into those inside a contiguous run, and outer ones, which it merges.
-  void find_runs() {
+  HIPBLIT_OUT_OF_LINE void find_runs() {
     int order[max_rank];
     const int count = axes_by_stride(whole, order, axis);
     int inner = 0;

@@ -39,7 +39,7 @@ class join_tiler {
 
   /// Launches as many of the remaining pieces as one table holds.
   template <class Executor>
-  status launch_some(const Executor& executor) {
+  HIPBLIT_OUT_OF_LINE status launch_some(const Executor& executor) {
     join_tiles_kernel body{};
     batch_.start(body, next_, offset_);
     int groups = 0;
@@ -60,7 +60,8 @@ class join_tiler {
     body.piece_images =
         round_up((most.entries + 1) * join_tiles_kernel::panel_bytes, image_alignment);
     body.whole_image = round_up(to_int(body.piece_images + most.images), image_alignment);
-    body.shuffle = shuffler::of(most.width, alignment_bits_);
+    body.shuffle =
+        shuffler::of(most.width, alignment_bits_, most.width <= 4 * std::int64_t{most.entries});
     return launch(executor, body, shape_.rows() / shape_.outer[0].extent * row_tiles * groups,
                   body.whole_image + image_alignment + whole_image);
   }
@@ -117,7 +118,7 @@ class join_tiler {
 };
 
 template <class Executor>
-status launch_join_tiles(const Executor& executor, const join_batch& batch) {
+HIPBLIT_OUT_OF_LINE status launch_join_tiles(const Executor& executor, const join_batch& batch) {
   for (join_tiler tiler(batch, executor.tuned()); !tiler.done();)
     HIPBLIT_TRY(tiler.launch_some(executor));
   return {};

@@ -39,7 +39,8 @@ inline bool is_in_place(address dst, const geometry& to, address src, const geom
 }
 
 /// For a source that is in place: what a negative margin crops must not lie under the border.
-inline status check_border_misses_source(job work, label name, const geometry& from) {
+HIPBLIT_OUT_OF_LINE inline status check_border_misses_source(job work, label name,
+                                                             const geometry& from) {
   const address src = work.src;
   return work.peel_border([&](const job& slab) {
     return overlaps(slab.dst, slab.dst_geometry(), src, from)
@@ -106,8 +107,8 @@ struct mapping {
 
   /// Checks the pointers, and makes the job. `moves_bytes` is false if elements change.
   template <class Executor>
-  status bind(const Executor& executor, address to, address from, bool moves_bytes,
-              job& work) const {
+  HIPBLIT_OUT_OF_LINE status bind(const Executor& executor, address to, address from,
+                                  bool moves_bytes, job& work) const {
     HIPBLIT_TRY(constant.bytes.check());
     HIPBLIT_TRY(check_pointer(executor, the_destination, to, dst));
     if (dst.size > 0) HIPBLIT_TRY(check_pointer(executor, the_source, from, src));
@@ -132,7 +133,7 @@ struct mapping {
   }
 
  private:
-  status take(const geometry& to, const geometry& from) {
+  HIPBLIT_OUT_OF_LINE status take(const geometry& to, const geometry& from) {
     HIPBLIT_TRY(check_writable(the_destination, to));
     HIPBLIT_TRY(from.check(the_source));
     dst = to;
@@ -141,8 +142,8 @@ struct mapping {
     return check_same_rank(the_source, src.rank(), the_destination, dst.rank());
   }
 
-  status take_border(const dims& leading, const dims& trailing, const element_type& type,
-                     const border& rule) {
+  HIPBLIT_OUT_OF_LINE status take_border(const dims& leading, const dims& trailing,
+                                         const element_type& type, const border& rule) {
     if (leading.rank() != src.rank() || trailing.rank() != src.rank()) {
       return failure(errc::shape_mismatch,
                      "`before` has {} entries and `after` has {}, but the source has rank {}",

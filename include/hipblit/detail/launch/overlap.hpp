@@ -4,13 +4,10 @@
 // strides that slicing makes. A search that runs too long gives up and reports no overlap, so
 // disjoint views are never refused.
 
-#include <algorithm>
 #include <cstdint>
-#include <numeric>
 
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/support/geometry.hpp"
-#include "hipblit/detail/support/small_vector.hpp"
 
 namespace hipblit::detail {
 
@@ -40,7 +37,7 @@ class stride_sums {
     std::int64_t reach = slack_;
     std::int64_t divisor = 0;
     for (int i = count_ - 1; i >= 0; --i) {
-      divisor = std::gcd(divisor, terms_[i].stride);
+      divisor = greatest_common_divisor(divisor, terms_[i].stride);
       terms_[i].divisor = divisor;
       terms_[i].later_reach = reach;
       reach += terms_[i].stride * terms_[i].most;
@@ -55,7 +52,7 @@ class stride_sums {
     std::int64_t later_reach;  ///< the largest sum of the later terms
   };
 
-  bool search(int i, std::int64_t target) {
+  HIPBLIT_OUT_OF_LINE bool search(int i, std::int64_t target) {
     if (i == count_) return target <= slack_;
     const term& t = terms_[i];
     if (target % t.divisor > slack_) return false;
@@ -85,7 +82,7 @@ inline bool overlaps(address at_a, const geometry& a, address at_b, const geomet
 }
 
 /// Whether a byte belongs to two elements of a view.
-inline bool overlaps_itself(const geometry& form) {
+HIPBLIT_OUT_OF_LINE inline bool overlaps_itself(const geometry& form) {
   if (form.size <= 1) return false;
   if (form.bytes() > form.high - form.low) return true;
 
@@ -106,61 +103,6 @@ inline bool overlaps_itself(const geometry& form) {
     inner_reach += stride * (form.shape[order[k]] - 1);
   }
   return false;
-}
-
-/// Refuses a list of outputs if any two overlap. Only those whose spans meet are compared, so the
-/// work is close to linear.
-template <class Addresses, class FormOf>
-status check_disjoint(const Addresses& at, FormOf form_of) {
-  struct span {
-    std::int64_t begin, length, index;
-  };
-  small_vector<span, 8> spans;
-  HIPBLIT_TRY(spans.reset(at.size()));
-  std::int64_t count = 0;
-  for (std::int64_t i = 0; i < at.size(); ++i) {
-    if (form_of(i).size > 0)
-      spans[count++] = {at[i] + form_of(i).low, form_of(i).high - form_of(i).low, i};
-  }
-  const auto sort = [&] {
-    std::sort(spans.data(), spans.data() + count,
-              [](const span& a, const span& b) { return a.begin < b.begin; });
-  };
-  sort();
-
-  // The spans of one buffer's columns all meet. Modulo the row's pitch, they do not.
-  std::int64_t pitch = 0;
-  if (count > 2 && spans[1].begin < spans[0].begin + spans[0].length) {
-    const geometry& first = form_of(spans[0].index);
-    for (int axis = 0; axis < first.rank(); ++axis) {
-      if (first.shape[axis] > 1 && (pitch == 0 || magnitude(first.strides[axis]) < pitch) &&
-          magnitude(first.strides[axis]) > (spans[1].begin - spans[0].begin))
-        pitch = magnitude(first.strides[axis]);
-    }
-  }
-  if (pitch > 0) {
-    for (std::int64_t i = 0; i < count; ++i) {
-      const geometry& form = form_of(spans[i].index);
-      spans[i].begin = (spans[i].begin % pitch + pitch) % pitch;
-      for (int axis = 0; axis < form.rank(); ++axis) {
-        if (form.strides[axis] % pitch == 0)
-          spans[i].length -= magnitude(form.strides[axis]) * (form.shape[axis] - 1);
-      }
-    }
-    sort();
-  }
-
-  for (std::int64_t i = 0; i < count; ++i) {
-    for (std::int64_t next = i + 1; next < (pitch > 0 ? i + count : count); ++next) {
-      const span& other = spans[next % count];
-      if (other.begin + (next >= count ? pitch : 0) >= spans[i].begin + spans[i].length) break;
-      const std::int64_t a = lesser(spans[i].index, other.index);
-      const std::int64_t b = greater(spans[i].index, other.index);
-      if (overlaps(at[a], form_of(a), at[b], form_of(b)))
-        return failure(errc::overlap, "output {} overlaps output {}", b, a);
-    }
-  }
-  return {};
 }
 
 }  // namespace hipblit::detail

@@ -58,11 +58,13 @@ struct repack_shape {
 };
 
 template <class Executor>
-status launch_repack(const Executor& executor, const job& work, const repack_shape& row) {
+HIPBLIT_OUT_OF_LINE status launch_repack(const Executor& executor, const job& work,
+                                         const repack_shape& row) {
   const job_axis& down = work.axis[row.outer];
   const std::int64_t src_bytes = work.blank ? 0 : row.src_bytes();
+  // For both images, and a quarter more: this kernel has the most to set up for each tile.
   const std::int64_t budget =
-      2 * tile_budget(executor.tuned().tile_bytes, work.bytes(), executor.tuned());
+      tile_budget(executor.tuned().tile_bytes, work.bytes(), executor.tuned()) * 5 / 2;
   const bool one_run = src_bytes > 0 && panel_layout::reads_through(down.src_stride, src_bytes);
 
   // A sheet takes in further axes only while it is too short for a few full tiles.
@@ -98,8 +100,9 @@ status launch_repack(const Executor& executor, const job& work, const repack_sha
   body.placed_rows =
       by_row && body.row_chunks.value > 1 ? to_int(lesser(tile_rows, block_threads)) : 1;
   body.src_image = round_up(repack_kernel::row_places + 8 * body.placed_rows, image_alignment);
-  body.dst_image = body.src_image +
-                   to_int(round_up(tile_rows * src_step + src_bytes + image_alignment, chunk_bytes));
+  body.dst_image =
+      body.src_image +
+      to_int(round_up(tile_rows * src_step + src_bytes + image_alignment, chunk_bytes));
   body.constant_image =
       body.dst_image + to_int(round_up(tile_rows * row.dst_bytes + chunk_bytes, chunk_bytes));
   body.mode = work.blank ? border_mode::constant : work.mode;

@@ -23,8 +23,8 @@ struct uniform_transform {
 };
 
 template <class Executor, class Transform = uniform_transform<>>
-status launch_job(const Executor& executor, const job& given, const Transform& transform = {},
-                  bool may_peel = true);
+HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given,
+                                      const Transform& transform = {}, bool may_peel = true);
 
 /// Whether the rows kernel would spend its time on the ends of runs.
 inline bool has_short_runs(const job& work, const row_shape& row, const tuning& tuned) {
@@ -38,7 +38,7 @@ inline bool has_short_runs(const job& work, const row_shape& row, const tuning& 
 
 /// Launches the border's slabs and the interior as jobs of their own.
 template <class Executor>
-status launch_peeled(const Executor& executor, job rest) {
+HIPBLIT_OUT_OF_LINE status launch_peeled(const Executor& executor, job rest) {
   const bool keep_interior = rest.keep_interior;
   rest.keep_interior = false;
   const auto launch_part = [&](const job& part) {
@@ -50,8 +50,8 @@ status launch_peeled(const Executor& executor, job rest) {
 
 /// Launches a job as two, when it is too much for one kernel's tables or for 32 bits.
 template <class Executor, class Transform>
-status launch_halves(const Executor& executor, const job& given, int axis,
-                     const Transform& transform) {
+HIPBLIT_OUT_OF_LINE status launch_halves(const Executor& executor, const job& given, int axis,
+                                         const Transform& transform) {
   job halves[] = {given, given};
   if (axis >= 0) {
     halves[0] = given.slice(axis, 0, given.axis[axis].extent / 2);
@@ -79,10 +79,10 @@ inline int outermost_axis(const job& work) {
 }
 
 template <class Executor, class Transform>
-status launch_job(const Executor& executor, const job& given, const Transform& transform,
-                  bool may_peel) {
+HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given,
+                                      const Transform& transform, bool may_peel) {
   constexpr bool converts = Transform::op_type::converts;
-  if (given.count() == 0) return {};
+  if (given.empty()) return {};
   const tuning& tuned = executor.tuned();
   const job work = simplified(given);
   const row_shape row = row_shape::of(work, converts);

@@ -101,7 +101,8 @@ void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, co
 }
 
 template <class Index, class Executor, class Op>
-status launch_rows(const Executor& executor, const job& work, const row_shape& row, const Op& op) {
+HIPBLIT_OUT_OF_LINE status launch_rows(const Executor& executor, const job& work,
+                                       const row_shape& row, const Op& op) {
   rows_kernel<Index, Op> body{};
   body.dst = work.dst;
   body.src = work.src;
@@ -138,8 +139,8 @@ status launch_rows(const Executor& executor, const job& work, const row_shape& r
 }
 
 template <class Executor, class Op>
-status launch_rows(const Executor& executor, const job& work, const row_shape& row, const Op& op,
-                   bool narrow) {
+HIPBLIT_OUT_OF_LINE status launch_rows(const Executor& executor, const job& work,
+                                       const row_shape& row, const Op& op, bool narrow) {
   return narrow ? launch_rows<int>(executor, work, row, op)
                 : launch_rows<std::int64_t>(executor, work, row, op);
 }

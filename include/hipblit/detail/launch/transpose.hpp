@@ -38,7 +38,8 @@ inline int transposed_axis(const job& work, const tuning& tuned) {
 
 /// For a job with no border.
 template <class Executor>
-status launch_transpose(const Executor& executor, const job& work, int source_axis) {
+HIPBLIT_OUT_OF_LINE status launch_transpose(const Executor& executor, const job& work,
+                                            int source_axis) {
   const pixel_shape pixel = pixel_of(work);
   const job_axis& a = work.axis[source_axis];
   const job_axis& b = work.axis[pixel.next];
@@ -68,7 +69,9 @@ status launch_transpose(const Executor& executor, const job& work, int source_ax
     const std::int64_t read_b = tile_b + body.overhang;
     const std::int64_t dst_run = read_b * pixel.bytes;
     body.src_layout = panel_layout::of(to_int(b.src_stride), to_int(src_run), true);
-    body.dst_layout = tile_b == b.extent ? panel_layout::of(to_int(a.dst_stride), to_int(dst_run), false) : panel_layout::by_row(to_int(a.dst_stride), to_int(dst_run));
+    body.dst_layout = tile_b == b.extent
+                          ? panel_layout::of(to_int(a.dst_stride), to_int(dst_run), false)
+                          : panel_layout::by_row(to_int(a.dst_stride), to_int(dst_run));
     body.dst_image = image_alignment + to_int(body.src_layout.image_bytes(read_b, src_run));
     shared_bytes = body.dst_image + body.dst_layout.image_bytes(tile_a, dst_run);
     if (shared_bytes <= lesser(3 * budget, max_shared_bytes) || tile_a * tile_b == 1) break;
@@ -82,9 +85,10 @@ status launch_transpose(const Executor& executor, const job& work, int source_ax
   body.a = {to_int(a.extent), to_int(tile_a), divider<int>(divide_up(a.extent, tile_a))};
   body.b = {to_int(b.extent), to_int(tile_b), divider<int>(divide_up(b.extent, tile_b))};
   body.src_stride = to_int(a.src_stride);
+  body.a_first = 2 * a.extent < b.extent;
   body.down_a = tile_a > tile_b + body.overhang;
   body.shuffle = shuffler::of(lesser(tile_a, tile_b + body.overhang) * pixel.bytes,
-                              alignment_bits(work, pixel.next) | pixel.bytes);
+                              alignment_bits(work, pixel.next) | pixel.bytes, pixel.bytes <= 4);
   std::int64_t blocks = std::int64_t{body.a.tiles.value} * body.b.tiles.value;
   for (int k = pixel.next + 1; k < work.rank; ++k) {
     if (k == source_axis) continue;

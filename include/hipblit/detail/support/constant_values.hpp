@@ -30,7 +30,8 @@ struct constant_values {
   }
 
   /// Becomes `given`, as elements of `target`, for a view of so many `channels`.
-  status resolve(const constant_values& given, const element_type& target, std::int64_t channels) {
+  HIPBLIT_OUT_OF_LINE status resolve(const constant_values& given, const element_type& target,
+                                     std::int64_t channels) {
     HIPBLIT_TRY(given.bytes.check());
     if (given.listed && given.count() != channels) {
       return failure(errc::shape_mismatch, "the constant has {} values, but there are {} channels",

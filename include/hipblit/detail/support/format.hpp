@@ -46,8 +46,8 @@ class field {
 };
 
 /// Copies `text` to `out`, with the next field in place of each `{}`. Cuts what does not fit.
-[[gnu::cold]] inline void format(char (&out)[message_bytes], const char* text,
-                                 std::initializer_list<field> fields) {
+inline void format(char (&out)[message_bytes], const char* text,
+                   std::initializer_list<field> fields) {
   std::size_t size = 0;
   const auto append = [&](const char* part) {
     while (*part != '\0' && size + 1 < message_bytes) out[size++] = *part++;

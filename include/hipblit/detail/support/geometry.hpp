@@ -49,7 +49,7 @@ struct geometry {
   [[nodiscard]] bool ok() const { return flaw.code == errc::ok; }
   [[nodiscard]] std::int64_t bytes() const { return size * element_bytes; }
 
-  status check(label name) const {
+  HIPBLIT_OUT_OF_LINE status check(label name) const {
     if (ok()) return {};
     const status rest =
         failure(flaw.code, flaw.text, flaw.values[0], flaw.values[1], flaw.values[2]);
@@ -64,8 +64,8 @@ struct geometry {
   }
 
   /// `strides` are in units of `stride_bytes`.
-  static geometry strided(std::int64_t element_bytes, const dims& shape, const dims& strides,
-                          std::int64_t stride_bytes) {
+  HIPBLIT_OUT_OF_LINE static geometry strided(std::int64_t element_bytes, const dims& shape,
+                                              const dims& strides, std::int64_t stride_bytes) {
     if (shape.rank() > max_rank)
       return flawed(errc::too_large, "has {} axes, but the limit is {}", shape.rank(), max_rank);
     if (strides.rank() != shape.rank())
