@@ -76,7 +76,8 @@ def check_kernels(path: Path) -> list[str]:
     registers = max(kernel[".vgpr_count"] for kernel in kernels)
     arguments = max(kernel[".kernarg_segment_size"] for kernel in kernels)
     print(
-        f"{architecture}: {len(kernels)} kernels, at most {registers} registers and {arguments} bytes of arguments"
+        f"{architecture}: {len(kernels)} kernels, "
+        f"at most {registers} registers and {arguments} bytes of arguments"
     )
     return faults
 

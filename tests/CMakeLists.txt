@@ -3,6 +3,7 @@ find_package(Catch2 REQUIRED)
 add_executable(hipblit_tests)
 hipblit_sources(hipblit_tests main.cpp)
 target_link_libraries(hipblit_tests PRIVATE Catch2::Catch2)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
 
 # Files are compiled in groups, so that each group compiles the kernels once.
 function(add_test_group group)
@@ -71,7 +72,6 @@ list(FILTER sources EXCLUDE REGEX "main.cpp$")
 # Only the audit runs for longer than it takes to optimise.
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g1;${sanitizers}")
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Each header alone, as C++17 and as C++20, and all of those linked into one program.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)

@@ -50,9 +50,8 @@ def main() -> int:
             )
         strips.append(cv2.hconcat(tiles))
     equal = np.array_equal(sheet, cv2.hconcat(strips) if len(images) == 1 else cv2.vconcat(strips))
-    print(
-        f"{output} {'equals' if equal else 'DIFFERS FROM'} OpenCV {cv2.__version__}'s, over {sheet.size} bytes"
-    )
+    verdict = "equals" if equal else "DIFFERS FROM"
+    print(f"{output} {verdict} OpenCV {cv2.__version__}'s, over {sheet.size} bytes")
     return 0 if equal else 1
 
 

@@ -128,7 +128,7 @@ class view_list : public detail::raw_view_list {
 
   /// The views' pointers, for a plan's `run`.
   [[nodiscard]] auto pointers() const {
-    return pointer_list<std::conditional_t<std::is_const_v<T>, const void, void>>(addresses_);
+    return pointer_list<typename detail::void_like<T>::type>(addresses_);
   }
 
  private:

@@ -29,7 +29,7 @@ namespace detail {
 inline namespace HIPBLIT_BACKEND {
 
 template <class T>
-struct checked_vec4 : four_lane_type<std::conditional_t<has_vec4<T>, T, int>> {
+struct checked_vec4 : four_lane_type<T> {
   static_assert(has_vec4<T>,
                 "hipblit: vec4<T> needs a built-in integer type, float, double, or a 16-bit float");
 };

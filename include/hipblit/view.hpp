@@ -189,9 +189,22 @@ view<T> pitched_view(T* data, const dims& shape, layout order, std::size_t pitch
 }
 
 namespace detail {
+
+// Not std::conditional on a variable template: nvcc repeats a type as it was first spelled, and
+// GCC 12 rejects that spelling inside a user's template.
 template <class T>
-using untyped = view<std::conditional_t<std::is_const_v<T>, const void, void>>;
-}
+struct void_like {
+  using type = void;
+};
+template <class T>
+struct void_like<const T> {
+  using type = const void;
+};
+
+template <class T>
+using untyped = view<typename void_like<T>::type>;
+
+}  // namespace detail
 
 /// A packed `view<void>` or `view<const void>`, for elements whose size is known only at run time.
 template <class T>

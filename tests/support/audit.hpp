@@ -50,7 +50,8 @@ class audit {
   }
   void finish() {
     compare_writes();
-    REQUIRE(faults == std::set<std::string>());
+    CAPTURE(faults);
+    REQUIRE(faults.empty());
   }
 
   // Each of these returns whether the access is safe to make.

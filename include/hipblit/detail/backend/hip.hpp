@@ -55,6 +55,7 @@ struct device_memory {
   // Told that an address is global, the compiler avoids the slower flat instructions.
   template <class T>
   __device__ static auto global(address at) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<__attribute__((address_space(1))) T*>(at);
   }
 
@@ -84,8 +85,9 @@ struct device_memory {
   }
 
   __device__ static chunk load_unaligned(address at) {
-    const words value =
-        *reinterpret_cast<const __attribute__((address_space(1))) unaligned_words*>(at);
+    // Not through global(): a template argument would lose the type's alignment.
+    using pointer = const __attribute__((address_space(1))) unaligned_words*;
+    const words value = *reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
     return {{value.x, value.y, value.z, value.w}};
   }
 

@@ -17,7 +17,7 @@ struct join_rows_kernel {
   static constexpr const char* name = "join_rows";
   using index_type = int;
   using table_type = piece_table<Words>;
-  static constexpr int op_words = Op::converts ? sizeof(Op) / sizeof(int) : 0;
+  static constexpr int op_words = Op::converts ? sizeof(Op) / 4 : 0;
 
   address whole;
   bool splitting;
