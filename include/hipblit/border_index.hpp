@@ -52,8 +52,9 @@ HIPBLIT_INLINE constexpr stretch<Index> border_stretch(Index p, Index n, border_
   if (position < extent) return {p, 1, extent - position};
 
   const Unsigned period = border_period(extent, mode);
-  if (period == 0)
+  if (period == 0) {
     return p < 0 ? stretch<Index>{0, 0, 0 - position} : stretch<Index>{n - 1, 0, ~Unsigned{0}};
+  }
 
   const Unsigned q = floor_modulo(p, period);
   if (q < extent) return {static_cast<Index>(q), 1, extent - q};
@@ -72,8 +73,9 @@ HIPBLIT_INLINE constexpr auto border_index(Position p, Extent n, border_mode mod
   using Index = std::make_signed_t<std::common_type_t<Position, Extent, int>>;
   const auto position = static_cast<Index>(p);
   const auto extent = static_cast<Index>(n);
-  if (extent < 1 || (mode == border_mode::constant && (position < 0 || position >= extent)))
+  if (extent < 1 || (mode == border_mode::constant && (position < 0 || position >= extent))) {
     return Index{-1};
+  }
   return detail::border_stretch(position, extent, mode).index;
 }
 

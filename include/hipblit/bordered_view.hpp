@@ -28,8 +28,9 @@ class bordered_view {
                                std::int64_t c) const {
     const auto row = border_index(y, height_, mode_);
     const auto column = border_index(x, width_, mode_);
-    if (row < 0 || column < 0)
+    if (row < 0 || column < 0) {
       return detail::bit_cast<value_type>(constants_[per_channel_ ? c : 0]);
+    }
     return *detail::pointer_to<const value_type>(data_ + n * batch_stride_ + row * row_stride_ +
                                                  column * column_stride_ + c * channel_stride_);
   }
@@ -47,12 +48,14 @@ class bordered_view {
     HIPBLIT_TRY(form.check({"the source"}));
     HIPBLIT_TRY(detail::check_mode(rule.mode()));
     HIPBLIT_TRY(image_axes::check({"the source"}, form.rank()));
-    if (form.size > 0 && images.data == 0)
+    if (form.size > 0 && images.data == 0) {
       return failure(errc::invalid_argument, "the source is a null pointer");
+    }
     for (const std::int64_t extent : form.shape) {
-      if (extent > INT32_MAX)
+      if (extent > INT32_MAX) {
         return failure(errc::too_large, "the source has extent {}, past the limit of 2^31 - 1",
                        extent);
+      }
     }
 
     const image_axes axes = image_axes::of(order, form.rank());

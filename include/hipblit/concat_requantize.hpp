@@ -24,9 +24,10 @@ struct requantizations : small_vector<requantization<T>, 8> {
   requantization<T> operator()(std::int64_t piece) const { return (*this)[piece]; }
 
   status prepare(const quantization& out, const list<quantization>& in, std::int64_t inputs) {
-    if (in.size() != inputs)
+    if (in.size() != inputs) {
       return failure(errc::shape_mismatch, "there are {} inputs but {} quantizations", inputs,
                      in.size());
+    }
     HIPBLIT_TRY(check_one({"the output"}, out));
     HIPBLIT_TRY(this->reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {
@@ -38,12 +39,14 @@ struct requantizations : small_vector<requantization<T>, 8> {
   }
 
   static status check_one(label name, const quantization& q) {
-    if (!__builtin_isfinite(q.scale) || q.scale <= 0)
+    if (!__builtin_isfinite(q.scale) || q.scale <= 0) {
       return failure(errc::invalid_argument, "{} has scale {}, which is not finite and positive",
                      name, q.scale);
+    }
     if (q.zero_point >= std::numeric_limits<T>::min() &&
-        q.zero_point <= std::numeric_limits<T>::max())
+        q.zero_point <= std::numeric_limits<T>::max()) {
       return {};
+    }
     return failure(errc::invalid_argument, "{} has zero point {}, which its type cannot hold", name,
                    q.zero_point);
   }

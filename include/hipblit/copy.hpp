@@ -19,8 +19,9 @@ struct buffer_split {
 class buffer_copy_plan : public detail::plan_base {
  public:
   explicit buffer_copy_plan(std::size_t bytes) : plan_base("copy"), bytes_(dims{bytes}[0]) {
-    if (bytes_ > detail::max_size)
+    if (bytes_ > detail::max_size) {
       conclude(detail::failure(errc::too_large, "{} bytes is past the limit of 2^60", bytes));
+    }
   }
 
   template <class On = detail::default_on>
@@ -56,8 +57,9 @@ class buffer_copy_plan : public detail::plan_base {
     HIPBLIT_TRY(detail::check_pointer(executor, detail::the_destination, dst, 0, bytes_));
     HIPBLIT_TRY(detail::check_pointer(executor, detail::the_source, src, 0, bytes_));
     if (dst == src) return {};
-    if (dst < src + bytes_ && src < dst + bytes_)
+    if (dst < src + bytes_ && src < dst + bytes_) {
       return detail::overlap_failure(detail::the_destination, detail::the_source);
+    }
     return detail::launch_linear(executor, dst, src, bytes_);
   }
 

@@ -19,8 +19,9 @@ constexpr std::size_t copy_batch_scratch_bytes(std::size_t count) {
 class copy_batch_plan : public detail::plan_base {
  public:
   explicit copy_batch_plan(std::size_t count) : plan_base("copy_batch"), count_(dims{count}[0]) {
-    if (count_ > detail::max_batch_count)
+    if (count_ > detail::max_batch_count) {
       conclude(detail::failure(errc::too_large, "{} entries is past the limit of 2^31", count));
+    }
   }
 
   [[nodiscard]] std::size_t scratch_bytes() const {

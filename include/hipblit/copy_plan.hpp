@@ -12,9 +12,10 @@ class copy_plan : public detail::plan_base {
   template <class Prepare>
   copy_plan(const char* operation, Prepare prepare) : plan_base(operation) {
     conclude(prepare(mapping_));
-    if (ok())
+    if (ok()) {
       conclude(detail::check_same_elements(detail::the_source, mapping_.src,
                                            detail::the_destination, mapping_.dst));
+    }
   }
 
   /// Runs on views that have the planned geometry and these pointers.

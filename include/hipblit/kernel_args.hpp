@@ -65,10 +65,12 @@ class kernel_args {
       return failure(errc::invalid_argument, "{} has alignment {}, which is not a power of two",
                      name, argument.alignment);
     }
-    if (argument.data == nullptr && argument.size > 0)
+    if (argument.data == nullptr && argument.size > 0) {
       return failure(errc::invalid_argument, "{} is a null pointer", name);
-    if (count_ == max_count)
+    }
+    if (count_ == max_count) {
       return failure(errc::too_large, "there are more than {} arguments", max_count);
+    }
     const std::size_t offset = detail::round_up(size_, argument.alignment);
     if (offset > max_bytes || argument.size > max_bytes - offset) {
       return failure(errc::too_large, "{} has {} bytes at offset {}, past the limit of {}", name,

@@ -83,8 +83,9 @@ class view {
   [[nodiscard]] view slice(int axis, std::int64_t begin, std::int64_t end,
                            std::int64_t step = 1) const {
     if (!has(axis)) return lacking(axis);
-    if (begin < 0 || end < begin || end > shape()[axis])
+    if (begin < 0 || end < begin || end > shape()[axis]) {
       return flawed("is the slice [{}, {}) of an axis of extent {}", begin, end, shape()[axis]);
+    }
     if (step < 1) return flawed("is a slice with step {}; use a positive one, and flip", step);
     dims extents = shape();
     dims strides = byte_strides();
@@ -96,8 +97,9 @@ class view {
   /// One index of an axis, which is then dropped.
   [[nodiscard]] view select(int axis, std::int64_t index) const {
     if (!has(axis)) return lacking(axis);
-    if (index < 0 || index >= shape()[axis])
+    if (index < 0 || index >= shape()[axis]) {
       return flawed("selects index {} of an axis of extent {}", index, shape()[axis]);
+    }
     return moved(index * byte_strides()[axis], form().without_axis(axis));
   }
 
@@ -111,8 +113,9 @@ class view {
 
   /// Axis i of the result is axis `order[i]` of this view.
   [[nodiscard]] view permute(const dims& order) const {
-    if (order.rank() != rank())
+    if (order.rank() != rank()) {
       return flawed("permutes {} axes of a view that has {}", order.rank(), rank());
+    }
     dims extents;
     dims strides;
     bool taken[max_rank] = {};
@@ -140,8 +143,9 @@ class view {
     dims strides = target;
     for (int axis = 0; axis < detail::lesser(target.rank(), max_rank); ++axis) {
       const std::int64_t own = axis < added ? 1 : shape()[axis - added];
-      if (own != 1 && own != target[axis])
+      if (own != 1 && own != target[axis]) {
         return flawed("broadcasts extent {} to {} on axis {}", own, target[axis], axis);
+      }
       strides[axis] = own == 1 ? 0 : byte_strides()[axis - added];
     }
     return moved(0, form().with(target, strides));

@@ -72,13 +72,16 @@ view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
   const DLDataType type = tensor.dtype;
   std::int64_t bytes = type.bits * type.lanes / 8;
   if constexpr (!std::is_void_v<T>) bytes = sizeof(T);
-  if (const char* text = detail::dlpack_type_mismatch(type, detail::element_type::of<T>(bytes)))
+  if (const char* text = detail::dlpack_type_mismatch(type, detail::element_type::of<T>(bytes))) {
     return refuse(text, type.bits, type.lanes, type.code);
+  }
   if (const char* text =
-          detail::dlpack_device_mismatch(tensor.device.device_type, detail::memory_of<On>()))
+          detail::dlpack_device_mismatch(tensor.device.device_type, detail::memory_of<On>())) {
     return refuse(text, tensor.device.device_type);
-  if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr))
+  }
+  if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
     return refuse("has {} axes and no shape", tensor.ndim);
+  }
 
   dims shape;
   dims strides;

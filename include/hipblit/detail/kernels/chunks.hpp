@@ -97,8 +97,9 @@ struct lanes {
       const int i = word * per_word;
       std::uint32_t packed = bits[i];
       if constexpr (per_word == 2) packed = pack_halves(packed, bits[i + 1]);
-      if constexpr (per_word == 4)
+      if constexpr (per_word == 4) {
         packed = pack_halves(pack_bytes(packed, bits[i + 1]), pack_bytes(bits[i + 2], bits[i + 3]));
+      }
       result.part[word / 4].word[word % 4] = packed;
     }
     return result;
@@ -158,12 +159,14 @@ HIPBLIT_INLINE void store_part(const Block& block, address at, const chunk& c, i
   const std::uint32_t head = word_holding(c, from);
   const int pair = (from + 1) & ~1;
   if ((from & 1) != 0) block.store(at + from, static_cast<std::uint8_t>(head >> 8 * (from & 3)));
-  if ((pair & 2) != 0 && pair + 2 <= to)
+  if ((pair & 2) != 0 && pair + 2 <= to) {
     block.store(at + pair, static_cast<std::uint16_t>(head >> 16));
+  }
 
   const std::uint32_t tail = word_holding(c, to);
-  if ((to & 2) != 0 && (to & ~3) >= from)
+  if ((to & 2) != 0 && (to & ~3) >= from) {
     block.store(at + (to & ~3), static_cast<std::uint16_t>(tail));
+  }
   if ((to & 1) != 0) block.store(at + to - 1, static_cast<std::uint8_t>(tail >> 8 * (to & 2)));
 }
 
@@ -193,8 +196,9 @@ template <class Block, class Index, class Op = verbatim>
 HIPBLIT_INLINE void copy_slot(const Block& block, address dst, address src, Index bytes, Index slot,
                               const Op& op = {}) {
   const Index offset = slot * chunk_bytes - misalignment(dst);
-  if (offset < bytes)
+  if (offset < bytes) {
     store_run(block, dst, bytes, offset, op({{load_run(block, src, bytes, offset)}}, 0));
+  }
 }
 
 /// The most chunks that a run of `bytes` can touch, if it starts at `start` plus any sum of the

@@ -43,8 +43,9 @@ struct ragged_kernel {
     // Through shared memory, because reads scattered over the arguments are slow.
     const division<int> item = item_blocks.divide(to_int(block.index));
     block.threads([&](int f) {
-      if (f < max_fields)
+      if (f < max_fields) {
         block.put(4 * f, table[columns[f].first + item.quotient * columns[f].step]);
+      }
     });
     block.barrier();
 
@@ -61,13 +62,14 @@ struct ragged_kernel {
 
       row_share<int> mine{row.quotient, 0, left, false, row.remainder, threads_for(left)};
       const auto pass_on = [&](int end, bool interior) {
-        if (mine.thread >= mine.threads)
+        if (mine.thread >= mine.threads) {
           mine = {mine.row,
                   mine.end,
                   end,
                   interior,
                   mine.thread - mine.threads,
                   threads_for(end - mine.end)};
+        }
       };
       pass_on(right, true);
       pass_on(width * writer.pixel.value, false);
@@ -75,8 +77,9 @@ struct ragged_kernel {
 
       const address to = dst + item.quotient * item_stride;
       const address from = join_address(field(0), field(1));
-      if (mine.interior && writer.is_even(along))
+      if (mine.interior && writer.is_even(along)) {
         return writer.write<true>(block, mine, to, from, along, axis);
+      }
       writer.write<false>(block, mine, to, from, along, axis);
     });
   }

@@ -52,14 +52,16 @@ struct repack_kernel {
       if (thread >= lesser(placed_rows, count)) return;
       const place row = rows.locate(first + thread, source_rows, mode);
       block.put(row_places + 8 * thread, source_offset(row));
-      if (thread == 0)
+      if (thread == 0) {
         block.put(0, corner{row.dst, row.plane, row.inside && is_one_run(first, count) ? 1 : 0});
+      }
     });
     block.barrier();
 
     const auto here = block.template get<corner>(0);
-    if (has_gaps())
+    if (has_gaps()) {
       block.threads([&](int thread) { prefetch_gaps(block, thread, dst + here.dst, count); });
+    }
     int in_origin = src_image + src_origin;
     int in_step = row_chunks.value * chunk_bytes;
     if (here.one_run != 0) {

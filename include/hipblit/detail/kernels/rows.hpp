@@ -110,9 +110,10 @@ struct row_writer {
                                           Index offset) const {
     source_lanes in;
     HIPBLIT_UNROLL
-    for (int i = 0; i < source_lanes::chunks; ++i)
+    for (int i = 0; i < source_lanes::chunks; ++i) {
       in.part[i] =
           load_window(block, run, count * source_bytes, offset * source_bytes + i * chunk_bytes);
+    }
     return in;
   }
 
@@ -126,8 +127,9 @@ struct row_writer {
                                        int from, int to) const {
     if (!Op::converts || has_windows(count)) return read_window(block, run, count, offset);
     const address first = run + std::int64_t{offset} * lane_stride;
-    if (to - from == chunk_lanes)
+    if (to - from == chunk_lanes) {
       return gather<source_lane, chunk_lanes>(block, first, ~0U, lane_stride);
+    }
     return gather<source_lane, chunk_lanes>(block, first, bit_range(from, to), lane_stride);
   }
 
@@ -200,9 +202,10 @@ struct rows_kernel {
                                 row.remainder,
                                 mine.threads.value};
       };
-      if (group.remainder < even_threads)
+      if (group.remainder < even_threads) {
         return writer.template write<true>(block, share_of(parts[0], true), dst, src, along,
                                            across);
+      }
       const int p = group.remainder < parts[1].first_thread
                         ? 0
                         : (group.remainder < parts[2].first_thread ? 1 : 2);

@@ -207,8 +207,9 @@ struct shuffler {
     for (; path.rows > (Batch - 1) * phases; path.rows -= Batch * phases) {
       Unit units[static_cast<unsigned>(Batch)];
       HIPBLIT_UNROLL
-      for (int i = 0; i < Batch; ++i, path.from += path.from_step)
+      for (int i = 0; i < Batch; ++i, path.from += path.from_step) {
         units[i] = block.template get<Unit>(path.from);
+      }
       HIPBLIT_UNROLL
       for (int i = 0; i < Batch; ++i, path.to += path.to_step) {
         if constexpr (std::is_same_v<To, address>) {

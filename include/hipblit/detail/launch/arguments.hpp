@@ -41,8 +41,9 @@ inline std::int64_t alignment_bits(const job& work, int first) {
 /// After how many bytes of a row the constant repeats; 1 if there is none.
 inline std::int64_t constant_period(const job& work) {
   if (work.constant == nullptr || !work.uses_constant()) return 1;
-  if (work.constant_stride != 0)
+  if (work.constant_stride != 0) {
     return greater(work.row_channels * work.dst_element, work.planes() > 1 ? 2 : 1);
+  }
   return std::memcmp(work.constant, work.constant + 1,
                      static_cast<std::size_t>(work.dst_element - 1)) == 0
              ? 1

@@ -81,8 +81,9 @@ inline status check_aligned(label name, std::int64_t bits, std::int64_t alignmen
 }
 
 inline status check_aligned(label name, address at, const geometry& form) {
-  for (int axis = 0; axis < form.rank(); ++axis)
+  for (int axis = 0; axis < form.rank(); ++axis) {
     at |= form.shape[axis] > 1 ? form.strides[axis] : 0;
+  }
   return form.size == 0 ? status() : check_aligned(name, at, form.element_bytes);
 }
 

@@ -73,9 +73,10 @@ struct join {
               : check_same_shape(piece_name(i), form.shape, whole_name(), whole.shape, axis));
       pieces[i] = {how == kind::stack ? form.with_axis(axis) : form, total, false};
       total += extent(i);
-      if (total > max_size)
+      if (total > max_size) {
         return failure(errc::too_large, "the extents on axis {} add up past the limit of 2^60",
                        axis);
+      }
     }
     if (total != whole.shape[axis]) {
       return failure(errc::shape_mismatch, "the {}s add up to extent {} on axis {}, but {} has {}",
@@ -99,8 +100,9 @@ struct join {
       const geometry& form = pieces[i].form;
       HIPBLIT_TRY(check_pointer(executor, piece_name(i), at[i], form));
       if (form.size == 0 || is_in_place(i, at_whole, at[i]) ||
-          !overlaps(at_whole, whole, at[i], form))
+          !overlaps(at_whole, whole, at[i], form)) {
         continue;
+      }
       return overlap_failure(piece_name(i), whole_name());
     }
     if (!splitting) return {};
@@ -125,8 +127,9 @@ struct join {
     const int count = axes_by_stride(whole, order, axis);
     int inner = 0;
     for (run_bytes = whole.element_bytes; inner < count && whole.strides[order[inner]] == run_bytes;
-         ++inner)
+         ++inner) {
       run_bytes *= whole.shape[order[inner]];
+    }
     stacked = whole.strides[axis] != run_bytes;
 
     widest = greater(limited_product(run_bytes, whole.shape[axis]), magnitude(whole.strides[axis]));
@@ -134,10 +137,12 @@ struct join {
       const geometry& form = part.form;
       part.regular =
           form.size > 0 && (stacked || form.shape[axis] == 1 || form.strides[axis] == run_bytes);
-      for (int k = 0; k < inner; ++k)
+      for (int k = 0; k < inner; ++k) {
         part.regular = part.regular && form.strides[order[k]] == whole.strides[order[k]];
-      if (part.regular && stacked && form.shape[axis] > 1)
+      }
+      if (part.regular && stacked && form.shape[axis] > 1) {
         widest = greater(widest, magnitude(form.strides[axis]));
+      }
     }
 
     for (int k = inner; k < count; ++k) {
@@ -154,8 +159,9 @@ struct join {
       }
       outer[outer_rank++] = {next, whole.shape[next]};
       widest = greater(widest, magnitude(whole.strides[next]));
-      for (const piece& part : pieces)
+      for (const piece& part : pieces) {
         widest = greater(widest, part.regular ? magnitude(part.form.strides[next]) : 0);
+      }
     }
   }
 };

@@ -46,8 +46,9 @@ struct join_batch {
   void start(Kernel& body, std::int64_t i, std::int64_t offset, int op_words = 0) const {
     body.whole = shape.place_of(i, whole) + offset;
     body.splitting = shape.splitting;
-    for (int k = 0; k < shape.outer_rank; ++k)
+    for (int k = 0; k < shape.outer_rank; ++k) {
       body.rows.push_back(shape.outer[k].extent, shape.whole.strides[shape.outer[k].axis]);
+    }
     body.pieces.entry_words = entry_words(shape, op_words);
   }
 
@@ -59,10 +60,12 @@ struct join_batch {
     const int entry = table.count++;
     table.set(entry, Table::address_low, at[i] + offset);
     table.set(entry, Table::address_high, (at[i] + offset) >> 32);
-    for (int k = 0; k < shape.outer_rank; ++k)
+    for (int k = 0; k < shape.outer_rank; ++k) {
       table.set(entry, Table::strides + k, form.strides[shape.outer[k].axis]);
-    if (shape.stacked)
+    }
+    if (shape.stacked) {
       table.set(entry, Table::strides + shape.outer_rank, form.strides[shape.axis]);
+    }
     table.set(entry + 1, Table::first_slot, table.get(entry, Table::first_slot) + slots);
     table.set(entry + 1, Table::start, table.get(entry, Table::start) + length);
   }

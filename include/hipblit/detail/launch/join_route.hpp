@@ -37,14 +37,16 @@ status launch_batch(const Executor& executor, const join_batch& batch, const OpO
   const bool narrow =
       shape.widest <= tuned.limits.narrow &&
       limited_product(bytes / chunk_bytes + 2 * runs, shape.rows()) <= max_narrow_count;
-  const bool wants_tiles =
-      !op::converts && bytes * shape.rows() > tuned.small_job &&
-      bytes / runs < (misalignment(dst_bits) == 0 ? tuned.short_aligned_run : tuned.short_run);
+  // Aligned runs may be shorter, unless a wavefront would have many pieces to look up.
+  const bool cheap_runs = misalignment(dst_bits) == 0 && (pieces <= 16 || shape.stacked);
+  const bool wants_tiles = !op::converts && bytes * shape.rows() > tuned.small_job &&
+                           bytes / runs < (cheap_runs ? tuned.short_aligned_run : tuned.short_run);
   if (pieces < 2 || !narrow || (wants_tiles && shape.stacked)) {
     for (std::int64_t i = batch.begin; i < batch.end; ++i) {
-      if (shape.extent(i) > 0)
+      if (shape.extent(i) > 0) {
         HIPBLIT_TRY(launch_job(executor, shape.job_of(i, batch.whole, batch.at[i]),
                                uniform_transform<op>{op_of(i)}));
+      }
     }
     return {};
   }
@@ -52,8 +54,9 @@ status launch_batch(const Executor& executor, const join_batch& batch, const OpO
     if (wants_tiles && shape.outer_rank > 0) return launch_join_tiles(executor, batch);
   }
   using few = few_pieces_kernel<op>;
-  if (pieces <= few::table_type::capacity(join_batch::entry_words(shape, few::op_words)))
+  if (pieces <= few::table_type::capacity(join_batch::entry_words(shape, few::op_words))) {
     return launch_join_rows<few>(executor, batch, op_of);
+  }
   return launch_join_rows<many_pieces_kernel<op>>(executor, batch, op_of);
 }
 
@@ -77,8 +80,9 @@ status launch_join(const Executor& executor, const join& shape, address whole,
     const std::int64_t left = at.size() - begin;
     const std::int64_t last =
         begin + (shape.pieces[begin].regular ? divide_up(left, divide_up(left, capacity)) : 1);
-    while (end < last && (shape.extent(end) == 0 || (shape.pieces[end].regular && !is_done(end))))
+    while (end < last && (shape.extent(end) == 0 || (shape.pieces[end].regular && !is_done(end)))) {
       ++end;
+    }
     HIPBLIT_TRY(launch_batch(executor, {shape, whole, at, begin, end}, op_of));
   }
   return {};

@@ -82,8 +82,9 @@ class join_tiler {
           piece_layout(next_, bytes).image_bytes(tile_rows_, bytes) / chunk_bytes | 1;
       const group grown{added.entries + 1, added.width + bytes,
                         added.images + chunks * chunk_bytes};
-      if (added.entries > 0 && (grown.width > widest || grown.images > budget_ + budget_ / 4))
+      if (added.entries > 0 && (grown.width > widest || grown.images > budget_ + budget_ / 4)) {
         break;
+      }
       batch_.append(table, next_, offset_, bytes, chunks);
       added = grown;
       offset_ += bytes;
@@ -119,8 +120,9 @@ class join_tiler {
 
 template <class Executor>
 HIPBLIT_OUT_OF_LINE status launch_join_tiles(const Executor& executor, const join_batch& batch) {
-  for (join_tiler tiler(batch, executor.tuned()); !tiler.done();)
+  for (join_tiler tiler(batch, executor.tuned()); !tiler.done();) {
     HIPBLIT_TRY(tiler.launch_some(executor));
+  }
   return {};
 }
 

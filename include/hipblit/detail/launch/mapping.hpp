@@ -68,8 +68,9 @@ struct mapping {
   status prepare_fill(const geometry& to, const element_type& type, const border& value) {
     HIPBLIT_TRY(take(to, to));
     src.size = 0;
-    if (value.mode() != border::constant)
+    if (value.mode() != border::constant) {
       return failure(errc::invalid_argument, "the value must be a constant, not a border mode");
+    }
     return constant.resolve(values_of(value), type, channels());
   }
 
@@ -115,12 +116,14 @@ struct mapping {
     work = job_of(to, from, src, before);
     if (!overlaps(to, dst, from, src)) return {};
 
-    if (!is_in_place(to, dst, from, src, before))
+    if (!is_in_place(to, dst, from, src, before)) {
       return overlap_failure(the_destination, the_source);
+    }
     // Each thread of a conversion reads just the elements that it writes, but a border reads
     // others.
-    if (!moves_bytes)
+    if (!moves_bytes) {
       return work.padded() ? overlap_failure(the_destination, the_source) : status();
+    }
     work.keep_interior = true;
     return check_border_misses_source(work, the_source, src);
   }

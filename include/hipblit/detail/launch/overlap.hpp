@@ -29,8 +29,9 @@ class stride_sums {
   }
 
   void add(const geometry& form) {
-    for (int axis = 0; axis < form.rank(); ++axis)
+    for (int axis = 0; axis < form.rank(); ++axis) {
       add(magnitude(form.strides[axis]), form.shape[axis] - 1);
+    }
   }
 
   bool contains(std::int64_t target) {
@@ -72,8 +73,10 @@ class stride_sums {
 
 /// Whether a byte belongs to both views.
 inline bool overlaps(address at_a, const geometry& a, address at_b, const geometry& b) {
-  if (a.size == 0 || b.size == 0 || at_a + a.high <= at_b + b.low || at_b + b.high <= at_a + a.low)
+  if (a.size == 0 || b.size == 0 || at_a + a.high <= at_b + b.low ||
+      at_b + b.high <= at_a + a.low) {
     return false;
+  }
   // Counting up from a's lowest byte and down from b's highest, the counts meet at a shared byte.
   stride_sums sums(a.element_bytes + b.element_bytes - 2);
   sums.add(a);
@@ -96,8 +99,9 @@ HIPBLIT_OUT_OF_LINE inline bool overlaps_itself(const geometry& form) {
     if (stride <= inner_reach) {
       stride_sums sums(2 * (form.element_bytes - 1));
       sums.add(stride, form.shape[order[k]] - 2);
-      for (int i = 0; i < k; ++i)
+      for (int i = 0; i < k; ++i) {
         sums.add(magnitude(form.strides[order[i]]), 2 * (form.shape[order[i]] - 1));
+      }
       if (sums.contains(inner_reach - stride)) return true;
     }
     inner_reach += stride * (form.shape[order[k]] - 1);

@@ -51,10 +51,12 @@ struct ragged {
           check_same_rank(name(i), form.rank(), {"an item of the destination"}, slot.dst.rank()));
       HIPBLIT_TRY(check_has_source(name(i), form, slot.dst, slot.mode));
       items[i] = {form, offsets != nullptr ? (*offsets)[i] : dims()};
-      if (offsets != nullptr)
+      if (offsets != nullptr) {
         HIPBLIT_TRY(check_same_rank({"offset", i}, items[i].offset.rank(), name(i), form.rank()));
-      for (int axis = 0; axis < form.rank(); ++axis)
+      }
+      for (int axis = 0; axis < form.rank(); ++axis) {
         HIPBLIT_TRY(check_margin(items[i].offset[axis], axis));
+      }
     }
     return {};
   }
@@ -80,8 +82,9 @@ struct ragged {
     HIPBLIT_TRY(check_pointer(executor, the_destination, dst, batch));
     for (std::int64_t i = 0; i < items.size() && batch.size > 0; ++i) {
       HIPBLIT_TRY(check_pointer(executor, name(i), at[i], items[i].form));
-      if (overlaps(dst, batch, at[i], items[i].form) && !is_in_place(i, dst, at[i]))
+      if (overlaps(dst, batch, at[i], items[i].form) && !is_in_place(i, dst, at[i])) {
         return overlap_failure(name(i), the_destination);
+      }
     }
     return {};
   }

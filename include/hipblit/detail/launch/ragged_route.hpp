@@ -29,8 +29,9 @@ class ragged_rows {
     bool in_row[max_rank] = {};
     if (joins_row(0) && is_channels(order[0])) frame_.row_channels = item.shape[order[0]];
     int k = 0;
-    for (; joins_row(k) && is_shared(order[k]); pixel *= item.shape[order[k++]])
+    for (; joins_row(k) && is_shared(order[k]); pixel *= item.shape[order[k++]]) {
       in_row[order[k]] = true;
+    }
     axes_[0] = joins_row(k) ? order[k] : -1;
     if (axes_[0] >= 0) in_row[axes_[0]] = true;
 
@@ -61,8 +62,9 @@ class ragged_rows {
       for (end = begin; end < at.size() && end - begin < most && shares(end); ++end) {
         const std::uint32_t more = varying | first.differences(fields_of(end, at[end]));
         if (ragged_kernel::max_fields + __builtin_popcount(more) * (end - begin) >
-            ragged_kernel::table_words)
+            ragged_kernel::table_words) {
           break;
+        }
         varying = more;
       }
       if (end - begin > 1) {
@@ -82,8 +84,9 @@ class ragged_rows {
     /// A bit for each field.
     [[nodiscard]] std::uint32_t differences(const fields& other) const {
       std::uint32_t bits = 0;
-      for (int f = 0; f < ragged_kernel::max_fields; ++f)
+      for (int f = 0; f < ragged_kernel::max_fields; ++f) {
         bits |= value[f] != other.value[f] ? 1U << f : 0;
+      }
       return bits;
     }
   };
@@ -116,8 +119,9 @@ class ragged_rows {
       const source_axis<std::int64_t> from = source(i, k);
       const std::int64_t reach = frame_.axis[k].extent + from.extent + magnitude(from.before);
       if (limited_product(reach, k == 0 ? row_.pixel.bytes : 1) > tuned.limits.narrow ||
-          magnitude(from.stride) > tuned.limits.narrow)
+          magnitude(from.stride) > tuned.limits.narrow) {
         return false;
+      }
     }
     const bool gathered = source(i, 0).extent > 0 && source(i, 0).stride != row_.pixel.bytes &&
                           row_.pixel.bytes < chunk_bytes;
@@ -145,8 +149,9 @@ class ragged_rows {
     int* next = found.value + ragged_kernel::address_fields;
     for (int k = 0; k < frame_.rank; ++k) {
       const source_axis<std::int64_t> from = source(i, k);
-      for (const std::int64_t value : {from.stride, from.extent, from.before})
+      for (const std::int64_t value : {from.stride, from.extent, from.before}) {
         *next++ = to_int(value);
+      }
     }
     return found;
   }
@@ -175,8 +180,9 @@ class ragged_rows {
     }
     for (int item = 0; item < count; ++item) {
       const fields values = fields_of(begin + item, at[begin + item]);
-      for (int f = 0; f < ragged_kernel::max_fields; ++f)
+      for (int f = 0; f < ragged_kernel::max_fields; ++f) {
         body.table[body.columns[f].first + item * body.columns[f].step] = values.value[f];
+      }
     }
     return launch(executor, body, count * item_blocks(tuned), ragged_kernel::shared_bytes);
   }

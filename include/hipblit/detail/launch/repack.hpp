@@ -29,8 +29,9 @@ struct repack_shape {
       if (axis.channels || axis.dst_stride != row.dst_bytes ||
           !panel_layout::reads_through(axis.src_stride, row.src_bytes()) ||
           axis.extent * row.dst_bytes > tuned.short_bordered_row ||
-          row.src_bytes() + magnitude(reach) > 2 * std::int64_t{tuned.short_bordered_row})
+          row.src_bytes() + magnitude(reach) > 2 * std::int64_t{tuned.short_bordered_row}) {
         break;
+      }
       row.dst_bytes *= axis.extent;
       (reach < 0 ? row.src_low : row.src_high) += reach;
     }
@@ -51,8 +52,9 @@ struct repack_shape {
     const std::int64_t period =
         work.constant_stride != 0 ? work.row_channels * work.dst_element : constant_period(work);
     bool in_phase = pixel.bytes % period == 0;
-    for (int k = pixel.next; k < outer; ++k)
+    for (int k = pixel.next; k < outer; ++k) {
       in_phase = in_phase && work.axis[k].src_stride % period == 0;
+    }
     return in_phase;
   }
 };
@@ -87,8 +89,9 @@ HIPBLIT_OUT_OF_LINE status launch_repack(const Executor& executor, const job& wo
   body.dst = work.dst;
   body.src = work.src + row.src_low;
   body.src_span = src_bytes;
-  for (int k = row.outer; k < work.rank; ++k)
+  for (int k = row.outer; k < work.rank; ++k) {
     body.src_span += greater((work.axis[k].src_extent - 1) * work.axis[k].src_stride, 0);
+  }
   body.dst_bytes = to_int(row.dst_bytes);
   body.src_bytes = to_int(src_bytes);
   body.src_origin = to_int(-row.src_low);

@@ -71,9 +71,10 @@ HIPBLIT_OUT_OF_LINE status launch_halves(const Executor& executor, const job& gi
 inline int outermost_axis(const job& work) {
   int found = -1;
   for (int k = 0; k < work.rank; ++k) {
-    if (work.axis[k].extent > 1 &&
-        (found < 0 || magnitude(work.axis[k].dst_stride) > magnitude(work.axis[found].dst_stride)))
+    if (work.axis[k].extent > 1 && (found < 0 || magnitude(work.axis[k].dst_stride) >
+                                                     magnitude(work.axis[found].dst_stride))) {
       found = k;
+    }
   }
   return found;
 }
@@ -91,22 +92,26 @@ HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given
   const bool large = work.bytes() > tuned.small_job;
 
   if constexpr (!converts) {
-    if (work.keep_interior && (large || !fits || !work.padded()))
+    if (work.keep_interior && (large || !fits || !work.padded())) {
       return launch_peeled(executor, given);
-    if (!work.blank && row.pixel.next == work.rank)
+    }
+    if (!work.blank && row.pixel.next == work.rank) {
       return launch_linear(executor, work.dst, work.src, work.bytes());
+    }
   }
-  if (!fits)
+  if (!fits) {
     return launch_halves(executor, given,
                          work.row_channels * work.planes() > 1 ? given.channel_axis() : -1,
                          transform);
+  }
 
   if constexpr (!converts) {
     if (large && has_short_runs(work, row, tuned)) {
       const bool tiles_fit =
           is_narrow(work, tuned.limits.narrow) && work.count(row.pixel.next) <= max_narrow_count;
-      if (!tiles_fit && work.bytes() > tuned.limits.halve_above)
+      if (!tiles_fit && work.bytes() > tuned.limits.halve_above) {
         return launch_halves(executor, given, outermost_axis(given), transform);
+      }
       if (tiles_fit) {
         const repack_shape tile_row = repack_shape::of(work, tuned);
         const int source_axis = transposed_axis(work, tuned);

@@ -78,8 +78,9 @@ inline std::int64_t chunks_per_thread(std::int64_t slots, std::int64_t job_bytes
 
 inline bool is_largely_border(const job& work) {
   std::int64_t interior = work.blank ? 0 : 1;
-  for (int k = 0; k < work.rank; ++k)
+  for (int k = 0; k < work.rank; ++k) {
     interior *= work.axis[k].interior_end() - work.axis[k].interior_begin();
+  }
   return interior < work.count() - work.count() / 5;
 }
 
@@ -91,8 +92,9 @@ void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, co
   writer.row_count = static_cast<Index>(work.count(row.outer));
   writer.pixel = divider<Index>(pixel_lanes);
   writer.lane_stride = static_cast<Index>(row.lane_stride);
-  for (std::int64_t lane = 0; lane < chunk_bytes; lane += pixel_lanes)
+  for (std::int64_t lane = 0; lane < chunk_bytes; lane += pixel_lanes) {
     writer.pixel_ends |= 1U << lane;
+  }
   writer.mode = work.blank ? border_mode::constant : work.mode;
   writer.keep_interior = work.keep_interior;
   writer.row_channels = divider<Index>(work.row_channels);

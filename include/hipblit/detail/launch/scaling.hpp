@@ -63,8 +63,9 @@ class scaling {
     op_type op{};
     const std::int64_t channels = work.row_channels * work.planes();
     op.channel_step = work.row_channels > 1 && work.scaled_by_channel ? 1 : 0;
-    for (std::int64_t i = 0; i < channels + op_type::count; ++i)
+    for (std::int64_t i = 0; i < channels + op_type::count; ++i) {
       op.table[i] = factor(work.first_channel + i % channels * work.channel_step);
+    }
     return op;
   }
 

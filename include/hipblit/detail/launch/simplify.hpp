@@ -62,13 +62,15 @@ HIPBLIT_OUT_OF_LINE inline job simplified(job work) {
   for (int k = 0; k < work.rank; ++k) {
     job_axis axis = work.axis[k];
     if (axis.extent == 1) continue;
-    if (work.blank)
+    if (work.blank) {
       axis = {axis.extent, axis.dst_stride, axis.extent, axis.dst_stride, 0, axis.channels};
+    }
     axis.channels = axis.channels && by_channel;
     if (axis.dst_stride < 0) reverse(work, axis);
     int place = kept++;
-    for (; place > 0 && work.axis[place - 1].dst_stride > axis.dst_stride; --place)
+    for (; place > 0 && work.axis[place - 1].dst_stride > axis.dst_stride; --place) {
       work.axis[place] = work.axis[place - 1];
+    }
     work.axis[place] = axis;
   }
 

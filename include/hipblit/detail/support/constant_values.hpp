@@ -41,8 +41,9 @@ struct constant_values {
     if (given.all_zero()) return bytes.reset(0);
     listed = !given.uniform();
     HIPBLIT_TRY(bytes.reset((listed ? channels : 1) * target.bytes));
-    for (std::int64_t i = 0; i < count(); ++i)
+    for (std::int64_t i = 0; i < count(); ++i) {
       HIPBLIT_TRY(given.convert(i, target, &bytes[i * target.bytes]));
+    }
     return {};
   }
 

@@ -23,8 +23,9 @@ class field {
  public:
   explicit field(const char* text) : text_(text) {}
   explicit field(label argument) : text_(argument.name) {
-    if (argument.index >= 0)
+    if (argument.index >= 0) {
       std::snprintf(number_, sizeof number_, " %lld", static_cast<long long>(argument.index));
+    }
   }
   template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
   explicit field(Number number) {

@@ -66,26 +66,32 @@ struct geometry {
   /// `strides` are in units of `stride_bytes`.
   HIPBLIT_OUT_OF_LINE static geometry strided(std::int64_t element_bytes, const dims& shape,
                                               const dims& strides, std::int64_t stride_bytes) {
-    if (shape.rank() > max_rank)
+    if (shape.rank() > max_rank) {
       return flawed(errc::too_large, "has {} axes, but the limit is {}", shape.rank(), max_rank);
-    if (strides.rank() != shape.rank())
+    }
+    if (strides.rank() != shape.rank()) {
       return flawed(errc::shape_mismatch, "has {} extents but {} strides", shape.rank(),
                     strides.rank());
-    if (element_bytes <= 0 || element_bytes > max_size)
+    }
+    if (element_bytes <= 0 || element_bytes > max_size) {
       return flawed(errc::invalid_argument, "has elements of {} bytes", element_bytes);
+    }
 
     geometry result{element_bytes, shape, strides, 1, 0, element_bytes, {}};
     for (int axis = 0; axis < shape.rank(); ++axis) {
-      if (shape[axis] < 0)
+      if (shape[axis] < 0) {
         return flawed(errc::invalid_argument, "has the negative extent {} on axis {}", shape[axis],
                       axis);
-      if (shape[axis] > max_size)
+      }
+      if (shape[axis] > max_size) {
         return flawed(errc::too_large, "has extent {} on axis {}, past the limit of 2^60",
                       shape[axis], axis);
+      }
       result.size = limited_product(result.size, shape[axis]);
     }
-    if (limited_product(result.size, element_bytes) > max_size)
+    if (limited_product(result.size, element_bytes) > max_size) {
       return flawed(errc::too_large, "is too large: its size overflows the limit of 2^60 bytes");
+    }
 
     for (int axis = 0; axis < shape.rank(); ++axis) {
       std::int64_t& stride = result.strides[axis];
@@ -108,9 +114,10 @@ struct geometry {
     std::int64_t stride = element_bytes;
     for (int axis = lesser(shape.rank(), max_rank) - 1; axis >= 0; --axis) {
       if (axis == pitched_axis) {
-        if (pitch < stride)
+        if (pitch < stride) {
           return flawed(errc::invalid_argument, "has a pitch of {} bytes, but its rows take {}",
                         pitch, stride);
+        }
         stride = pitch;
       }
       strides[axis] = stride;
@@ -154,8 +161,9 @@ inline int axes_by_stride(const geometry& form, int (&order)[max_rank], int exce
     if (axis == except || form.shape[axis] == 1) continue;
     int place = count++;
     for (; place > 0 && magnitude(form.strides[order[place - 1]]) > magnitude(form.strides[axis]);
-         --place)
+         --place) {
       order[place] = order[place - 1];
+    }
     order[place] = axis;
   }
   return count;

@@ -18,8 +18,9 @@ struct number {
   double real = 0;
 
   static number of(double real) {
-    if (!(real >= -0x1p63 && real < 0x1p64) || real != __builtin_trunc(real))
+    if (!(real >= -0x1p63 && real < 0x1p64) || real != __builtin_trunc(real)) {
       return {false, 0, real};
+    }
     const auto bits = static_cast<std::uint64_t>(__builtin_fabs(real));
     return {true, real < 0 ? 0 - bits : bits, real};
   }
@@ -98,8 +99,9 @@ struct element_type {
   template <class T>
   static constexpr family family_of() {
     if (std::is_same_v<T, bool>) return family::boolean;
-    if (std::is_integral_v<T>)
+    if (std::is_integral_v<T>) {
       return std::is_signed_v<T> ? family::signed_integer : family::unsigned_integer;
+    }
     return std::is_same_v<format_of<T>, brain16> ? family::brain_float : family::ieee_float;
   }
 };
