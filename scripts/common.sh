@@ -39,6 +39,22 @@ install_packages() {
 want() { "$1" "$2" || { install_packages "${@:3}" && "$1" "$2"; }; }
 need() { want "$@" || fail "$2 is missing, and could not be installed. On Debian it comes with: ${*:3}"; }
 
+# What the oracles, the adapters and the MPI example are built on. Fails if any cannot be had.
+want_optional_packages() {
+  local result=0
+  want has_header opencv4/opencv2/core.hpp libopencv-core-dev || result=1
+  want has_header onnx/onnx_pb.h libonnx-dev libonnx-testdata libprotobuf-dev || result=1
+  want has_header dlpack/dlpack.h libdlpack-dev || result=1
+  want has_command mpicxx libopenmpi-dev openmpi-bin || result=1
+  return $result
+}
+
+has_clang_file() { [[ -e $(clang++-22 -print-resource-dir)/$1 ]]; }
+need_fuzzer() {
+  need has_command clang++-22 clang-22
+  need has_clang_file include/fuzzer/FuzzedDataProvider.h libclang-rt-22-dev
+}
+
 need_compiler() {
   need has_command c++ g++
   case $1 in
