@@ -84,16 +84,11 @@ std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
 
 double wall_microseconds(const action& run, int calls, bool include_device) {
   using clock = std::chrono::steady_clock;
-  double best = 1e30;
-  for (int round = 0; round < 9; ++round) {
-    check(hipDeviceSynchronize());
-    const clock::time_point start = clock::now();
-    for (int i = 0; i < calls; ++i) run();
-    if (include_device) check(hipDeviceSynchronize());
-    best = std::min(
-        best, std::chrono::duration<double, std::micro>(clock::now() - start).count() / calls);
-  }
-  return best;
+  check(hipDeviceSynchronize());
+  const clock::time_point start = clock::now();
+  for (int i = 0; i < calls; ++i) run();
+  if (include_device) check(hipDeviceSynchronize());
+  return std::chrono::duration<double, std::micro>(clock::now() - start).count() / calls;
 }
 
 hipDeviceProp_t properties() {
@@ -161,8 +156,7 @@ double rig::microseconds(const action& run, bool cold) const {
   }
   check(hipEventDestroy(start));
   check(hipEventDestroy(stop));
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  return median(times);
 }
 
 double rig::ceiling(std::int64_t bytes, bool cold) const {
@@ -175,8 +169,19 @@ double rig::ceiling(std::int64_t bytes, bool cold) const {
 }
 
 double rig::microseconds_per_call(const action& run) { return wall_microseconds(run, 1000, true); }
-double rig::host_microseconds(const action& run) { return wall_microseconds(run, 1, false); }
+
+double rig::host_microseconds(const action& run) {
+  double best = wall_microseconds(run, 1, false);
+  for (int round = 1; round < 9; ++round) best = std::min(best, wall_microseconds(run, 1, false));
+  return best;
+}
+
 void rig::launch_empty_kernel() { empty<<<1, threads>>>(); }
+
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
 
 std::string device_name() { return properties().name; }
 

@@ -29,10 +29,10 @@ class rig {
   [[nodiscard]] double ceiling(std::int64_t bytes, bool cold = false) const;
 
   /// The wall time of each of many calls back to back: the host's or the device's, whichever is
-  /// more. The best of several rounds.
+  /// more.
   [[nodiscard]] static double microseconds_per_call(const action& run);
 
-  /// The host's time alone.
+  /// The host's time alone, at its best of several calls.
   [[nodiscard]] static double host_microseconds(const action& run);
 
   static void launch_empty_kernel();
@@ -42,6 +42,8 @@ class rig {
   support::buffer<unsigned long long> counter_{1};
   std::size_t dst_bytes_ = 0;
 };
+
+double median(std::vector<double> values);
 
 /// The name of the GPU.
 std::string device_name();

@@ -145,10 +145,17 @@ void run_small_jobs(rig& bench, const options& chosen) {
   for (workload& job : filtered(jobs, chosen)) {
     const workload checked = measure(bench, job, chosen.tuned).job;
     const library_calls calls = with_hipblit(checked, bench.memory(), chosen.tuned);
-    const double empty = rig::microseconds_per_call(rig::launch_empty_kernel);
-    std::printf("%-18s %10.2f %10.2f %10.2f\n", job.name.c_str(), empty,
-                rig::microseconds_per_call(calls.planned) / empty,
-                rig::microseconds_per_call(calls.one_shot) / empty);
+    // The host's speed drifts, so each ratio is of neighbouring measurements.
+    std::vector<double> empty;
+    std::vector<double> planned;
+    std::vector<double> one_shot;
+    for (int round = 0; round < 21; ++round) {
+      empty.push_back(rig::microseconds_per_call(rig::launch_empty_kernel));
+      planned.push_back(rig::microseconds_per_call(calls.planned) / empty.back());
+      one_shot.push_back(rig::microseconds_per_call(calls.one_shot) / empty.back());
+    }
+    std::printf("%-18s %10.2f %10.2f %10.2f\n", job.name.c_str(), median(empty), median(planned),
+                median(one_shot));
   }
 }
 
