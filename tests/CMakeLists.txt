@@ -19,7 +19,7 @@ add_test(NAME suite-on-host COMMAND hipblit_tests [host])
 hipblit_gpu_test(suite-on-gpu $<TARGET_FILE:hipblit_tests> [gpu])
 
 if(NOT HIPBLIT_BACKEND STREQUAL "host")
-  add_test_group(runtime random runtime)
+  add_test_group(runtime random runtime stream_order)
   hipblit_program(hipblit_pointer_check test_pointer_check.cpp)
   hipblit_gpu_test(pointer-check $<TARGET_FILE:hipblit_pointer_check>)
   return()

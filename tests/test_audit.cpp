@@ -51,6 +51,7 @@ struct faulty_kernel {
       if (fault == "wrote outside the view") block.store(dst + 32, u8{0});
       if (fault == "wrote a byte twice") block.store(dst, u8{0});
       if (fault == "barrier inside a phase") block.barrier();
+      if (fault == "race with an earlier launch") static_cast<void>(block.load_recent(src));
     });
     if (fault != "race in shared memory") block.barrier();
     block.threads([&](int t) {
@@ -64,7 +65,8 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
   for (const std::string fault :
        {"", "read outside the sources", "misaligned access", "outside shared memory",
         "wrote outside the view", "wrote a byte twice", "left a byte unwritten",
-        "race in shared memory", "barrier inside a phase", "launch past the limits"}) {
+        "race in shared memory", "barrier inside a phase", "race with an earlier launch",
+        "launch past the limits"}) {
     const tensor<support::on_host> src(packed(1, {32}), 8);
     tensor<support::on_host> dst(packed(1, {32}), 8);
     dst.expect(src);

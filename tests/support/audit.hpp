@@ -136,6 +136,7 @@ struct audit_block {
   std::int64_t index;
   audit* log;
   mutable int thread = audit::all_threads;
+  mutable bool awaited = false;
 
   template <class Phase>
   void threads(Phase phase) const {
@@ -147,7 +148,10 @@ struct audit_block {
     log->holds(thread == audit::all_threads, "barrier inside a phase");
     log->barrier();
   }
+  /// Every other thread is told that a neighbour differs.
+  [[nodiscard]] bool all(bool condition) const { return condition && thread % 2 == 0; }
   void prefetch(address /*at*/) const {}
+  void await_launches() const { awaited = true; }
 
   template <class T>
   [[nodiscard]] T load(address at, int alignment = sizeof(T)) const {
@@ -161,8 +165,12 @@ struct audit_block {
   void store(address at, const T& value) const {
     if (log->write(at, sizeof(T))) std::memcpy(hb::detail::pointer_to<void>(at), &value, sizeof(T));
   }
+  [[nodiscard]] std::int64_t load_recent(address at) const {
+    log->holds(awaited, "race with an earlier launch");
+    return load<std::int64_t>(at);
+  }
   [[nodiscard]] std::int64_t fetch_add(address at, std::int64_t value) const {
-    const auto before = load<std::int64_t>(at);
+    const std::int64_t before = load_recent(at);
     store(at, before + value);
     return before;
   }

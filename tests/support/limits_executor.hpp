@@ -26,7 +26,7 @@ struct limits_executor : hipblit::detail::executor_tag {
     seen->within_limits = seen->within_limits && numbered && grid.blocks > 0 &&
                           grid.blocks * hipblit::detail::block_threads < std::int64_t{1} << 32 &&
                           grid.shared_bytes >= 0 && grid.shared_bytes <= 48 * 1024 &&
-                          sizeof(Body) + 16 <= 4096;
+                          sizeof(Body) + 24 <= 4096;
     return ++seen->launches < seen->most_launches
                ? hipblit::status()
                : hipblit::status(hipblit::errc::runtime, "enough launches");

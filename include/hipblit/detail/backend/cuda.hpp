@@ -15,13 +15,13 @@
 #define HIPBLIT_KERNEL_ARGUMENT const __grid_constant__
 #endif
 
-// Where 2,048 threads fit a multiprocessor, holding the 32-bit kernels to that many keeps enough
+// Where 2,048 threads fit a multiprocessor, holding the lean kernels to that many keeps enough
 // loads in flight.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
-#define HIPBLIT_KERNEL_BOUNDS(Index) \
-  __launch_bounds__(block_threads, sizeof(Index) == 4 ? 2048 / block_threads : 0)
+#define HIPBLIT_KERNEL_BOUNDS(Body) \
+  __launch_bounds__(block_threads, is_lean<Body> ? 2048 / block_threads : 0)
 #else
-#define HIPBLIT_KERNEL_BOUNDS(Index) __launch_bounds__(block_threads)
+#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(block_threads)
 #endif
 
 namespace hipblit::detail {
@@ -47,9 +47,31 @@ struct runtime {
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on) {
-    return cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)), dim3(block_threads),
-                            arguments, static_cast<std::size_t>(blocks.shared_bytes), on);
+  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on,
+                      [[maybe_unused]] launch_order order) {
+    const auto count = static_cast<unsigned>(blocks.blocks);
+    const auto shared_bytes = static_cast<std::size_t>(blocks.shared_bytes);
+#if CUDART_VERSION >= 12000 && defined(__CUDA_ARCH_LIST__)
+    // Code for an older target lacks the instruction that waits, even on a newer device.
+    constexpr int rising_targets[] = {__CUDA_ARCH_LIST__};
+    if (rising_targets[0] >= 900 && order != launch_order::after && !is_captured(on)) {
+      cudaLaunchAttribute early{};
+      early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      early.val.programmaticStreamSerializationAllowed = 1;
+      // One more block, which only waits, keeps the launch from ending before the last one.
+      const dim3 with_waiter(order == launch_order::alongside ? count + 1 : count);
+      const cudaLaunchConfig_t config{
+          with_waiter, dim3(block_threads), shared_bytes, on, &early, 1};
+      return cudaLaunchKernelExC(&config, kernel, arguments);
+    }
+#endif
+    return cudaLaunchKernel(kernel, dim3(count), dim3(block_threads), arguments, shared_bytes, on);
+  }
+
+  /// A graph gets plain launches, since not all calls that read graphs accept other edges.
+  static bool is_captured(stream on) {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    return cudaStreamIsCapturing(on, &capture) != success || capture != cudaStreamCaptureStatusNone;
   }
 
   static bool reaches(int device, const void* pointer) {
@@ -76,10 +98,22 @@ struct device_memory {
   __device__ static T load_word(address at) {
     return __ldg(pointer_to<const T>(at));
   }
+  // Spelled out, because nvcc cannot tell that a number is a global address.
   template <class T>
   __device__ static void store_word(address at, T value) {
-    *pointer_to<T>(at) = value;
+    const auto word = static_cast<std::uint32_t>(value);
+    if constexpr (sizeof(T) == 1) {
+      asm volatile("st.global.u8 [%0], %1;" ::"l"(at), "r"(word) : "memory");
+    } else if constexpr (sizeof(T) == 2) {
+      asm volatile("st.global.u16 [%0], %1;" ::"l"(at), "r"(word) : "memory");
+    } else if constexpr (sizeof(T) == 4) {
+      asm volatile("st.global.u32 [%0], %1;" ::"l"(at), "r"(word) : "memory");
+    } else {
+      asm volatile("st.global.u64 [%0], %1;" ::"l"(at), "l"(value) : "memory");
+    }
   }
+
+  __device__ static bool all(bool condition) { return __all_sync(__activemask(), condition) != 0; }
 
   __device__ static void prefetch(address at) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
@@ -109,6 +143,14 @@ struct device_memory {
 #else
   __device__ static void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
   __device__ static void await_staged() {}
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  __device__ static void admit_next_launch() { asm volatile("griddepcontrol.launch_dependents;"); }
+  __device__ static void await_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+#else
+  __device__ static void admit_next_launch() {}
+  __device__ static void await_launches() {}
 #endif
 };
 

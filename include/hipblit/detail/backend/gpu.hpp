@@ -41,6 +41,9 @@ struct gpu_block : device_memory {
     store_word(at, value);
   }
   __device__ void store(address at, const chunk& value) const { store_chunk(at, value, streaming); }
+  __device__ std::int64_t load_recent(address at) const {
+    return *pointer_to<const std::int64_t>(at);
+  }
   __device__ std::int64_t fetch_add(address at, std::int64_t value) const {
     using counter = unsigned long long;
     return static_cast<std::int64_t>(
@@ -64,10 +67,26 @@ struct gpu_block : device_memory {
   }
 };
 
+/// The launch's own numbers lead, since each further line of arguments is one more cache miss.
 template <class Body>
-__global__ HIPBLIT_KERNEL_BOUNDS(typename Body::index_type) void kernel(
-    HIPBLIT_KERNEL_ARGUMENT Body body, std::int64_t first_block, bool streaming) {
-  device_memory::first_argument(body)(gpu_block{{}, first_block + blockIdx.x, streaming});
+struct launch_arguments {
+  std::int64_t first_block;
+  unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
+  unsigned blocks;        ///< one past these only waits
+  bool streaming;
+  Body body;
+};
+
+template <class Body>
+__global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
+    HIPBLIT_KERNEL_ARGUMENT launch_arguments<Body> parameter) {
+  const launch_arguments<Body>& given = device_memory::first_argument(parameter);
+  if (blockIdx.x >= given.first_waiter) {
+    device_memory::await_launches();
+    if (blockIdx.x == given.blocks) return;
+  }
+  device_memory::admit_next_launch();
+  given.body(gpu_block{{}, given.first_block + blockIdx.x, given.streaming});
 }
 
 /// Uses each call's own result: the runtime's "last error" may be someone else's.
@@ -81,6 +100,9 @@ struct gpu_executor : executor_tag {
   runtime::stream stream = nullptr;
   int device = 0;
   const tuning* row = nullptr;
+  // Each call has an executor of its own.
+  mutable bool several = false;
+  mutable bool past_earlier_work = false;
 
   /// Finds the current device and its tuning, which is looked up once for each device.
   status open(runtime::stream on) {
@@ -108,14 +130,27 @@ struct gpu_executor : executor_tag {
 #endif
   }
 
+  void expect_several_launches() const { several = true; }
+
+  /// A call's launches write apart, so they may overlap once one has followed all earlier work.
+  /// A lone launch gains from starting early, if it is brief.
+  launch_order next_order(const grid& blocks) const {
+    if (past_earlier_work) return launch_order::alongside;
+    past_earlier_work = several || blocks.blocks > row->resident_blocks;
+    return past_earlier_work ? launch_order::after : launch_order::waiting;
+  }
+
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
-    static_assert(sizeof(Body) + 16 <= max_argument_bytes);
-    std::int64_t first = blocks.first;
-    bool streaming = row->streaming_stores;
-    void* arguments[] = {const_cast<Body*>(&body), &first, &streaming};
+    const launch_order order = next_order(blocks);
+    const auto count = static_cast<unsigned>(blocks.blocks);
+    launch_arguments<Body> given{blocks.first, order == launch_order::waiting ? 0 : count, count,
+                                 row->streaming_stores, body};
+    static_assert(sizeof given <= max_argument_bytes);
+    void* arguments[] = {&given};
     const auto* function = reinterpret_cast<const void*>(&kernel<Body>);
-    return runtime_status("the launch", runtime::launch(function, blocks, arguments, stream));
+    return runtime_status("the launch",
+                          runtime::launch(function, blocks, arguments, stream, order));
   }
 };
 

@@ -8,7 +8,7 @@
 #if defined(HIPBLIT_HIP)
 
 #define HIPBLIT_KERNEL_ARGUMENT const
-#define HIPBLIT_KERNEL_BOUNDS(Index) __launch_bounds__(block_threads)
+#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(block_threads)
 
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
@@ -28,7 +28,8 @@ struct runtime {
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on) {
+  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on,
+                      launch_order /*order*/) {
     return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)), dim3(block_threads),
                            arguments, static_cast<std::size_t>(blocks.shared_bytes), on);
   }
@@ -106,6 +107,8 @@ struct device_memory {
   __device__ static void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
   __device__ static void await_staged() {}
   __device__ static void prefetch(address /*at*/) {}
+  __device__ static void admit_next_launch() {}
+  __device__ static void await_launches() {}
 };
 
 }  // namespace HIPBLIT_BACKEND

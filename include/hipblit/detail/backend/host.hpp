@@ -21,6 +21,7 @@ struct host_block {
     for (int thread = 0; thread < block_threads; ++thread) phase(thread);
   }
   HIPBLIT_INLINE void barrier() const {}
+  HIPBLIT_INLINE void await_launches() const {}
   HIPBLIT_INLINE void prefetch(address /*at*/) const {}
 
   template <class T>
@@ -34,6 +35,9 @@ struct host_block {
     __builtin_memcpy(pointer_to<void>(at), &value, sizeof(T));
   }
   [[nodiscard]] HIPBLIT_INLINE chunk load_unaligned(address at) const { return load<chunk>(at); }
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t load_recent(address at) const {
+    return load<std::int64_t>(at);
+  }
   [[nodiscard]] HIPBLIT_INLINE std::int64_t fetch_add(address at, std::int64_t value) const {
     const auto before = load<std::int64_t>(at);
     store(at, before + value);

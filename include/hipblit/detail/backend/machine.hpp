@@ -8,11 +8,13 @@
 //   barrier()                      orders the phases around it
 //   load<T>(at), store(at, value)  global memory, at a multiple of sizeof(T)
 //   load_unaligned(at)             a chunk at any address, if `loads_unaligned`
+//   all(condition)                 whether it holds for this thread and those that run in step
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset
-//   stage(to, from)                an aligned chunk from global to shared memory, by the next
-//   barrier
+//   stage(to, from)                an aligned chunk to shared memory, there by the next barrier
+//   await_launches()               waits for the call's earlier launches, which may still run
+//   load_recent(at)                64 bits that one of those wrote
 // Code outside `threads` is the same for the whole block. Nothing knows the wavefront's width.
 
 #include <cstdint>
@@ -41,6 +43,7 @@ struct alignas(16) chunk {
 
 inline constexpr int chunk_bytes = 16;
 inline constexpr int sector_bytes = 32;  // the least that memory transfers
+inline constexpr int line_bytes = 128;   // of the cache, and a row of shared memory's banks
 inline constexpr int block_threads = 256;
 inline constexpr int max_shared_bytes = 48 * 1024;
 inline constexpr int max_argument_bytes = 4096;
@@ -52,8 +55,22 @@ struct grid {
   int shared_bytes;
 };
 
+/// Whether a body fits the registers that a thread has when a multiprocessor is full.
+template <class Body>
+inline constexpr bool is_lean = sizeof(typename Body::index_type) == 4;
+
+/// When a launch may start, on a GPU that can overlap launches. It ends after the one before.
+enum class launch_order : std::uint8_t {
+  after,      ///< once the stream's earlier work has ended
+  waiting,    ///< sooner, and then all its blocks wait for that work
+  alongside,  ///< while the same call's last launch still runs
+};
+
 /// Base of what runs bodies. An executor has `tuned()`, `launch(body, grid)` and
 /// `reaches(address)`.
-struct executor_tag {};
+struct executor_tag {
+  /// A hint, before the launches that it is about.
+  void expect_several_launches() const {}
+};
 
 }  // namespace hipblit::detail

@@ -2,7 +2,7 @@
 
 // copy_batch. A block takes a group of entries, numbers all their chunks, and deals those to its
 // threads, so that tiny entries share a block. A group too large for one block is put on a list
-// instead, and a second kernel deals the listed groups to all blocks in equal shares.
+// instead, and a second kernel deals the listed groups to all blocks in small shares.
 
 #include <cstddef>
 #include <cstdint>
@@ -30,7 +30,9 @@ struct batch_groups {
     columns
   };
   static constexpr int shared_bytes = columns * block_threads * 8;
-  static constexpr int total_cell = shared_bytes - 8;  // keys are ints, and leave room
+  // Keys are ints, and leave room for these.
+  static constexpr int total_cell = shared_bytes - 8;
+  static constexpr int spare_cell = shared_bytes - 16;
 
   address dsts, srcs, sizes;
   std::int64_t count;
@@ -122,24 +124,27 @@ struct batch_groups {
   }
 };
 
-/// The list of large groups, in scratch memory: a counter, then (group, first share) pairs. The
-/// counter holds both the list's length and its shares, so one atomic addition keeps it sorted.
+/// The list of large groups, in scratch memory: two counters, then an item for each group. The
+/// first counter holds both the list's shares and its length, so one atomic addition keeps it
+/// sorted. An item holds the shares before it and its group, in the same way.
 struct batch_list {
-  static constexpr int length_bits = 24;
-  static constexpr int share_slots = 8 * block_threads;
-  static constexpr int item_bytes = 16;
+  static constexpr int group_bits = 24;
+  static constexpr int header_bytes = 16;
+  static constexpr int item_bytes = 8;
+  static constexpr int share_slots = 4 * block_threads;
 
-  address counter;
+  address at;
 
-  HIPBLIT_INLINE static std::int64_t length(std::int64_t counts) {
-    return counts & ((1 << length_bits) - 1);
+  HIPBLIT_INLINE static std::int64_t pack(std::int64_t shares, std::int64_t groups) {
+    return (shares << group_bits) + groups;
   }
-  HIPBLIT_INLINE static std::int64_t shares(std::int64_t counts) { return counts >> length_bits; }
-  [[nodiscard]] HIPBLIT_INLINE address group_of(std::int64_t item) const {
-    return counter + 8 + item * item_bytes;
-  }
-  [[nodiscard]] HIPBLIT_INLINE address first_share_of(std::int64_t item) const {
-    return group_of(item) + 8;
+  HIPBLIT_INLINE static std::int64_t shares(std::int64_t both) { return both >> group_bits; }
+  HIPBLIT_INLINE static int groups(std::int64_t both) { return to_int(both & (pack(1, 0) - 1)); }
+
+  [[nodiscard]] HIPBLIT_INLINE address listed() const { return at; }
+  [[nodiscard]] HIPBLIT_INLINE address shares_taken() const { return at + 8; }
+  [[nodiscard]] HIPBLIT_INLINE address item(int i) const {
+    return at + header_bytes + std::int64_t{i} * item_bytes;
   }
 };
 
@@ -148,11 +153,14 @@ struct batch_reset_kernel {
   using index_type = std::int64_t;
 
   batch_list list;
+  std::int64_t share_blocks;  ///< each starts with the share of its own number
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
     block.threads([&](int thread) {
-      if (thread == 0) block.store(list.counter, std::int64_t{0});
+      if (thread != 0) return;
+      block.store(list.listed(), std::int64_t{0});
+      block.store(list.shares_taken(), share_blocks);
     });
   }
 };
@@ -170,36 +178,44 @@ struct batch_groups_kernel {
   HIPBLIT_INLINE void operator()(const Block& block) const {
     const std::int64_t slots = groups.read(block, block.index, 0);
     if (slots <= quota) return groups.copy(block, to_int(slots));
+    block.await_launches();
     block.threads([&](int thread) {
       if (thread != 0) return;
       const std::int64_t before = block.fetch_add(
-          list.counter, (divide_up(slots, batch_list::share_slots) << batch_list::length_bits) + 1);
-      block.store(list.group_of(batch_list::length(before)), block.index);
-      block.store(list.first_share_of(batch_list::length(before)), batch_list::shares(before));
+          list.listed(), batch_list::pack(divide_up(slots, batch_list::share_slots), 1));
+      block.store(list.item(batch_list::groups(before)),
+                  batch_list::pack(batch_list::shares(before), block.index));
     });
   }
 };
 
-/// A fixed number of blocks, which take the listed groups' shares in turn.
+/// A fixed number of blocks, which each take the next share that is left. That keeps them all busy
+/// to the end, and close together in memory.
 struct batch_shares_kernel {
   static constexpr const char* name = "batch_shares";
   using index_type = std::int64_t;
 
   batch_groups groups;
   batch_list list;
-  int blocks;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const auto load = [&](address at) { return block.template load<std::int64_t>(at); };
-    const std::int64_t counts = load(list.counter);
+    block.await_launches();
+    const std::int64_t listed = block.load_recent(list.listed());
+    const auto item_at = [&](int i) { return block.load_recent(list.item(i)); };
     HIPBLIT_ROLLED
-    for (std::int64_t share = block.index; share < batch_list::shares(counts); share += blocks) {
-      const int item = last_at_most(to_int(batch_list::length(counts)), share,
-                                    [&](int i) { return load(list.first_share_of(i)); });
-      const std::int64_t begin =
-          (share - load(list.first_share_of(item))) * batch_list::share_slots;
-      const std::int64_t slots = groups.read(block, load(list.group_of(item)), begin);
+    for (std::int64_t share = block.index; share < batch_list::shares(listed);
+         share = block.template get<std::int64_t>(batch_groups::spare_cell)) {
+      const std::int64_t item = item_at(last_at_most(batch_list::groups(listed), share, [&](int i) {
+        return batch_list::shares(item_at(i));
+      }));
+      const std::int64_t slots =
+          groups.read(block, batch_list::groups(item),
+                      (share - batch_list::shares(item)) * batch_list::share_slots);
+      block.threads([&](int thread) {
+        if (thread == 0)
+          block.put(batch_groups::spare_cell, block.fetch_add(list.shares_taken(), 1));
+      });
       groups.copy(block, to_int(lesser(slots, batch_list::share_slots)));
       block.barrier();
     }

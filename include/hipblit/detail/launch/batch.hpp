@@ -7,17 +7,18 @@
 
 namespace hipblit::detail {
 
-/// The list's length field must hold the number of groups.
+/// The list's group field must hold the number of groups.
 inline constexpr std::int64_t max_batch_count = std::int64_t{1} << 31;
 
 /// Groups are made as large as leaves about this many, or fewer on a smaller device.
 inline constexpr std::int64_t most_wanted_groups = 1 << 15;
 
-/// The counter, room to align it, and a list item for every group under any tuning.
+/// The counters, room to align them, and a list item for every group under any tuning.
 constexpr std::int64_t batch_scratch_bytes(std::int64_t count) {
   return count == 0 ? 0
-                    : 16 + batch_list::item_bytes *
-                               lesser(count, 2 * most_wanted_groups + count / block_threads + 1);
+                    : batch_list::header_bytes + 8 +
+                          batch_list::item_bytes *
+                              lesser(count, 2 * most_wanted_groups + count / block_threads + 1);
 }
 
 template <class Executor>
@@ -32,12 +33,12 @@ status launch_copy_batch(const Executor& executor, address dsts, address srcs, a
   const std::int64_t group_count = divide_up(count, groups.group_size);
 
   // One slow block matters little among many, and a lot among few.
-  const int quota = (group_count < resident ? 1 : 4) * batch_list::share_slots;
-  HIPBLIT_TRY(launch(executor, batch_reset_kernel{list}, 1));
+  const int quota = (group_count < resident ? 2 : 8) * batch_list::share_slots;
+  executor.expect_several_launches();
+  HIPBLIT_TRY(launch(executor, batch_reset_kernel{list, resident}, 1));
   HIPBLIT_TRY(launch(executor, batch_groups_kernel{groups, list, quota}, group_count,
                      batch_groups::shared_bytes));
-  return launch(executor, batch_shares_kernel{groups, list, resident}, resident,
-                batch_groups::shared_bytes);
+  return launch(executor, batch_shares_kernel{groups, list}, resident, batch_groups::shared_bytes);
 }
 
 }  // namespace hipblit::detail
