@@ -75,7 +75,7 @@ void run_tuner(rig& bench, const options& chosen) {
   sweep(large, {"short_aligned_run", {16, 32, 64, 128, 256}, [](tuning& t, int v) {
                   t.short_aligned_run = v;
                 }});
-  sweep(large, {"short_bordered_row", {512, 768, 1024, 1536, 2048}, [](tuning& t, int v) {
+  sweep(large, {"short_bordered_row", {512, 1024, 1536, 2048}, [](tuning& t, int v) {
                   t.short_bordered_row = v;
                 }});
   sweep(large, {"thread_chunks", {1, 2, 4, 8}, [](tuning& t, int v) { t.thread_chunks = v; }});
@@ -83,7 +83,7 @@ void run_tuner(rig& bench, const options& chosen) {
                   t.resident_blocks = v;
                 }});
   sweep(large, {"streaming_stores", {0, 1}, [](tuning& t, int v) { t.streaming_stores = v != 0; }});
-  sweep(frames, {"small_job", {1 << 16, 1 << 18, 1 << 20, 1 << 22}, [](tuning& t, int v) {
+  sweep(frames, {"small_job", {1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20}, [](tuning& t, int v) {
                    t.small_job = v;
                  }});
 

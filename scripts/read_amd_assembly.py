@@ -18,6 +18,8 @@ EXPECTED = {
     "linear",
     "rows",
     "ragged",
+    "columns",
+    "join_columns",
     "repack",
     "transpose",
     "join_rows",

@@ -22,7 +22,6 @@ void note_paths(const hipblit::detail::rows_kernel<Index, Op>& body, path_set& p
   if (body.parts[1].end > 0)
     paths.insert(rows +
                  (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"));
-  if (body.writer.keep_interior) paths.insert("rows in place");
   if (body.writer.constant.plane_words > 0) paths.insert("rows constant by plane");
   for (const auto& part : body.parts) {
     if (part.end - part.begin > 32 * part.threads.value - 32 && part.threads.value > 8)
@@ -45,9 +44,32 @@ inline void note_paths(const hipblit::detail::join_tiles_kernel& body, path_set&
 
 inline void note_paths(const hipblit::detail::repack_kernel& body, path_set& paths) {
   paths.insert("repack unit " + std::to_string(body.shuffle.unit));
-  paths.insert(body.rows.axis[0].stride == body.dst_bytes ? "repack flushed" : "repack direct");
-  if (body.placed_rows > 1) paths.insert("repack by row");
-  if (body.has_constant) paths.insert(body.src_bytes == 0 ? "repack fill" : "repack constant");
+  paths.insert(body.dst_pitch == body.dst_bytes ? "repack flushed" : "repack direct");
+  if (body.plane_rows.value == 1) paths.insert("repack by row");
+  if (body.plane_rows.value > 1)
+    paths.insert(body.tile_rows > body.plane_rows.value ? "repack planes" : "repack strip");
+  if (body.mode == hipblit::border::wrap && body.tile_rows < body.plane.rows &&
+      body.plane_rows.value > body.plane.rows)
+    paths.insert(body.plane.direction > 0 ? "repack ring" : "repack flipped ring");
+  if (body.constant_bytes > 0)
+    paths.insert(body.plane.row_bytes == 0 ? "repack fill" : "repack constant");
+}
+
+inline std::string path_of(const hipblit::detail::strands& work) {
+  return " unit " + std::to_string(work.unit) + (work.depth > 1 ? " deep" : "");
+}
+
+inline void note_paths(const hipblit::detail::columns_kernel& body, path_set& paths) {
+  paths.insert("columns" + path_of(body.work));
+  if (body.keep_interior) paths.insert("columns in place");
+  if (body.blank) paths.insert("columns fill");
+}
+
+template <int Words>
+void note_paths(const hipblit::detail::join_columns_kernel<Words>& body, path_set& paths) {
+  paths.insert(Words < 200 ? "join_columns few" : "join_columns many");
+  paths.insert(body.splitting ? "join_columns split" : "join_columns concat");
+  if (body.work.full_threads < body.work.threads) paths.insert("join_columns uneven");
 }
 
 inline void note_paths(const hipblit::detail::transpose_kernel& body, path_set& paths) {
@@ -67,10 +89,26 @@ inline path_set all_paths() {
           "rows64 gathered",
           "rows64 constant side",
           "rows64 copied side",
-          "rows in place",
           "rows constant by plane",
           "rows several chunks",
           "ragged",
+          "columns unit 1",
+          "columns unit 1 deep",
+          "columns unit 2",
+          "columns unit 2 deep",
+          "columns unit 4",
+          "columns unit 4 deep",
+          "columns unit 8",
+          "columns unit 8 deep",
+          "columns unit 16",
+          "columns unit 16 deep",
+          "columns in place",
+          "columns fill",
+          "join_columns few",
+          "join_columns many",
+          "join_columns split",
+          "join_columns concat",
+          "join_columns uneven",
           "join_rows few",
           "join_rows many",
           "join_rows split",
@@ -88,6 +126,10 @@ inline path_set all_paths() {
           "repack flushed",
           "repack direct",
           "repack by row",
+          "repack planes",
+          "repack strip",
+          "repack ring",
+          "repack flipped ring",
           "repack fill",
           "repack constant",
           "transpose unit 1",

@@ -22,8 +22,8 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
 inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
   hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
   const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
-  if (variant > 0) tuned.small_job = 0;
-  if (variant > 1) tuned.resident_blocks = 1;
+  if (variant > 1) tuned.small_job = 0;
+  if (variant != 0 && variant != 2) tuned.resident_blocks = 1;
   if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
   if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
   return tuned;

@@ -26,7 +26,7 @@ struct tuning {
   int short_aligned_run;     ///< the same, for runs of whole aligned chunks
   int short_bordered_row;    ///< the same, for rows with borders at their ends
   int thread_chunks;         ///< chunks of a long run that each thread takes; a power of two
-  int small_job;             ///< up to this many bytes latency rules, and tiles do not pay
+  int small_job;             ///< up to this many threads latency rules, and tiles do not pay
   int resident_blocks;       ///< about how many blocks the device runs at once
   bool streaming_stores;     ///< non-temporal stores
   launch_limits limits = {};
@@ -36,12 +36,12 @@ struct tuning {
 // clang-format off
 inline constexpr tuning tuning_table[] = {
     // architecture, measured, tile, transpose, run, aligned, bordered, chunks, small, blocks, streaming
-    {"sm_90", true,  16384, 16384, 256, 64, 1024, 2, 262144, 1056, false},
-    {"gfx94", false,  6144,  4096, 256, 64,  512, 2, 262144, 2432, true},
-    {"gfx95", false, 12288,  8192, 256, 64, 1024, 2, 262144, 2048, true},
-    {"gfx9",  false,  6144,  4096, 256, 64,  512, 2, 262144,  880, false},
-    {"gfx",   false,  6144,  8192, 256, 64,  512, 2, 262144,  384, false},
-    {"",      false,  8192,  8192, 256, 64,  768, 2, 262144,  768, false},
+    {"sm_90", true,  16384, 16384, 256, 64, 2048, 2, 262144, 1056, false},
+    {"gfx94", false,  6144,  4096, 256, 64, 1024, 2, 262144, 2432, true},
+    {"gfx95", false, 12288,  8192, 256, 64, 2048, 2, 262144, 2048, true},
+    {"gfx9",  false,  6144,  4096, 256, 64, 1024, 2, 262144,  880, false},
+    {"gfx",   false,  6144,  8192, 256, 64, 1024, 2, 262144,  384, false},
+    {"",      false,  8192,  8192, 256, 64, 1536, 2, 262144,  768, false},
 };
 // clang-format on
 

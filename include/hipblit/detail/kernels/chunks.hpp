@@ -40,7 +40,8 @@ HIPBLIT_INLINE chunk load_anywhere(const Block& block, address at) {
   if constexpr (Block::loads_unaligned) {
     return block.load_unaligned(at);
   } else {
-    if (misalignment(at) == 0) return block.template load<chunk>(at);
+    // Threads that run in step take one way together, or each way would wait for the last's loads.
+    if (block.all(misalignment(at) == 0)) return block.template load<chunk>(at);
 
     // Three whole words always lie inside. The rest is one more word, or the ends of two.
     const int skew = misalignment(at) & 3;
@@ -48,14 +49,15 @@ HIPBLIT_INLINE chunk load_anywhere(const Block& block, address at) {
     const auto b = block.template load<std::uint32_t>(base + 4);
     const auto c = block.template load<std::uint32_t>(base + 8);
     const auto d = block.template load<std::uint32_t>(base + 12);
-    if (skew == 0) return {{block.template load<std::uint32_t>(base), b, c, d}};
+    if (block.all(skew == 0)) return {{block.template load<std::uint32_t>(base), b, c, d}};
 
     const bool odd = (skew & 1) != 0;
     const std::uint32_t first = odd ? block.template load<std::uint8_t>(at) : 0U;
     const std::uint32_t last = odd ? block.template load<std::uint8_t>(at + 15) : 0U;
+    const std::uint32_t low = skew == 0 ? block.template load<std::uint16_t>(base) : 0U;
     const std::uint32_t head = skew < 3 ? block.template load<std::uint16_t>(base + 2) : 0U;
     const std::uint32_t tail = skew > 1 ? block.template load<std::uint16_t>(base + 16) : 0U;
-    return align_words(first << 8 * skew | head << 16, b, c, d, tail | last << (8 * skew - 8),
+    return align_words(low | first << 8 * skew | head << 16, b, c, d, tail | last << 8 * (skew & 2),
                        skew);
   }
 }
@@ -189,6 +191,10 @@ struct verbatim {
     return in.part[0];
   }
 };
+
+/// Converting sixteen lanes at once takes many registers.
+template <class Op>
+inline constexpr bool is_lean_op = !Op::converts || sizeof(typename Op::dest_lane) > 1;
 
 /// One thread's share of a contiguous copy: the `slot`-th aligned chunk that `dst` touches. The
 /// first and last may be leftovers; all between are whole.

@@ -61,17 +61,22 @@ HIPBLIT_INLINE constexpr address join_address(int low, int high) {
   return high * (std::int64_t{1} << 32) + static_cast<std::uint32_t>(low);
 }
 
-/// The last of `count` ascending keys that is at most `value`; the first is known to be.
-template <class Index, class Key, class Value>
-HIPBLIT_INLINE Index last_at_most(Index count, Value value, Key key) {
-  Index found = 0;
+/// The last of `count` ascending keys that is at most `value`; the first is known to be. More
+/// `Ways` read more keys, in fewer rounds of waiting for them.
+template <int Ways = 2, class Value, class Key>
+HIPBLIT_INLINE int last_at_most(int count, Value value, Key key, int first = 0) {
   HIPBLIT_ROLLED
-  while (count > 1) {
-    const Index half = count >> 1;
-    if (key(found + half) <= value) found += half;
-    count -= half;
+  while (count >= Ways) {
+    const int part = to_int(static_cast<unsigned>(count) / Ways);
+    const int base = first;
+    HIPBLIT_UNROLL
+    for (int i = 1; i < Ways; ++i) {
+      if (key(base + i * part) <= value) first += part;
+    }
+    count -= (Ways - 1) * part;
   }
-  return found;
+  if constexpr (Ways > 2) first = last_at_most(count, value, key, first);
+  return first;
 }
 
 /// The source's side of an axis: `dst[i] = src[border(i - before)]`.
@@ -111,17 +116,24 @@ struct axis_walk {
     axis[rank++] = {divider<Index>(extent), static_cast<Index>(stride)};
   }
 
-  /// Calls `visit(k, coordinate)` for each axis of a flat index. Returns its offset.
-  template <class Visit>
+  /// Calls `visit(k, coordinate)` for each axis of a flat index. Returns its offset. The
+  /// first axes are `Unrolled`, since arguments at fixed places are operands and need no loads.
+  template <int Unrolled = 0, class Visit>
   HIPBLIT_INLINE std::int64_t walk(Index index, Visit visit) const {
     std::int64_t offset = 0;
-    HIPBLIT_ROLLED
-    for (int k = 0; k < rank; ++k) {
+    const auto take = [&](int k) {
       const division<Index> split = axis[k].extent.divide(index);
       offset += std::int64_t{split.remainder} * axis[k].stride;
       visit(k, split.remainder);
       index = split.quotient;
+    };
+    HIPBLIT_UNROLL
+    for (int k = 0; k < Unrolled; ++k) {
+      if (k == rank) return offset;
+      take(k);
     }
+    HIPBLIT_ROLLED
+    for (int k = Unrolled; k < rank; ++k) take(k);
     return offset;
   }
 
@@ -130,7 +142,8 @@ struct axis_walk {
   HIPBLIT_INLINE place locate(Index index, const Source& source, border_mode mode) const {
     using Unsigned = std::make_unsigned_t<Index>;
     place found;
-    found.dst = walk(index, [&](int k, Index coordinate) {
+    constexpr bool fixed = std::is_same_v<Source, source_axes<int>>;
+    found.dst = walk<fixed ? 2 : 0>(index, [&](int k, Index coordinate) {
       const source_axis<Index> from = source(k);
       Index p = coordinate - from.before;
       if (static_cast<Unsigned>(p) >= static_cast<Unsigned>(from.extent)) {

@@ -18,6 +18,7 @@ struct join_rows_kernel {
   using index_type = int;
   using table_type = piece_table<Words>;
   static constexpr int op_words = Op::converts ? sizeof(Op) / 4 : 0;
+  static constexpr int own_words = op_words + 1;
 
   address whole;
   bool splitting;
@@ -39,8 +40,7 @@ struct join_rows_kernel {
       const int index = grid_thread<int>(block, thread);
       if (index >= slots) return;
       const division<int> in_row = row_slots.divide(index);
-      const int entry = last_at_most(pieces.count, in_row.remainder,
-                                     [&](int i) { return pieces.get(i, table_type::first_slot); });
+      const int entry = pieces.find(table_type::first_slot, in_row.remainder);
 
       row_starts at = pieces.locate(whole, rows, in_row.quotient, entry);
       int slot = in_row.remainder - pieces.get(entry, table_type::first_slot);
@@ -66,12 +66,16 @@ struct join_rows_kernel {
     if constexpr (Op::converts) {
       int words[static_cast<unsigned>(op_words)];
       HIPBLIT_UNROLL
-      for (int i = 0; i < op_words; ++i) words[i] = pieces.get(entry + 1, i - op_words);
+      for (int i = 0; i < op_words; ++i)
+        words[i] = pieces.get(entry + 1, table_type::first_slot - op_words + i);
       return bit_cast<Op>(words);
     } else {
       return {};
     }
   }
 };
+
+template <int Words, class Op>
+inline constexpr bool is_lean<join_rows_kernel<Words, Op>> = is_lean_op<Op>;
 
 }  // namespace hipblit::detail

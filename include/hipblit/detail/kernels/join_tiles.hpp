@@ -16,7 +16,8 @@ struct join_tiles_kernel {
   static constexpr const char* name = "join_tiles";
   using index_type = int;
   using table_type = piece_table<880>;
-  static constexpr int max_entries = table_type::capacity(table_type::strides + 1);
+  static constexpr int own_words = 1;
+  static constexpr int max_entries = table_type::capacity(table_type::strides + 1 + own_words);
   static constexpr int max_group = 64;
   static constexpr int panel_bytes = sizeof(panel);
 
@@ -86,7 +87,7 @@ struct join_tiles_kernel {
     for_each_chunk_of(splitting, [&](const panel& in, int at) { in.stage(block, at); });
     block.barrier();
     block.threads([&](int thread) {
-      shuffle.run(block, thread, [&](int byte) {
+      shuffle.run(block, thread, 0, [&](int byte) {
         const panel all = panel_at(count);
         const panel piece = panel_at(find(offsetof(panel, column), byte));
         const int in_whole = all.origin + byte;

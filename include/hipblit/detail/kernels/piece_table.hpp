@@ -9,9 +9,9 @@ struct row_starts {
 };
 
 struct piece_fields {
-  /// The words of an entry. Slots and starts are running totals, so one more entry, of just those
-  /// two, closes the table.
-  enum : int { first_slot, start, address_low, address_high, strides };
+  /// The words of an entry. A kernel that counts slots has one more, before these. Slots and starts
+  /// are running totals, so one more entry, of just those two, closes the table.
+  enum : int { first_slot = -1, start, address_low, address_high, strides };
 };
 
 /// The pieces of a concat or a split. They travel as kernel arguments, so a launch needs no device
@@ -22,13 +22,23 @@ struct piece_table : piece_fields {
   int entry_words = 0;
   int word[static_cast<unsigned>(Words)];
 
-  static constexpr int capacity(int words_each) { return (Words - address_low) / words_each; }
+  static constexpr int capacity(int words_each) { return (Words - 2) / words_each; }
 
   [[nodiscard]] HIPBLIT_INLINE int get(int entry, int which) const {
-    return word[entry * entry_words + which];
+    return word[entry * entry_words + which - first_slot];
   }
   void set(int entry, int which, std::int64_t value) {
-    word[entry * entry_words + which] = to_int(value);
+    word[entry * entry_words + which - first_slot] = to_int(value);
+  }
+
+  void give_last_slots(std::int64_t slots) {
+    set(count, first_slot, get(count - 1, first_slot) + slots);
+  }
+
+  /// The last entry whose running total `which` is at most `value`.
+  template <int Ways = 2>
+  [[nodiscard]] HIPBLIT_INLINE int find(int which, int value) const {
+    return last_at_most<Ways>(count, value, [&](int i) { return get(i, which); });
   }
 
   [[nodiscard]] HIPBLIT_INLINE int length(int entry) const {
@@ -39,7 +49,7 @@ struct piece_table : piece_fields {
   [[nodiscard]] HIPBLIT_INLINE row_starts locate(address whole, const axis_walk<int>& rows, int row,
                                                  int entry) const {
     address piece = join_address(get(entry, address_low), get(entry, address_high));
-    whole += rows.walk(row, [&](int k, int coordinate) {
+    whole += rows.walk<1>(row, [&](int k, int coordinate) {
       piece += std::int64_t{coordinate} * get(entry, strides + k);
     });
     return {whole, piece};

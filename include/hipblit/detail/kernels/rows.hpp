@@ -35,7 +35,7 @@ struct row_writer {
   Index lane_stride;         ///< in the source, within a pixel
   std::uint32_t pixel_ends;  ///< bits 0, pixel, 2 * pixel and so on
   border_mode mode;
-  bool keep_interior;  ///< the source is in place already
+  Index last_byte;  ///< of a row that has a gap after it; otherwise 0
   divider<Index> row_channels;
   axis_walk<Index> rows;
   pattern<Index> constant;
@@ -56,9 +56,10 @@ struct row_writer {
     if (mine.row >= row_count) return;
     const place row = rows.locate(mine.row, across, mode);
     const bool inside = (Even || mine.interior) && row.inside;
-    if (keep_interior && inside) return;
     dst += row.dst;
     src += row.src;
+    // A sector that is written in part has to be read first, which is far quicker if asked early.
+    if (last_byte > 0 && mine.thread < 2) block.prefetch(dst + mine.thread * last_byte);
 
     // `offset` is the lane where a chunk starts, and its lanes `from` up to `to` are written.
     Index offset = mine.begin - misalignment(dst + mine.begin * dest_bytes) / dest_bytes +
@@ -213,5 +214,8 @@ struct rows_kernel {
     });
   }
 };
+
+template <class Op>
+inline constexpr bool is_lean<rows_kernel<int, Op>> = is_lean_op<Op>;
 
 }  // namespace hipblit::detail

@@ -7,19 +7,16 @@
 // An image keeps its bytes' alignment modulo 16, so steps 1 and 3 never shift anything.
 
 #include <cstdint>
-#include <type_traits>
 
 #include "hipblit/detail/kernels/chunks.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
 
 namespace hipblit::detail {
 
-/// Staging is quickest when cache lines land whole in rows of shared memory's banks.
-inline constexpr int image_alignment = 128;
-
-/// Where to put the image of a run, in room that is aligned and `image_alignment` larger.
+/// Where to put the image of a run, in room that is aligned to a line and one line larger. Staging
+/// is quickest when the cache's lines land whole in rows of shared memory's banks.
 HIPBLIT_INLINE int in_line_with(address run, int room) {
-  return room + to_int(run & (image_alignment - chunk_bytes));
+  return room + to_int(run & (line_bytes - chunk_bytes));
 }
 
 /// How equal rows of a view lie in an image.
@@ -145,7 +142,8 @@ HIPBLIT_INLINE void for_each_chunk(int thread, int begin, int end, F f) {
 template <class To>
 struct column_path {
   int from, from_step;
-  To to, to_step;
+  To to;
+  int to_step;
   int rows;
 };
 
@@ -168,36 +166,78 @@ struct shuffler {
     return {unit, columns, phases, phases_first, divider<int>(phases_first ? phases : columns)};
   }
 
-  /// `path_of(byte)` gives the column_path for that byte of a row. A kernel whose columns are never
-  /// scattered says so, and saves a register.
+  /// `path_of(byte)` gives the column_path for that byte of a row. Row i is `from_step` times i
+  /// from its start or, if there is a `row_list` in shared memory, times the list's i-th int. A
+  /// kernel whose columns are never scattered says so, and saves a register.
   template <bool MayScatter = true, class Block, class PathOf>
-  HIPBLIT_INLINE void run(const Block& block, int thread, PathOf path_of) const {
+  HIPBLIT_INLINE void run(const Block& block, int thread, int row_list, PathOf path_of) const {
     HIPBLIT_ROLLED
     for (int i = thread; i < columns * phases; i += block_threads) {
       const division<int> mine = first.divide(i);
       const bool swapped = MayScatter && phases_first;
       const int phase = swapped ? mine.remainder : mine.quotient;
-      auto path = path_of((swapped ? mine.quotient : mine.remainder) * unit);
-      path.from += phase * path.from_step;
-      path.to += phase * path.to_step;
-      path.from_step *= phases;
-      path.to_step *= phases;
-      path.rows -= phase;
-      if (unit == 1) {
-        follow<std::uint8_t>(block, path);
-      } else if (unit == 2) {
-        follow<std::uint16_t>(block, path);
+      const auto path = path_of((swapped ? mine.quotient : mine.remainder) * unit);
+      if (row_list != 0) {
+        with_unit([&](auto zero) { follow_list<decltype(zero)>(block, path, phase, row_list); });
       } else {
-        follow<std::uint32_t>(block, path);
+        follow(block, path, phase);
       }
     }
   }
 
  private:
+  template <class F>
+  HIPBLIT_INLINE void with_unit(F f) const {
+    if (unit == 1) return f(std::uint8_t{});
+    if (unit == 2) return f(std::uint16_t{});
+    f(std::uint32_t{});
+  }
+
+  template <class Block, class Unit>
+  HIPBLIT_INLINE static void write(const Block& block, address to, Unit value) {
+    block.store(to, value);
+  }
+  template <class Block, class Unit>
+  HIPBLIT_INLINE static void write(const Block& block, int to, Unit value) {
+    block.put(to, value);
+  }
+
+  /// Threads that share a column take four rows in turn, whose entries are one load.
   template <class Unit, class Block, class To>
-  HIPBLIT_INLINE void follow(const Block& block, column_path<To>& path) const {
-    move<Unit, 4>(block, path);
-    move<Unit, 1>(block, path);
+  HIPBLIT_INLINE void follow_list(const Block& block, column_path<To> path, int phase,
+                                  int row_list) const {
+    const auto read = [&](std::uint32_t entry) {
+      return block.template get<Unit>(path.from + path.from_step * to_int(entry));
+    };
+    const auto write_row = [&](int i, Unit value) {
+      write(block, path.to + To{i} * path.to_step, value);
+    };
+    int row = 4 * phase;
+    HIPBLIT_ROLLED
+    for (; row + 4 <= path.rows; row += 4 * phases) {
+      const auto entries = block.template get<chunk>(row_list + 4 * row);
+      Unit units[4];
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 4; ++i) units[i] = read(entries.word[i]);
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 4; ++i) write_row(row + i, units[i]);
+    }
+    HIPBLIT_ROLLED
+    for (; row < path.rows; ++row) {
+      write_row(row, read(block.template get<std::uint32_t>(row_list + 4 * row)));
+    }
+  }
+
+  template <class Block, class To>
+  HIPBLIT_INLINE void follow(const Block& block, column_path<To> path, int phase) const {
+    path.from += phase * path.from_step;
+    path.to += To{phase} * path.to_step;
+    path.from_step *= phases;
+    path.rows -= phase;
+    with_unit([&](auto zero) {
+      move<decltype(zero), 4>(block, path);
+      move<decltype(zero), 1>(block, path);
+    });
   }
 
   // Loads come in batches, since the compiler cannot move them past the stores itself.
@@ -211,12 +251,8 @@ struct shuffler {
         units[i] = block.template get<Unit>(path.from);
       }
       HIPBLIT_UNROLL
-      for (int i = 0; i < Batch; ++i, path.to += path.to_step) {
-        if constexpr (std::is_same_v<To, address>) {
-          block.store(path.to, units[i]);
-        } else {
-          block.put(path.to, units[i]);
-        }
+      for (int i = 0; i < Batch; ++i, path.to += To{phases} * path.to_step) {
+        write(block, path.to, units[i]);
       }
     }
   }

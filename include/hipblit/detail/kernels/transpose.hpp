@@ -60,7 +60,7 @@ struct transpose_kernel {
     });
     block.barrier();
     block.threads([&](int thread) {
-      shuffle.run(block, thread, [&](int byte) {
+      shuffle.run(block, thread, 0, [&](int byte) {
         const division<int> x = pixel.divide(byte);
         const int source = in.origin - back + x.remainder;
         const int dest = out.origin + x.remainder;

@@ -7,7 +7,7 @@
 
 #include "hipblit/detail/kernels/indexing.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
-#include "hipblit/detail/launch/job.hpp"
+#include "hipblit/detail/launch/simplify.hpp"
 
 namespace hipblit::detail {
 
@@ -31,11 +31,14 @@ inline std::int64_t dst_stride_bits(const job& work, int first) {
   return bits;
 }
 
-/// The same for both sides, with their addresses.
-inline std::int64_t alignment_bits(const job& work, int first) {
-  std::int64_t bits = work.dst | dst_stride_bits(work, first);
-  for (int k = first; k < work.rank; ++k) bits |= work.axis[k].src_stride;
-  return work.blank ? bits : bits | work.src;
+/// The widest access, up to a chunk, that is aligned and whole in every pixel on both sides.
+inline int widest_unit(const job& work) {
+  const pixel_shape pixel = pixel_of(work);
+  std::int64_t bits = pixel.bytes | work.dst | (work.blank ? 0 : work.src);
+  for (int k = pixel.next; k < work.rank; ++k) {
+    bits |= work.axis[k].dst_stride | work.axis[k].src_stride;
+  }
+  return common_alignment(bits, chunk_bytes);
 }
 
 /// After how many bytes of a row the constant repeats; 1 if there is none.
@@ -70,6 +73,10 @@ HIPBLIT_OUT_OF_LINE void fill_pattern(pattern<Index>& out, const job& work) {
   out.word[0] = 0;
   if (work.constant == nullptr || !work.uses_constant()) return;
 
+  if (period == 1) {
+    out.word[0] = 0x01010101U * work.constant[work.first_channel * work.constant_stride];
+    return;
+  }
   auto* next = reinterpret_cast<unsigned char*>(out.word);
   for (std::int64_t plane = 0; plane < planes; ++plane) {
     std::int64_t byte = 0;

@@ -47,6 +47,10 @@ class disjoint_check {
 
   // std::sort would add much to every user's compile time.
   void sort() {
+    bool sorted = true;
+    for (std::int64_t i = 1; i < count_; ++i)
+      sorted = sorted && spans_[i - 1].begin <= spans_[i].begin;
+    if (sorted) return;
     std::qsort(spans_.data(), static_cast<std::size_t>(count_), sizeof(span),
                [](const void* a, const void* b) {
                  const std::int64_t first = static_cast<const span*>(a)->begin;

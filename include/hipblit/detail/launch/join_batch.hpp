@@ -41,21 +41,26 @@ struct join_batch {
     return stride_bits(shape.splitting ? shape.pieces[i].form : shape.whole);
   }
 
-  /// Fills what both join kernels have, for a launch that starts at byte `offset` of piece `i`.
+  /// All addresses, strides and widths, or-ed together.
+  [[nodiscard]] std::int64_t alignment_bits() const {
+    std::int64_t bits = shape.place_of(begin, whole) | stride_bits(shape.whole);
+    for_each([&](std::int64_t i) { bits |= at[i] | width(i) | stride_bits(shape.pieces[i].form); });
+    return bits;
+  }
+
+  /// Fills what all join kernels have.
   template <class Kernel>
-  void start(Kernel& body, std::int64_t i, std::int64_t offset, int op_words = 0) const {
-    body.whole = shape.place_of(i, whole) + offset;
+  void start(Kernel& body) const {
     body.splitting = shape.splitting;
     for (int k = 0; k < shape.outer_rank; ++k) {
       body.rows.push_back(shape.outer[k].extent, shape.whole.strides[shape.outer[k].axis]);
     }
-    body.pieces.entry_words = entry_words(shape, op_words);
+    body.pieces.entry_words = entry_words<Kernel>(shape);
   }
 
   /// Adds an entry for piece `i`, from byte `offset` of its rows.
   template <class Table>
-  void append(Table& table, std::int64_t i, std::int64_t offset, std::int64_t length,
-              std::int64_t slots) const {
+  void append(Table& table, std::int64_t i, std::int64_t offset, std::int64_t length) const {
     const geometry& form = shape.pieces[i].form;
     const int entry = table.count++;
     table.set(entry, Table::address_low, at[i] + offset);
@@ -66,12 +71,16 @@ struct join_batch {
     if (shape.stacked) {
       table.set(entry, Table::strides + shape.outer_rank, form.strides[shape.axis]);
     }
-    table.set(entry + 1, Table::first_slot, table.get(entry, Table::first_slot) + slots);
     table.set(entry + 1, Table::start, table.get(entry, Table::start) + length);
   }
 
-  static int entry_words(const join& shape, int op_words) {
-    return piece_fields::strides + shape.outer_rank + (shape.stacked ? 1 : 0) + op_words;
+  template <class Kernel>
+  static int entry_words(const join& shape) {
+    return piece_fields::strides + shape.outer_rank + (shape.stacked ? 1 : 0) + Kernel::own_words;
+  }
+  template <class Kernel>
+  static int capacity(const join& shape) {
+    return Kernel::table_type::capacity(entry_words<Kernel>(shape));
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "hipblit/detail/launch/join_columns.hpp"
 #include "hipblit/detail/launch/join_rows.hpp"
 #include "hipblit/detail/launch/join_tiles.hpp"
 #include "hipblit/detail/launch/plan.hpp"
@@ -12,64 +13,95 @@
 namespace hipblit::detail {
 
 // Kernel arguments cost launch time, so a few pieces get a small table.
-template <class Op>
-using few_pieces_kernel = join_rows_kernel<96, Op>;
-template <class Op>
-using many_pieces_kernel = join_rows_kernel<940, Op>;
+inline constexpr int few_table_words = 96;
+inline constexpr int many_table_words = 940;
 
-template <class Executor, class OpOf>
-status launch_batch(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
-  using op = decltype(op_of(0));
-  const join& shape = batch.shape;
-  const tuning& tuned = executor.tuned();
+/// What the choice of a kernel needs to know of a batch's rows.
+struct join_row {
   int pieces = 0;
   std::int64_t bytes = 0;
   std::int64_t runs = 0;
-  std::int64_t dst_bits = 0;
-  batch.for_each([&](std::int64_t i) {
-    ++pieces;
-    bytes += batch.width(i);
-    runs += shape.stacked ? shape.extent(i) : 1;
-    dst_bits |= batch.dst(i) | batch.dst_stride_bits(i) |
-                (shape.stacked ? shape.run_bytes : batch.width(i));
-  });
+  std::int64_t dst_bits = 0;  ///< the destination's addresses, strides and widths, or-ed together
 
+  explicit join_row(const join_batch& batch) {
+    const join& shape = batch.shape;
+    batch.for_each([&](std::int64_t i) {
+      ++pieces;
+      bytes += batch.width(i);
+      runs += shape.stacked ? shape.extent(i) : 1;
+      dst_bits |= batch.dst(i) | batch.dst_stride_bits(i) |
+                  (shape.stacked ? shape.run_bytes : batch.width(i));
+    });
+  }
+
+  /// Aligned runs may be shorter, unless a wavefront would have more than a few pieces to look up.
+  [[nodiscard]] bool has_short_runs(const join& shape, const tuning& tuned) const {
+    const bool cheap = misalignment(dst_bits) == 0 && (pieces <= 4 || shape.stacked);
+    return bytes / runs < (cheap ? tuned.short_aligned_run : tuned.short_run);
+  }
+
+  /// A thread of join_columns costs more for each piece that its neighbours are in.
+  [[nodiscard]] bool is_small(const strands& work, const tuning& tuned) const {
+    const std::int64_t pieces_met = lesser(32 * work.unit * runs / bytes, runs);
+    return work.threads * (4 + pieces_met) <= 4 * std::int64_t{tuned.small_job};
+  }
+};
+
+template <class Executor, class OpOf>
+status launch_each_piece(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
+  if (batch.end - batch.begin > 1) executor.expect_several_launches();
+  for (std::int64_t i = batch.begin; i < batch.end; ++i) {
+    if (batch.shape.extent(i) == 0) continue;
+    HIPBLIT_TRY(launch_job(executor, batch.shape.job_of(i, batch.whole, batch.at[i]),
+                           uniform_transform<decltype(op_of(i))>{op_of(i)}));
+  }
+  return {};
+}
+
+template <class Executor, class OpOf>
+status launch_pieces(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
+  using op = decltype(op_of(0));
+  const join& shape = batch.shape;
+  const tuning& tuned = executor.tuned();
+  const join_row row(batch);
   const bool narrow =
       shape.widest <= tuned.limits.narrow &&
-      limited_product(bytes / chunk_bytes + 2 * runs, shape.rows()) <= max_narrow_count;
-  // Aligned runs may be shorter, unless a wavefront would have many pieces to look up.
-  const bool cheap_runs = misalignment(dst_bits) == 0 && (pieces <= 16 || shape.stacked);
-  const bool wants_tiles = !op::converts && bytes * shape.rows() > tuned.small_job &&
-                           bytes / runs < (cheap_runs ? tuned.short_aligned_run : tuned.short_run);
-  if (pieces < 2 || !narrow || (wants_tiles && shape.stacked)) {
-    for (std::int64_t i = batch.begin; i < batch.end; ++i) {
-      if (shape.extent(i) > 0) {
-        HIPBLIT_TRY(launch_job(executor, shape.job_of(i, batch.whole, batch.at[i]),
-                               uniform_transform<op>{op_of(i)}));
-      }
-    }
-    return {};
-  }
+      limited_product(row.bytes / chunk_bytes + 2 * row.runs, shape.rows()) <= max_narrow_count;
+  if (row.pieces < 2 || !narrow) return launch_each_piece(executor, batch, op_of);
+
   if constexpr (!op::converts) {
-    if (wants_tiles && shape.outer_rank > 0) return launch_join_tiles(executor, batch);
+    const std::int64_t bytes = row.bytes * shape.rows();
+    const bool short_runs = row.has_short_runs(shape, tuned);
+    if (shape.stacked && short_runs && bytes > tuned.small_job) {
+      return launch_each_piece(executor, batch, op_of);
+    }
+    if (!shape.stacked && shape.outer_rank > 0 && short_runs) {
+      if (bytes > tuned.limits.narrow) return launch_join_tiles(executor, batch);
+      const strand_shape dealt = column_shape(batch, row.bytes, tuned);
+      if (!row.is_small(dealt.work, tuned)) return launch_join_tiles(executor, batch);
+      using few = join_columns_kernel<few_table_words>;
+      using many = join_columns_kernel<many_table_words>;
+      return row.pieces <= join_batch::capacity<few>(shape)
+                 ? launch_join_columns<few>(executor, batch, dealt)
+                 : launch_join_columns<many>(executor, batch, dealt);
+    }
   }
-  using few = few_pieces_kernel<op>;
-  if (pieces <= few::table_type::capacity(join_batch::entry_words(shape, few::op_words))) {
-    return launch_join_rows<few>(executor, batch, op_of);
-  }
-  return launch_join_rows<many_pieces_kernel<op>>(executor, batch, op_of);
+  using few = join_rows_kernel<few_table_words, op>;
+  using many = join_rows_kernel<many_table_words, op>;
+  return row.pieces <= join_batch::capacity<few>(shape)
+             ? launch_join_rows<few>(executor, batch, op_of)
+             : launch_join_rows<many>(executor, batch, op_of);
 }
 
 /// `op_of(i)` gives what is done to the elements of piece `i`.
 template <class Executor, class OpOf>
 status launch_join(const Executor& executor, const join& shape, address whole,
                    const address_list& at, const OpOf& op_of) {
-  using many = many_pieces_kernel<decltype(op_of(0))>;
+  using many = join_rows_kernel<many_table_words, decltype(op_of(0))>;
   if (shape.whole.size == 0) return {};
 
   const int capacity =
-      lesser(many::table_type::capacity(join_batch::entry_words(shape, many::op_words)),
-             executor.tuned().limits.table_entries);
+      lesser(join_batch::capacity<many>(shape), executor.tuned().limits.table_entries);
   const auto is_done = [&](std::int64_t i) {
     return many::op_words == 0 && shape.is_in_place(i, whole, at[i]);
   };
@@ -83,7 +115,8 @@ status launch_join(const Executor& executor, const join& shape, address whole,
     while (end < last && (shape.extent(end) == 0 || (shape.pieces[end].regular && !is_done(end)))) {
       ++end;
     }
-    HIPBLIT_TRY(launch_batch(executor, {shape, whole, at, begin, end}, op_of));
+    if (end < at.size()) executor.expect_several_launches();
+    HIPBLIT_TRY(launch_pieces(executor, {shape, whole, at, begin, end}, op_of));
   }
   return {};
 }

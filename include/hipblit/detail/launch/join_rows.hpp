@@ -19,7 +19,8 @@ status launch_join_rows(const Executor& executor, const join_batch& batch,
   };
 
   Kernel body{};
-  batch.start(body, batch.begin, 0, Kernel::op_words);
+  batch.start(body);
+  body.whole = shape.place_of(batch.begin, batch.whole);
   std::int64_t run_slots = 0;
   if (shape.stacked) {
     batch.for_each(
@@ -29,11 +30,9 @@ status launch_join_rows(const Executor& executor, const join_batch& batch,
     body.run_slots = divider<int>(run_slots);
   }
   batch.for_each([&](std::int64_t i) {
-    if (shape.stacked) {
-      batch.append(body.pieces, i, 0, shape.extent(i), shape.extent(i) * run_slots);
-    } else {
-      batch.append(body.pieces, i, 0, batch.width(i), slots_of(i, batch.width(i)));
-    }
+    batch.append(body.pieces, i, 0, shape.stacked ? shape.extent(i) : batch.width(i));
+    body.pieces.give_last_slots(shape.stacked ? shape.extent(i) * run_slots
+                                              : slots_of(i, batch.width(i)));
     if constexpr (Kernel::op_words > 0) {
       const auto op = op_of(i);
       std::memcpy(&body.pieces.word[body.pieces.count * body.pieces.entry_words - Kernel::op_words],

@@ -16,22 +16,19 @@ class join_tiler {
         shape_(batch.shape),
         next_(batch.begin),
         capacity_(
-            lesser(join_tiles_kernel::table_type::capacity(join_batch::entry_words(shape_, 0)),
-                   tuned.limits.table_entries)),
-        alignment_bits_(shape_.place_of(batch.begin, batch.whole) |
-                        batch.stride_bits(shape_.whole)) {
+            lesser(join_batch::capacity<join_tiles_kernel>(shape_), tuned.limits.table_entries)),
+        alignment_bits_(batch.alignment_bits()) {
     std::int64_t row_bytes = 0;
     std::int64_t piece_steps = 0;
     batch.for_each([&](std::int64_t i) {
       row_bytes += batch.width(i);
       piece_steps += greater(batch.width(i), magnitude(piece_layout(i, batch.width(i)).step));
-      alignment_bits_ |= batch.at[i] | batch.width(i) | batch.stride_bits(shape_.pieces[i].form);
     });
-    constexpr int least_rows = 16;
     budget_ = tile_budget(tuned.tile_bytes, row_bytes * shape_.rows(), tuned);
     const std::int64_t step = greater(piece_steps, magnitude(whole_layout(row_bytes).step));
-    tile_rows_ =
-        lesser(round_tile_rows(greater(budget_ / step, least_rows)), shape_.outer[0].extent);
+    // Whole rows, since the whole is then one run, unless that leaves too few to follow.
+    const std::int64_t rows = budget_ / step >= 8 ? budget_ / step : 16;
+    tile_rows_ = lesser(round_tile_rows(rows), shape_.outer[0].extent);
     skip_finished();
   }
 
@@ -41,7 +38,8 @@ class join_tiler {
   template <class Executor>
   HIPBLIT_OUT_OF_LINE status launch_some(const Executor& executor) {
     join_tiles_kernel body{};
-    batch_.start(body, next_, offset_);
+    batch_.start(body);
+    body.whole = shape_.place_of(next_, batch_.whole) + offset_;
     int groups = 0;
     group most{};
     std::int64_t whole_image = 0;
@@ -57,13 +55,12 @@ class join_tiler {
     body.tile_rows = to_int(tile_rows_);
     body.groups = divider<int>(groups);
     body.row_tiles = divider<int>(row_tiles);
-    body.piece_images =
-        round_up((most.entries + 1) * join_tiles_kernel::panel_bytes, image_alignment);
-    body.whole_image = round_up(to_int(body.piece_images + most.images), image_alignment);
+    body.piece_images = round_up((most.entries + 1) * join_tiles_kernel::panel_bytes, line_bytes);
+    body.whole_image = round_up(to_int(body.piece_images + most.images), line_bytes);
     body.shuffle =
         shuffler::of(most.width, alignment_bits_, most.width <= 4 * std::int64_t{most.entries});
     return launch(executor, body, shape_.rows() / shape_.outer[0].extent * row_tiles * groups,
-                  body.whole_image + image_alignment + whole_image);
+                  body.whole_image + line_bytes + whole_image);
   }
 
  private:
@@ -85,7 +82,8 @@ class join_tiler {
       if (added.entries > 0 && (grown.width > widest || grown.images > budget_ + budget_ / 4)) {
         break;
       }
-      batch_.append(table, next_, offset_, bytes, chunks);
+      batch_.append(table, next_, offset_, bytes);
+      table.give_last_slots(chunks);
       added = grown;
       offset_ += bytes;
       skip_finished();

@@ -67,6 +67,7 @@ class ragged_rows {
         }
         varying = more;
       }
+      if (greater(end, begin + 1) < at.size()) executor.expect_several_launches();
       if (end - begin > 1) {
         HIPBLIT_TRY(launch_items(executor, at, begin, end, varying));
       } else {

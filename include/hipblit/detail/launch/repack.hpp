@@ -11,6 +11,11 @@
 
 namespace hipblit::detail {
 
+/// Rows that must be shuffled a byte at a time pay only up to half the length.
+inline std::int64_t longest_tile_row(const job& work, const tuning& tuned) {
+  return tuned.short_bordered_row / (widest_unit(work) == 1 ? 2 : 1);
+}
+
 /// A tile's row: the pixel, and as many axes around it as stay short and compact on both sides.
 struct repack_shape {
   pixel_shape pixel;
@@ -22,14 +27,15 @@ struct repack_shape {
 
   static repack_shape of(const job& work, const tuning& tuned) {
     const pixel_shape pixel = pixel_of(work);
+    const std::int64_t longest = longest_tile_row(work, tuned);
     repack_shape row{pixel, pixel.next, pixel.bytes, 0, pixel.bytes};
     for (; row.outer < work.rank - 1; ++row.outer) {
       const job_axis& axis = work.axis[row.outer];
       const std::int64_t reach = (axis.src_extent - 1) * axis.src_stride;
       if (axis.channels || axis.dst_stride != row.dst_bytes ||
           !panel_layout::reads_through(axis.src_stride, row.src_bytes()) ||
-          axis.extent * row.dst_bytes > tuned.short_bordered_row ||
-          row.src_bytes() + magnitude(reach) > 2 * std::int64_t{tuned.short_bordered_row}) {
+          axis.extent * row.dst_bytes > longest ||
+          row.src_bytes() + magnitude(reach) > 2 * longest) {
         break;
       }
       row.dst_bytes *= axis.extent;
@@ -41,7 +47,7 @@ struct repack_shape {
   /// Whether the kernel can do the job at all.
   [[nodiscard]] bool suits(const job& work, const tuning& tuned) const {
     return outer < work.rank && !work.axis[outer].channels &&
-           dst_bytes <= tuned.short_bordered_row && work.count(outer) <= max_narrow_count &&
+           dst_bytes <= tuned.short_bordered_row &&
            dst_bytes % (work.row_channels * work.dst_element) == 0;
   }
 
@@ -59,69 +65,126 @@ struct repack_shape {
   }
 };
 
+/// How the rows of a job fall into planes, sheets and tiles.
+struct repack_tiles {
+  job_axis down;  ///< the rows of a plane
+  int first_plane_axis;
+  std::int64_t row_bytes;  ///< in the source
+  bool listed;             ///< some tile's source rows are not evenly spaced
+  std::int64_t strip_room, strip_grain;
+  std::int64_t sheet_rows, tile_rows;
+
+  [[nodiscard]] std::int64_t pitch() const { return magnitude(down.src_stride); }
+  [[nodiscard]] std::int64_t plane_span() const {
+    return (down.src_extent - 1) * pitch() + row_bytes;
+  }
+  [[nodiscard]] std::int64_t ring_bytes() const {
+    return round_up(plane_span() + chunk_bytes - 1, chunk_bytes);
+  }
+  [[nodiscard]] std::int64_t slip() const { return ring_bytes() - down.src_extent * pitch(); }
+  [[nodiscard]] std::int64_t strips() const { return divide_up(tile_rows, down.extent); }
+
+  repack_tiles(const job& work, const repack_shape& row, const tuning& tuned)
+      : down(work.axis[row.outer]),
+        first_plane_axis(row.outer + 1),
+        row_bytes(work.blank ? 0 : row.src_bytes()) {
+    const std::int64_t dst_pitch = down.dst_stride;
+    if (work.blank) down.src_stride = 0;
+    if (!panel_layout::reads_through(down.src_stride, row_bytes)) {
+      down = {1, dst_pitch, 1, 0, 0};
+      first_plane_axis = row.outer;
+    }
+
+    // For both images, and a quarter more: this kernel has the most to set up for each tile.
+    const std::int64_t budget =
+        tile_budget(tuned.tile_bytes, work.bytes(), tuned) * 5 / 2 - 2 * row_bytes;
+    listed = work.padded(row.outer);
+    const std::int64_t most_rows = budget / (row.dst_bytes + pitch() + (listed ? 4 : 0));
+    sheet_rows = tile_rows = down.extent;
+    if (down.extent > most_rows) {
+      const std::int64_t rounded = round_tile_rows(most_rows);
+      tile_rows =
+          lesser(round_up(divide_up(sheet_rows, divide_up(sheet_rows, rounded)), 8), rounded);
+    }
+    size_strip(work);
+    if (tile_rows < sheet_rows) return;
+
+    // A sheet takes in further axes only while it is too short for a few full tiles.
+    const std::int64_t planes =
+        round_tile_rows(budget / (down.extent * (row.dst_bytes + 4) + strip_room + 8));
+    for (int k = first_plane_axis; k < work.rank && sheet_rows < 8 * planes * down.extent; ++k) {
+      if (work.axis[k].channels || work.axis[k].dst_stride != sheet_rows * dst_pitch) break;
+      sheet_rows *= work.axis[k].extent;
+    }
+    tile_rows = lesser(planes * down.extent, sheet_rows);
+    listed = listed || strips() > 1;
+  }
+
+ private:
+  void size_strip(const job& work) {
+    const bool may_wrap =
+        work.mode == border_mode::wrap && down.padded() && tile_rows < down.src_extent;
+    const std::int64_t bytes = (lesser(tile_rows, down.src_extent) - 1) * pitch() + row_bytes +
+                               (may_wrap ? greater(slip(), 0) : 0);
+    strip_grain = bytes >= 16 * line_bytes ? line_bytes : chunk_bytes;
+    strip_room = work.blank ? 0 : round_up(bytes + strip_grain - 1, strip_grain);
+  }
+};
+
 template <class Executor>
 HIPBLIT_OUT_OF_LINE status launch_repack(const Executor& executor, const job& work,
                                          const repack_shape& row) {
-  const job_axis& down = work.axis[row.outer];
-  const std::int64_t src_bytes = work.blank ? 0 : row.src_bytes();
-  // For both images, and a quarter more: this kernel has the most to set up for each tile.
-  const std::int64_t budget =
-      tile_budget(executor.tuned().tile_bytes, work.bytes(), executor.tuned()) * 5 / 2;
-  const bool one_run = src_bytes > 0 && panel_layout::reads_through(down.src_stride, src_bytes);
-
-  // A sheet takes in further axes only while it is too short for a few full tiles.
-  std::int64_t sheet = down.extent;
-  int past_sheet = row.outer + 1;
-  for (; past_sheet < work.rank && sheet * row.dst_bytes < 4 * budget; ++past_sheet) {
-    const job_axis& next = work.axis[past_sheet];
-    if (next.channels || next.dst_stride != sheet * down.dst_stride) break;
-    sheet *= next.extent;
-  }
-
-  const bool by_row = !one_run || work.padded(row.outer) || past_sheet > row.outer + 1;
-  const std::int64_t src_step = greater(one_run ? magnitude(down.src_stride) : 0,
-                                        by_row ? round_up(src_bytes, chunk_bytes) : 0);
-  const std::int64_t tile_rows =
-      lesser(round_tile_rows(budget / (row.dst_bytes + src_step)), sheet);
-  const std::int64_t sheet_tiles = divide_up(sheet, tile_rows);
+  const repack_tiles tiles(work, row, executor.tuned());
+  const job_axis& down = tiles.down;
+  const bool flipped = down.src_stride < 0;
 
   repack_kernel body{};
   body.dst = work.dst;
-  body.src = work.src + row.src_low;
-  body.src_span = src_bytes;
-  for (int k = row.outer; k < work.rank; ++k) {
-    body.src_span += greater((work.axis[k].src_extent - 1) * work.axis[k].src_stride, 0);
+  body.src = work.src + row.src_low + (flipped ? (down.src_extent - 1) * down.src_stride : 0);
+  body.src_low = body.src;
+  body.src_high = body.src + tiles.plane_span();
+  for (int k = tiles.first_plane_axis; k < work.rank; ++k) {
+    const std::int64_t reach = (work.axis[k].src_extent - 1) * work.axis[k].src_stride;
+    (reach < 0 ? body.src_low : body.src_high) += reach;
+    push_axis(body.planes, body.source_planes, work.axis[k]);
   }
+  for (int k = row.pixel.next; k < row.outer; ++k) {
+    push_axis(body.columns, body.source_columns, work.axis[k]);
+  }
+  body.plane = {
+      to_int(down.src_extent), to_int(tiles.pitch()),
+      to_int(tiles.row_bytes), to_int(flipped ? down.src_extent - 1 + down.before : -down.before),
+      flipped ? -1 : 1,        to_int(tiles.slip()),
+      tiles.ring_bytes()};
   body.dst_bytes = to_int(row.dst_bytes);
-  body.src_bytes = to_int(src_bytes);
+  body.dst_pitch = to_int(down.dst_stride);
   body.src_origin = to_int(-row.src_low);
-  body.sheet_rows = to_int(sheet);
-  body.tile_rows = to_int(tile_rows);
-  body.sheet_tiles = divider<int>(sheet_tiles);
-  body.row_chunks = divider<int>(divide_up(row.src_bytes(), chunk_bytes));
-  body.pixel = divider<int>(row.pixel.bytes);
-  body.placed_rows =
-      by_row && body.row_chunks.value > 1 ? to_int(lesser(tile_rows, block_threads)) : 1;
-  body.src_image = round_up(repack_kernel::row_places + 8 * body.placed_rows, image_alignment);
-  body.dst_image =
-      body.src_image +
-      to_int(round_up(tile_rows * src_step + src_bytes + image_alignment, chunk_bytes));
-  body.constant_image =
-      body.dst_image + to_int(round_up(tile_rows * row.dst_bytes + chunk_bytes, chunk_bytes));
+  body.sheet_rows = to_int(tiles.sheet_rows);
+  body.tile_rows = to_int(tiles.tile_rows);
+  body.sheet_tiles = divider<int>(divide_up(tiles.sheet_rows, tiles.tile_rows));
+  body.plane_rows = divider<int>(down.extent);
+  if (!work.blank) body.strip_room = divider<int>(tiles.strip_room);
+  body.strip_room.value = to_int(tiles.strip_room);
+  body.strip_mask = to_int(tiles.strip_grain - 1);
   body.mode = work.blank ? border_mode::constant : work.mode;
-  body.has_constant = work.uses_constant();
-  body.shuffle =
-      shuffler::of(row.dst_bytes, alignment_bits(work, row.pixel.next) | row.pixel.bytes);
-  for (int k = row.pixel.next; k < work.rank; ++k) {
-    if (k < row.outer) {
-      push_axis(body.columns, body.source_columns, work.axis[k]);
-    } else {
-      push_axis(body.rows, body.source_rows, work.axis[k]);
-    }
-  }
+  body.pixel = divider<int>(row.pixel.bytes);
+  body.shuffle = shuffler::of(row.dst_bytes, widest_unit(work));
   fill_pattern(body.constant, work);
-  return launch(executor, body, work.count(row.outer) / sheet * sheet_tiles,
-                body.constant_image + round_up(row.dst_bytes, chunk_bytes));
+
+  std::int64_t used = repack_kernel::strip_starts + 8 * tiles.strips();
+  const auto reserve = [&](std::int64_t bytes, int alignment) {
+    used = round_up(used, alignment) + bytes;
+    return to_int(used - bytes);
+  };
+  body.constant_bytes = work.uses_constant()
+                            ? to_int(round_up(greater(row.dst_bytes, tiles.row_bytes), chunk_bytes))
+                            : 0;
+  body.row_list = reserve(tiles.listed ? 4 * tiles.tile_rows : 0, chunk_bytes);
+  body.src_image = reserve(tiles.strips() * tiles.strip_room, line_bytes);
+  body.dst_image = reserve(tiles.tile_rows * row.dst_bytes + chunk_bytes, chunk_bytes);
+  body.constant_image = reserve(body.constant_bytes, chunk_bytes);
+  return launch(executor, body, work.count(row.outer) / tiles.sheet_rows * body.sheet_tiles.value,
+                used);
 }
 
 }  // namespace hipblit::detail

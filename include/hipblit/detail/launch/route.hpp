@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "hipblit/detail/launch/columns.hpp"
 #include "hipblit/detail/launch/linear.hpp"
 #include "hipblit/detail/launch/repack.hpp"
 #include "hipblit/detail/launch/rows.hpp"
@@ -26,19 +27,37 @@ template <class Executor, class Transform = uniform_transform<>>
 HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given,
                                       const Transform& transform = {}, bool may_peel = true);
 
-/// Whether the rows kernel would spend its time on the ends of runs.
+/// Whether the rows kernel would spend its time on the ends of runs, and tiles would not.
 inline bool has_short_runs(const job& work, const row_shape& row, const tuning& tuned) {
   if (row.along.extent > 1 && row.along.src_stride != row.pixel.bytes) return true;
   if (row.outer == work.rank) return false;
   const bool aligned = misalignment(work.dst | row.stride_bits |
                                     (row.along.padded() ? row.pixel.bytes : row.bytes())) == 0;
-  if (aligned) return row.bytes() < tuned.short_aligned_run;
-  return row.bytes() < (row.along.padded() ? tuned.short_bordered_row : tuned.short_run);
+  if (row.along.padded() && !aligned) return row.bytes() < longest_tile_row(work, tuned);
+
+  // Rows with gaps between them have their ends in a tile too.
+  const job_axis& down = work.axis[row.outer];
+  const bool apart = down.dst_stride != row.bytes() ||
+                     (!panel_layout::reads_through(down.src_stride, row.bytes()) &&
+                      transposed_axis(work, tuned) < 0);
+  if (apart) return row.bytes() < (widest_unit(work) == 1 ? 2 : 1) * sector_bytes;
+  return row.bytes() < (aligned ? tuned.short_aligned_run : tuned.short_run);
+}
+
+/// Whether the columns kernel would finish first. Against whole chunks it does only while a job is
+/// tiny; against tiles or several launches, until its threads outnumber what the device holds.
+inline bool is_small(const job& work, const row_shape& row, const tuning& tuned) {
+  if (!fits_columns(work, row.pixel, tuned)) return false;
+  if (work.bytes() <= tuned.small_job / 4) return true;
+  if (!work.keep_interior && !has_short_runs(work, row, tuned)) return false;
+  const bool scatters = transposed_axis(work, tuned) >= 0;
+  return column_shape(work, row.pixel, tuned).work.threads <= tuned.small_job / (scatters ? 4 : 1);
 }
 
 /// Launches the border's slabs and the interior as jobs of their own.
 template <class Executor>
 HIPBLIT_OUT_OF_LINE status launch_peeled(const Executor& executor, job rest) {
+  executor.expect_several_launches();
   const bool keep_interior = rest.keep_interior;
   rest.keep_interior = false;
   const auto launch_part = [&](const job& part) {
@@ -87,17 +106,15 @@ HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given
   const tuning& tuned = executor.tuned();
   const job work = simplified(given);
   const row_shape row = row_shape::of(work, converts);
-  const bool narrow = row.is_narrow(work, tuned.limits.narrow);
   const bool fits = constant_fits(work) && transform.fits(work);
-  const bool large = work.bytes() > tuned.small_job;
 
   if constexpr (!converts) {
-    if (work.keep_interior && (large || !fits || !work.padded())) {
-      return launch_peeled(executor, given);
-    }
+    if (work.keep_interior && !work.padded()) return {};
     if (!work.blank && row.pixel.next == work.rank) {
       return launch_linear(executor, work.dst, work.src, work.bytes());
     }
+    if (fits && is_small(work, row, tuned)) return launch_columns(executor, work, row.pixel);
+    if (work.keep_interior) return launch_peeled(executor, given);
   }
   if (!fits) {
     return launch_halves(executor, given,
@@ -106,7 +123,7 @@ HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given
   }
 
   if constexpr (!converts) {
-    if (large && has_short_runs(work, row, tuned)) {
+    if (has_short_runs(work, row, tuned)) {
       const bool tiles_fit =
           is_narrow(work, tuned.limits.narrow) && work.count(row.pixel.next) <= max_narrow_count;
       if (!tiles_fit && work.bytes() > tuned.limits.halve_above) {
@@ -124,7 +141,8 @@ HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given
       }
     }
   }
-  return launch_rows(executor, work, row, transform.op_for(work), narrow);
+  return launch_rows(executor, work, row, transform.op_for(work),
+                     row.is_narrow(work, tuned.limits.narrow));
 }
 
 }  // namespace hipblit::detail

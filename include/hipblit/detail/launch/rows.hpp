@@ -21,10 +21,15 @@ struct row_shape {
 
   [[nodiscard]] std::int64_t bytes() const { return along.extent * pixel.bytes; }
 
-  /// Enough rows that their borders fill the widest wavefront, and that few are left over.
-  [[nodiscard]] std::int64_t group_rows(const job& work) const {
+  static constexpr int most_group_rows = 64;
+
+  /// Enough rows that their borders fill the widest wavefront, and that few are left over. A
+  /// conversion's long rows are not grouped, so that cheap borders run beside costly interiors.
+  [[nodiscard]] std::int64_t group_rows(const job& work, bool converts) const {
+    constexpr std::int64_t long_row = 1 << 16;
+    if (!along.padded() || (converts && bytes() >= long_row)) return 1;
     const std::int64_t rows = work.count(outer);
-    return along.padded() ? divide_up(rows, divide_up(rows, 64)) : 1;
+    return divide_up(rows, divide_up(rows, most_group_rows));
   }
 
   static row_shape of(const job& work, bool converts) {
@@ -41,7 +46,7 @@ struct row_shape {
 
     // A large pixel that the source keeps apart from its neighbours makes a better row alone.
     const int k = row.pixel.next;
-    const std::int64_t src_pixel = row.pixel.bytes / work.dst_element * work.src_element;
+    const std::int64_t src_pixel = row.pixel.bytes / work.dst_element * row.lane_stride;
     const bool holds_channels = k == 0 && work.row_channels > 1;
     const bool joined = joins_row(k) && (row.pixel.bytes < chunk_bytes ||
                                          work.axis[k].src_stride == src_pixel || holds_channels);
@@ -57,8 +62,7 @@ struct row_shape {
     const std::int64_t most_threads = bytes() / chunk_bytes + 6;
     return detail::is_narrow(work, limit) &&
            limited_product(pixel.bytes / work.dst_element, magnitude(lane_stride)) <= limit &&
-           limited_product(most_threads, work.count(outer) + group_rows(work)) <=
-               max_narrow_count &&
+           limited_product(most_threads, work.count(outer) + most_group_rows) <= max_narrow_count &&
            limited_product(pixels, pixel.bytes / work.dst_element *
                                        greater(work.dst_element, work.src_element)) <= limit;
   }
@@ -71,17 +75,17 @@ inline std::int64_t chunks_per_thread(std::int64_t slots, std::int64_t job_bytes
                                       const tuning& tuned) {
   const std::int64_t waves =
       job_bytes / (std::int64_t{tuned.resident_blocks} * block_threads * chunk_bytes);
-  const std::int64_t wanted = converts ? lesser(slots / 8, 2 * tuned.thread_chunks)
-                                       : lesser(slots / 64, tuned.thread_chunks);
+  const std::int64_t wanted = lesser(slots / (converts ? 8 : 64), tuned.thread_chunks);
   return floor_power_of_two(lesser(wanted, waves));
 }
 
+/// A constant is cheap to write, and counts only once it is most of the job.
 inline bool is_largely_border(const job& work) {
   std::int64_t interior = work.blank ? 0 : 1;
   for (int k = 0; k < work.rank; ++k) {
     interior *= work.axis[k].interior_end() - work.axis[k].interior_begin();
   }
-  return interior < work.count() - work.count() / 5;
+  return interior < work.count() - work.count() / (work.mode == border_mode::constant ? 2 : 5);
 }
 
 /// Fills all of a writer but its `op`, and gives the source's side of its rows.
@@ -96,7 +100,9 @@ void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, co
     writer.pixel_ends |= 1U << lane;
   }
   writer.mode = work.blank ? border_mode::constant : work.mode;
-  writer.keep_interior = work.keep_interior;
+  const bool has_gaps = row.outer < work.rank && work.axis[row.outer].dst_stride != row.bytes();
+  const bool splits_sectors = (work.dst | row.stride_bits | row.bytes()) % sector_bytes != 0;
+  writer.last_byte = static_cast<Index>(has_gaps && splits_sectors ? row.bytes() - 1 : 0);
   writer.row_channels = divider<Index>(work.row_channels);
   for (int k = row.outer; k < work.rank; ++k) push_axis(writer.rows, across, work.axis[k]);
   fill_pattern(writer.constant, work);
@@ -115,7 +121,7 @@ HIPBLIT_OUT_OF_LINE status launch_rows(const Executor& executor, const job& work
   const std::int64_t left = row.along.interior_begin() * row.pixel.bytes;
   const std::int64_t right = work.blank ? 0 : row.along.interior_end() * row.pixel.bytes;
   const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
-  const std::int64_t group_rows = row.group_rows(work);
+  const std::int64_t group_rows = row.group_rows(work, Op::converts);
   std::int64_t group_threads = 0;
   for (int p = 0; p < 3; ++p) {
     const auto [begin, end] = bounds[p];

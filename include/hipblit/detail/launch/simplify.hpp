@@ -53,7 +53,8 @@ inline bool continues(const job_axis& inner, const job_axis& outer) {
 
 /// The same work, which must not be empty. Afterwards no extent is 1, the destination's strides are
 /// positive and rising, and no axis continues the one before it.
-HIPBLIT_OUT_OF_LINE inline job simplified(job work) {
+HIPBLIT_OUT_OF_LINE inline job simplified(const job& given) {
+  job work = given;
   for (int k = 0; k < work.rank && !work.blank; ++k) settle_border(work, work.axis[k]);
   const bool by_channel =
       work.scaled_by_channel || (work.constant_stride != 0 && work.uses_constant());

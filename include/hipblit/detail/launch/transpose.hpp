@@ -57,6 +57,9 @@ HIPBLIT_OUT_OF_LINE status launch_transpose(const Executor& executor, const job&
   std::int64_t tile_b = fit(b.extent, floor_power_of_two(cells / tile_a));
   tile_a = fit(a.extent, floor_power_of_two(cells / tile_b));
 
+  // About equal along `a`, so that the last is no sliver.
+  tile_a = lesser(round_up(divide_up(a.extent, divide_up(a.extent, tile_a)), 8), tile_a);
+
   transpose_kernel body{};
   std::int64_t shared_bytes = 0;
   while (true) {
@@ -72,7 +75,7 @@ HIPBLIT_OUT_OF_LINE status launch_transpose(const Executor& executor, const job&
     body.dst_layout = tile_b == b.extent
                           ? panel_layout::of(to_int(a.dst_stride), to_int(dst_run), false)
                           : panel_layout::by_row(to_int(a.dst_stride), to_int(dst_run));
-    body.dst_image = image_alignment + to_int(body.src_layout.image_bytes(read_b, src_run));
+    body.dst_image = line_bytes + to_int(body.src_layout.image_bytes(read_b, src_run));
     shared_bytes = body.dst_image + body.dst_layout.image_bytes(tile_a, dst_run);
     if (shared_bytes <= lesser(3 * budget, max_shared_bytes) || tile_a * tile_b == 1) break;
     std::int64_t& longer = tile_a > tile_b ? tile_a : tile_b;
@@ -88,7 +91,7 @@ HIPBLIT_OUT_OF_LINE status launch_transpose(const Executor& executor, const job&
   body.a_first = 2 * a.extent < b.extent;
   body.down_a = tile_a > tile_b + body.overhang;
   body.shuffle = shuffler::of(lesser(tile_a, tile_b + body.overhang) * pixel.bytes,
-                              alignment_bits(work, pixel.next) | pixel.bytes, pixel.bytes <= 4);
+                              widest_unit(work), pixel.bytes <= 4);
   std::int64_t blocks = std::int64_t{body.a.tiles.value} * body.b.tiles.value;
   for (int k = pixel.next + 1; k < work.rank; ++k) {
     if (k == source_axis) continue;

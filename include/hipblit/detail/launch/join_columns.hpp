@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "hipblit/detail/kernels/join_columns.hpp"
+#include "hipblit/detail/launch/join_batch.hpp"
+#include "hipblit/detail/launch/launch.hpp"
+#include "hipblit/detail/launch/strands.hpp"
+
+namespace hipblit::detail {
+
+/// For a join that has rows, is not stacked, and has `row_bytes` in each row.
+inline strand_shape column_shape(const join_batch& batch, std::int64_t row_bytes,
+                                 const tuning& tuned) {
+  const join& shape = batch.shape;
+  const int unit = common_alignment(batch.alignment_bits(), chunk_bytes);
+  const std::int64_t rows = shape.outer[shape.outer_rank - 1].extent;
+  return strand_shape::of(unit, shape.rows() * row_bytes / (unit * rows), rows, shape.widest,
+                          tuned);
+}
+
+template <class Kernel, class Executor>
+status launch_join_columns(const Executor& executor, const join_batch& batch,
+                           const strand_shape& dealt) {
+  const join& shape = batch.shape;
+  Kernel body{};
+  batch.start(body);
+  batch.for_each([&](std::int64_t i) { batch.append(body.pieces, i, 0, batch.width(i)); });
+  body.whole = {shape.place_of(batch.begin, batch.whole),
+                dealt.row_step * body.rows.axis[shape.outer_rank - 1].stride};
+  body.work = dealt.work;
+  body.row_step = dealt.row_step;
+  body.row_units =
+      divider<int>(body.pieces.get(body.pieces.count, piece_fields::start) / dealt.work.unit);
+  return launch(executor, body, dealt.blocks());
+}
+
+}  // namespace hipblit::detail
