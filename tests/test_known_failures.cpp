@@ -86,21 +86,27 @@ TEST_EVERYWHERE(known_empty_inputs, "empty inputs join, and take only a constant
 }
 
 TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
-  const int few = hb::detail::few_pieces_kernel<hb::detail::verbatim>::table_type::capacity(5);
-  const int many = hb::detail::many_pieces_kernel<hb::detail::verbatim>::table_type::capacity(5);
-  const int tiled = hb::detail::join_tiles_kernel::max_entries;
-  for (const std::int64_t count : {1, 2, 64, 65, 129, few - 1, few, few + 1, many - 1, many,
-                                   many + 1, tiled - 1, tiled, tiled + 1}) {
-    for (const std::int64_t rows : {2, 600}) {
-      CAPTURE(count, rows);
-      const tensor<Place> src(packed(1, {count, rows, 3}));
-      tensor<Place> dst(packed(1, {rows, count, 3}));
+  ints counts = {1, 2, 64, 65, 129};
+  const auto add_around = [&](int capacity) {
+    counts.insert(counts.end(), {capacity - 1, capacity, capacity + 1});
+  };
+  for (const int entry_words : {4, 5}) {
+    add_around(hb::detail::piece_table<hb::detail::few_table_words>::capacity(entry_words));
+    add_around(hb::detail::piece_table<hb::detail::many_table_words>::capacity(entry_words));
+  }
+  add_around(hb::detail::join_tiles_kernel::max_entries);
+  for (const std::int64_t count : counts) {
+    // A shape for each kernel that has a table.
+    for (const ints& piece : {ints{2, 3}, ints{2, 301}, ints{1600, 3}}) {
+      CAPTURE(count, piece);
+      const tensor<Place> src(packed(1, {count, piece[0], piece[1]}));
+      tensor<Place> dst(packed(1, {piece[0], count, piece[1]}));
       dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
       std::vector<hb::view<const u8>> inputs;
       for (std::int64_t i = 0; i < count; ++i)
         inputs.push_back(src.template view<u8>().select(0, i));
-      REQUIRE_OK(
-          hb::concat(hb::view<u8>(dst.memory.data(), {rows, 3 * count}), inputs, 1, Place::on()));
+      REQUIRE_OK(hb::concat(hb::view<u8>(dst.memory.data(), {piece[0], piece[1] * count}), inputs,
+                            1, Place::on()));
       REQUIRE_AS_EXPECTED(dst);
     }
   }

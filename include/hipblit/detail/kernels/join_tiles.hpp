@@ -58,9 +58,7 @@ struct join_tiles_kernel {
                     is_whole ? at.whole : at.piece, row_count, bytes,
                     is_whole ? in_line_with(at.whole, whole_image) : image_of(entry, first));
       mine.column = start - pieces.get(first, table_type::start);
-      if (mine.layout.reciprocal == 0) {
-        mine.note_neighbours(first_row, sheet_rows - first_row - row_count, pitch);
-      }
+      mine.note_neighbours(first_row, sheet_rows - first_row - row_count, pitch);
       block.put(thread * panel_bytes, mine);
     });
     block.barrier();

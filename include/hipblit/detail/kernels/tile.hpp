@@ -80,13 +80,14 @@ struct alignas(16) panel {
             0};
   }
 
-  /// Each run lies on an axis of this small `stride`, with so many more indices to either side.
+  /// The panel lies on an axis of this `stride`, with so many more indices to either side.
   HIPBLIT_INLINE void note_neighbours(int earlier, int later, int stride) {
     const auto fill_a_chunk = [stride](int count) {
-      return lesser(count, chunk_bytes) * magnitude(stride) >= chunk_bytes ? 1 : 0;
+      return lesser(count, chunk_bytes) * lesser(magnitude(stride), chunk_bytes) >= chunk_bytes ? 1
+                                                                                                : 0;
     };
-    more_before = fill_a_chunk(stride < 0 ? later : earlier);
-    more_after = fill_a_chunk(stride < 0 ? earlier : later);
+    more_before |= fill_a_chunk(stride < 0 ? later : earlier);
+    more_after |= fill_a_chunk(stride < 0 ? earlier : later);
   }
 
   /// Loads the chunk of the image at `at`.

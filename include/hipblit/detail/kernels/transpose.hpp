@@ -53,6 +53,7 @@ struct transpose_kernel {
     panel in = panel::of(src_layout, from + back, count_b, magnitude(reach) + pixel.value,
                          in_line_with(from + back, 0));
     in.note_neighbours(first_a, a.extent - first_a - count_a, src_stride);
+    in.note_neighbours(first_b, b.extent - first_b - count_b, src_layout.pitch);
     const panel out = panel::of(dst_layout, to, count_a, count_b * pixel.value, dst_image);
 
     block.threads([&](int thread) {

@@ -27,6 +27,11 @@ struct join_batch {
     return shape.extent(i) * shape.run_bytes;
   }
 
+  [[nodiscard]] std::int64_t row_bytes() const {
+    return (shape.pieces[end - 1].start + shape.extent(end - 1) - shape.pieces[begin].start) *
+           shape.run_bytes;
+  }
+
   /// The strides between the runs of the whole or of a piece, or-ed together.
   [[nodiscard]] std::int64_t stride_bits(const geometry& form) const {
     std::int64_t bits = shape.stacked ? form.strides[shape.axis] : 0;

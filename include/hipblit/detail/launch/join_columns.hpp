@@ -9,20 +9,19 @@
 
 namespace hipblit::detail {
 
-/// For a join that has rows, is not stacked, and has `row_bytes` in each row.
-inline strand_shape column_shape(const join_batch& batch, std::int64_t row_bytes,
-                                 const tuning& tuned) {
+/// For a join that has rows, and is not stacked.
+inline strand_shape column_shape(const join_batch& batch, const tuning& tuned) {
   const join& shape = batch.shape;
   const int unit = common_alignment(batch.alignment_bits(), chunk_bytes);
   const std::int64_t rows = shape.outer[shape.outer_rank - 1].extent;
-  return strand_shape::of(unit, shape.rows() * row_bytes / (unit * rows), rows, shape.widest,
-                          tuned);
+  return strand_shape::of(unit, shape.rows() * batch.row_bytes() / (unit * rows), rows,
+                          shape.widest, tuned);
 }
 
 template <class Kernel, class Executor>
-status launch_join_columns(const Executor& executor, const join_batch& batch,
-                           const strand_shape& dealt) {
+status launch_join_columns(const Executor& executor, const join_batch& batch) {
   const join& shape = batch.shape;
+  const strand_shape dealt = column_shape(batch, executor.tuned());
   Kernel body{};
   batch.start(body);
   batch.for_each([&](std::int64_t i) { batch.append(body.pieces, i, 0, batch.width(i)); });
@@ -30,8 +29,7 @@ status launch_join_columns(const Executor& executor, const join_batch& batch,
                 dealt.row_step * body.rows.axis[shape.outer_rank - 1].stride};
   body.work = dealt.work;
   body.row_step = dealt.row_step;
-  body.row_units =
-      divider<int>(body.pieces.get(body.pieces.count, piece_fields::start) / dealt.work.unit);
+  body.row_units = divider<int>(batch.row_bytes() / dealt.work.unit);
   return launch(executor, body, dealt.blocks());
 }
 

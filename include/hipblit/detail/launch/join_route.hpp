@@ -18,16 +18,15 @@ inline constexpr int many_table_words = 940;
 
 /// What the choice of a kernel needs to know of a batch's rows.
 struct join_row {
-  int pieces = 0;
-  std::int64_t bytes = 0;
+  std::int64_t pieces = 0;
+  std::int64_t bytes;
   std::int64_t runs = 0;
   std::int64_t dst_bits = 0;  ///< the destination's addresses, strides and widths, or-ed together
 
-  explicit join_row(const join_batch& batch) {
+  explicit join_row(const join_batch& batch) : bytes(batch.row_bytes()) {
     const join& shape = batch.shape;
     batch.for_each([&](std::int64_t i) {
       ++pieces;
-      bytes += batch.width(i);
       runs += shape.stacked ? shape.extent(i) : 1;
       dst_bits |= batch.dst(i) | batch.dst_stride_bits(i) |
                   (shape.stacked ? shape.run_bytes : batch.width(i));
@@ -58,63 +57,94 @@ status launch_each_piece(const Executor& executor, const join_batch& batch, cons
   return {};
 }
 
+/// Calls `launch_part` for parts of a batch that each fit the table of a `Kernel`. They are of even
+/// length, so that no launch is left with a sliver.
+template <class Kernel, class Executor, class F>
+status launch_in_parts(const Executor& executor, join_batch part, std::int64_t pieces,
+                       F launch_part) {
+  const int capacity =
+      lesser(join_batch::capacity<Kernel>(part.shape), executor.tuned().limits.table_entries);
+  if (pieces > capacity) executor.expect_several_launches();
+  for (part.end = part.begin; pieces > 0; part.begin = part.end) {
+    std::int64_t wanted = divide_up(pieces, divide_up(pieces, capacity));
+    for (pieces -= wanted; wanted > 0; ++part.end)
+      wanted -= part.shape.extent(part.end) > 0 ? 1 : 0;
+    HIPBLIT_TRY(launch_part(part, type_identity<Kernel>{}));
+  }
+  return {};
+}
+
+/// The same, with the kernel of few entries if that is enough.
+template <class Few, class Many, class Executor, class F>
+status launch_in_tables(const Executor& executor, const join_batch& batch, std::int64_t pieces,
+                        F launch_part) {
+  return pieces <= join_batch::capacity<Few>(batch.shape)
+             ? launch_in_parts<Few>(executor, batch, pieces, launch_part)
+             : launch_in_parts<Many>(executor, batch, pieces, launch_part);
+}
+
+template <class Executor>
+status launch_short_pieces(const Executor& executor, const join_batch& batch, const join_row& row) {
+  const tuning& tuned = executor.tuned();
+  if (row.bytes * batch.shape.rows() > tuned.limits.narrow ||
+      !row.is_small(column_shape(batch, tuned).work, tuned)) {
+    return launch_in_parts<join_tiles_kernel>(
+        executor, batch, row.pieces,
+        [&](const join_batch& part, auto /*kernel*/) { return launch_join_tiles(executor, part); });
+  }
+  return launch_in_tables<join_columns_kernel<few_table_words>,
+                          join_columns_kernel<many_table_words>>(
+      executor, batch, row.pieces, [&](const join_batch& part, auto kernel) {
+        return launch_join_columns<typename decltype(kernel)::type>(executor, part);
+      });
+}
+
 template <class Executor, class OpOf>
 status launch_pieces(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
   using op = decltype(op_of(0));
   const join& shape = batch.shape;
   const tuning& tuned = executor.tuned();
   const join_row row(batch);
-  const bool narrow =
-      shape.widest <= tuned.limits.narrow &&
-      limited_product(row.bytes / chunk_bytes + 2 * row.runs, shape.rows()) <= max_narrow_count;
-  if (row.pieces < 2 || !narrow) return launch_each_piece(executor, batch, op_of);
+  if (row.pieces < 2 || shape.widest > tuned.limits.narrow) {
+    return launch_each_piece(executor, batch, op_of);
+  }
+  if (limited_product(row.bytes / chunk_bytes + 2 * row.runs, shape.rows()) > max_narrow_count) {
+    const std::int64_t middle = (batch.begin + batch.end) / 2;
+    HIPBLIT_TRY(
+        launch_pieces(executor, {shape, batch.whole, batch.at, batch.begin, middle}, op_of));
+    return launch_pieces(executor, {shape, batch.whole, batch.at, middle, batch.end}, op_of);
+  }
 
   if constexpr (!op::converts) {
-    const std::int64_t bytes = row.bytes * shape.rows();
-    const bool short_runs = row.has_short_runs(shape, tuned);
-    if (shape.stacked && short_runs && bytes > tuned.small_job) {
-      return launch_each_piece(executor, batch, op_of);
-    }
-    if (!shape.stacked && shape.outer_rank > 0 && short_runs) {
-      if (bytes > tuned.limits.narrow) return launch_join_tiles(executor, batch);
-      const strand_shape dealt = column_shape(batch, row.bytes, tuned);
-      if (!row.is_small(dealt.work, tuned)) return launch_join_tiles(executor, batch);
-      using few = join_columns_kernel<few_table_words>;
-      using many = join_columns_kernel<many_table_words>;
-      return row.pieces <= join_batch::capacity<few>(shape)
-                 ? launch_join_columns<few>(executor, batch, dealt)
-                 : launch_join_columns<many>(executor, batch, dealt);
+    if (row.has_short_runs(shape, tuned)) {
+      if (!shape.stacked && shape.outer_rank > 0) return launch_short_pieces(executor, batch, row);
+      if (shape.stacked && row.bytes * shape.rows() > tuned.small_job) {
+        return launch_each_piece(executor, batch, op_of);
+      }
     }
   }
-  using few = join_rows_kernel<few_table_words, op>;
-  using many = join_rows_kernel<many_table_words, op>;
-  return row.pieces <= join_batch::capacity<few>(shape)
-             ? launch_join_rows<few>(executor, batch, op_of)
-             : launch_join_rows<many>(executor, batch, op_of);
+  return launch_in_tables<join_rows_kernel<few_table_words, op>,
+                          join_rows_kernel<many_table_words, op>>(
+      executor, batch, row.pieces, [&](const join_batch& part, auto kernel) {
+        return launch_join_rows<typename decltype(kernel)::type>(executor, part, op_of);
+      });
 }
 
 /// `op_of(i)` gives what is done to the elements of piece `i`.
 template <class Executor, class OpOf>
 status launch_join(const Executor& executor, const join& shape, address whole,
                    const address_list& at, const OpOf& op_of) {
-  using many = join_rows_kernel<many_table_words, decltype(op_of(0))>;
   if (shape.whole.size == 0) return {};
-
-  const int capacity =
-      lesser(join_batch::capacity<many>(shape), executor.tuned().limits.table_entries);
   const auto is_done = [&](std::int64_t i) {
-    return many::op_words == 0 && shape.is_in_place(i, whole, at[i]);
+    return !decltype(op_of(i))::converts && shape.is_in_place(i, whole, at[i]);
+  };
+  const auto may_share = [&](std::int64_t i) {
+    return shape.extent(i) == 0 || (shape.pieces[i].regular && !is_done(i));
   };
   for (std::int64_t begin = 0, end = 0; begin < at.size(); begin = end) {
     end = begin + 1;
     if (shape.extent(begin) == 0 || is_done(begin)) continue;
-    // A long list is cut evenly, so that no launch is left with a sliver.
-    const std::int64_t left = at.size() - begin;
-    const std::int64_t last =
-        begin + (shape.pieces[begin].regular ? divide_up(left, divide_up(left, capacity)) : 1);
-    while (end < last && (shape.extent(end) == 0 || (shape.pieces[end].regular && !is_done(end)))) {
-      ++end;
-    }
+    while (shape.pieces[begin].regular && end < at.size() && may_share(end)) ++end;
     if (end < at.size()) executor.expect_several_launches();
     HIPBLIT_TRY(launch_pieces(executor, {shape, whole, at, begin, end}, op_of));
   }

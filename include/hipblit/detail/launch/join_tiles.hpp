@@ -18,16 +18,15 @@ class join_tiler {
         capacity_(
             lesser(join_batch::capacity<join_tiles_kernel>(shape_), tuned.limits.table_entries)),
         alignment_bits_(batch.alignment_bits()) {
-    std::int64_t row_bytes = 0;
+    const std::int64_t row_bytes = batch.row_bytes();
     std::int64_t piece_steps = 0;
     batch.for_each([&](std::int64_t i) {
-      row_bytes += batch.width(i);
       piece_steps += greater(batch.width(i), magnitude(piece_layout(i, batch.width(i)).step));
     });
     budget_ = tile_budget(tuned.tile_bytes, row_bytes * shape_.rows(), tuned);
     const std::int64_t step = greater(piece_steps, magnitude(whole_layout(row_bytes).step));
     // Whole rows, since the whole is then one run, unless that leaves too few to follow.
-    const std::int64_t rows = budget_ / step >= 8 ? budget_ / step : 16;
+    const std::int64_t rows = budget_ / step >= 16 ? budget_ / step : 32;
     tile_rows_ = lesser(round_tile_rows(rows), shape_.outer[0].extent);
     skip_finished();
   }
