@@ -117,8 +117,13 @@ std::vector<result> run_sweep(rig& bench, const options& chosen) {
 
 std::vector<result> run_frames(rig& bench, const options& chosen) {
   std::vector<result> results;
-  for (workload& job : filtered(standard_workloads(0), chosen))
-    results.push_back(measure(bench, std::move(job), chosen.tuned, true));
+  for (const workload& job : filtered(standard_workloads(0), chosen)) {
+    // Events count in steps of several percent of these times, so each row is the middle of five.
+    std::vector<result> tries;
+    while (tries.size() < 5) tries.push_back(measure(bench, job, chosen.tuned, true));
+    std::sort(tries.begin(), tries.end(), slower);
+    results.push_back(tries[2]);
+  }
   print_heading();
   std::for_each(results.begin(), results.end(), print);
   print_summary(results);

@@ -33,6 +33,7 @@ template <int Words, class Op>
 void note_paths(const hipblit::detail::join_rows_kernel<Words, Op>& body, path_set& paths) {
   paths.insert(Words < 200 ? "join_rows few" : "join_rows many");
   paths.insert(body.splitting ? "join_rows split" : "join_rows concat");
+  paths.insert(body.pieces.even ? "join_rows equal" : "join_rows searched");
   if (body.run_bytes > 0) paths.insert("join_rows stacked");
 }
 
@@ -69,7 +70,8 @@ template <int Words>
 void note_paths(const hipblit::detail::join_columns_kernel<Words>& body, path_set& paths) {
   paths.insert(Words < 200 ? "join_columns few" : "join_columns many");
   paths.insert(body.splitting ? "join_columns split" : "join_columns concat");
-  if (body.work.full_threads < body.work.threads) paths.insert("join_columns uneven");
+  paths.insert(body.pieces.even ? "join_columns equal" : "join_columns searched");
+  if (body.work.full_threads < body.work.threads) paths.insert("join_columns short strands");
 }
 
 inline void note_paths(const hipblit::detail::transpose_kernel& body, path_set& paths) {
@@ -101,14 +103,17 @@ inline path_set all_paths() {
           "columns unit 8",
           "columns unit 8 deep",
           "columns unit 16",
-          "columns unit 16 deep",
           "columns in place",
           "columns fill",
           "join_columns few",
           "join_columns many",
           "join_columns split",
           "join_columns concat",
-          "join_columns uneven",
+          "join_columns equal",
+          "join_columns searched",
+          "join_columns short strands",
+          "join_rows equal",
+          "join_rows searched",
           "join_rows few",
           "join_rows many",
           "join_rows split",

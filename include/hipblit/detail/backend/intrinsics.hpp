@@ -57,6 +57,18 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
 #endif
 }
 
+/// A word of a kernel's arguments, where neighbouring threads may want different words. NVIDIA's
+/// constant cache would serve those one at a time, so this goes through the data cache.
+HIPBLIT_INLINE int read_scattered(const int& argument) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  int value = 0;
+  asm("ld.s32 %0, [%1];" : "=r"(value) : "l"(&argument));
+  return value;
+#else
+  return argument;
+#endif
+}
+
 /// `a * b` rounded to float, never fused with an addition that follows.
 HIPBLIT_INLINE float multiply_rounded(float a, float b) {
 #if defined(__HIP_DEVICE_COMPILE__)

@@ -17,8 +17,7 @@ struct columns_kernel {
   strands work;
   border_mode mode;
   bool blank, keep_interior;
-  axis_walk<int> units;
-  source_axes<int> source;
+  job_walk<int> units;
   pattern<int> constant;
 
   template <class Block>
@@ -26,7 +25,7 @@ struct columns_kernel {
     block.threads([&](int thread) {
       const int index = grid_thread<int>(block, thread);
       if (index >= work.threads) return;
-      const place mine = units.locate(index, source, mode);
+      const place mine = units.locate(index, mode);
       if (keep_interior && mine.inside) return;
       const strand_end to{dst.at + mine.dst, dst.step};
       if (blank || (mode == border_mode::constant && !mine.inside)) {

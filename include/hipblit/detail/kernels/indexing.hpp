@@ -85,11 +85,17 @@ struct source_axis {
   Index stride, extent, before;
 };
 
-/// The source's side of all axes, numbered as in `axis_walk`.
+/// The destination's side.
 template <class Index>
-struct source_axes {
-  source_axis<Index> axis[max_rank];
-  HIPBLIT_INLINE source_axis<Index> operator()(int k) const { return axis[k]; }
+struct plain_axis {
+  divider<Index> extent;
+  Index stride;
+};
+
+/// Both sides, together so that a thread reads few lines of its arguments.
+template <class Index>
+struct mapped_axis : plain_axis<Index> {
+  source_axis<Index> source;
 };
 
 /// Byte offsets, which are 64-bit even where indices are not.
@@ -100,21 +106,11 @@ struct place {
   bool inside = true;  ///< false in the border of any axis
 };
 
-/// Axes, innermost first, with their extents and their strides in the destination.
-template <class Index>
+/// Axes, innermost first.
+template <class Index, class Axis = plain_axis<Index>>
 struct axis_walk {
-  struct step {
-    divider<Index> extent;
-    Index stride;
-  };
-
   int rank = 0;
-  int channel_axis = -1;
-  step axis[max_rank];
-
-  void push_back(std::int64_t extent, std::int64_t stride) {
-    axis[rank++] = {divider<Index>(extent), static_cast<Index>(stride)};
-  }
+  Axis axis[max_rank];
 
   /// Calls `visit(k, coordinate)` for each axis of a flat index. Returns its offset. The
   /// first axes are `Unrolled`, since arguments at fixed places are operands and need no loads.
@@ -136,14 +132,25 @@ struct axis_walk {
     for (int k = Unrolled; k < rank; ++k) take(k);
     return offset;
   }
+};
 
-  /// `source(k)` gives the source_axis of axis k.
-  template <class Source>
-  HIPBLIT_INLINE place locate(Index index, const Source& source, border_mode mode) const {
+/// The axes of a job.
+template <class Index>
+struct job_walk {
+  int channel_axis = -1;
+  axis_walk<Index, mapped_axis<Index>> axes;
+
+  [[nodiscard]] HIPBLIT_INLINE place locate(Index index, border_mode mode) const {
+    return locate<sizeof(Index) == 4 ? 2 : 0>(index, mode,
+                                              [&](int k) { return axes.axis[k].source; });
+  }
+
+  /// In another source, whose side of axis k is `source(k)`.
+  template <int Unrolled = 0, class Source>
+  HIPBLIT_INLINE place locate(Index index, border_mode mode, Source source) const {
     using Unsigned = std::make_unsigned_t<Index>;
     place found;
-    constexpr bool fixed = std::is_same_v<Source, source_axes<int>>;
-    found.dst = walk<fixed ? 2 : 0>(index, [&](int k, Index coordinate) {
+    found.dst = axes.template walk<Unrolled>(index, [&](int k, Index coordinate) {
       const source_axis<Index> from = source(k);
       Index p = coordinate - from.before;
       if (static_cast<Unsigned>(p) >= static_cast<Unsigned>(from.extent)) {

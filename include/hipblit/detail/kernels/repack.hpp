@@ -41,8 +41,7 @@ struct repack_kernel {
   source_plane plane;  ///< whose rows have no bytes in a fill
   divider<int> pixel;
   shuffler shuffle;
-  axis_walk<int> planes, columns;
-  source_axes<int> source_planes, source_columns;
+  job_walk<int> planes, columns;
   pattern<int> constant;
 
   template <class Block>
@@ -79,7 +78,7 @@ struct repack_kernel {
       block.threads([&](int thread) {
         shuffle.run<false>(block, thread, here.even_rows != 0 ? 0 : row_list, [&](int byte) {
           const division<int> x = pixel.divide(byte);
-          const place column = columns.locate(x.quotient, source_columns, mode);
+          const place column = columns.locate(x.quotient, mode);
           const bool is_constant =
               mode == border_mode::constant && (!column.inside || plane.row_bytes == 0);
           const int step = here.even_rows != 0 ? plane.direction * plane.pitch : 1;
@@ -110,7 +109,7 @@ struct repack_kernel {
   HIPBLIT_INLINE void locate_strip(const Block& block, int i, division<int> first,
                                    int count) const {
     const strip part = plane.strip_for(first.remainder, lesser(count, plane_rows.value), mode);
-    const place found = planes.locate(first.quotient + i, source_planes, mode);
+    const place found = planes.locate(first.quotient + i, mode);
     const bool is_constant = mode == border_mode::constant && !found.inside;
     const address start = src + found.src + std::int64_t{part.first_row} * plane.pitch;
     block.put(strip_starts + 8 * i, is_constant ? +constant_strip : start);

@@ -37,7 +37,7 @@ struct row_writer {
   border_mode mode;
   Index last_byte;  ///< of a row that has a gap after it; otherwise 0
   divider<Index> row_channels;
-  axis_walk<Index> rows;
+  job_walk<Index> rows;
   pattern<Index> constant;
   Op op;
 
@@ -48,13 +48,14 @@ struct row_writer {
   }
 
   /// `Even` says that the share is of such an interior: the main path, which is kept lean.
-  /// `along` is the source's side of the row's own axis, and `across(k)` of the others.
-  template <bool Even, class Block, class Source>
+  /// `along` is the source's side of the row's own axis. An `across(k)` replaces that of the
+  /// others.
+  template <bool Even, class Block, class... Source>
   HIPBLIT_INLINE void write(const Block& block, const row_share<Index>& mine, address dst,
                             address src, const source_axis<Index>& along,
-                            const Source& across) const {
+                            const Source&... across) const {
     if (mine.row >= row_count) return;
-    const place row = rows.locate(mine.row, across, mode);
+    const place row = rows.locate(mine.row, mode, across...);
     const bool inside = (Even || mine.interior) && row.inside;
     dst += row.dst;
     src += row.src;
@@ -187,7 +188,6 @@ struct rows_kernel {
   Index even_threads;  ///< those of the interiors, if they are even
   part parts[3];
   source_axis<Index> along;
-  source_axes<Index> across;
   row_writer<Index, Op> writer;
 
   template <class Block>
@@ -204,13 +204,12 @@ struct rows_kernel {
                                 mine.threads.value};
       };
       if (group.remainder < even_threads) {
-        return writer.template write<true>(block, share_of(parts[0], true), dst, src, along,
-                                           across);
+        return writer.template write<true>(block, share_of(parts[0], true), dst, src, along);
       }
       const int p = group.remainder < parts[1].first_thread
                         ? 0
                         : (group.remainder < parts[2].first_thread ? 1 : 2);
-      writer.template write<false>(block, share_of(parts[p], p == 0), dst, src, along, across);
+      writer.template write<false>(block, share_of(parts[p], p == 0), dst, src, along);
     });
   }
 };

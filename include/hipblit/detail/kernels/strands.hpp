@@ -28,30 +28,22 @@ struct strands {
   int depth;         ///< units for each thread
   int full_threads;  ///< the others have one unit less
 
-  /// How many units a thread loads before it stores any.
-  HIPBLIT_INLINE static constexpr int batch_of(int unit) {
-    return lesser(2 * chunk_bytes / unit, 8);
-  }
+  HIPBLIT_INLINE static constexpr int most_depth(int unit) { return lesser(chunk_bytes / unit, 8); }
 
   template <class Block>
   HIPBLIT_INLINE void copy(const Block& block, int index, strand_end to, strand_end from) const {
     with_unit([&](auto zero) {
       using Unit = decltype(zero);
-      if (depth == 1) return block.store(to.at, block.template load<Unit>(from.at));
-      constexpr int batch = batch_of(sizeof(Unit));
-      HIPBLIT_ROLLED
-      for (int left = length(index); left > 0; left -= batch) {
-        Unit units[static_cast<unsigned>(batch)];
-        HIPBLIT_UNROLL
-        for (int i = 0; i < batch; ++i) {
-          units[i] = i < left ? block.template load<Unit>(from.unit(i)) : zero;
-        }
-        HIPBLIT_UNROLL
-        for (int i = 0; i < batch; ++i) {
-          if (i < left) block.store(to.unit(i), units[i]);
-        }
-        from.at = from.unit(batch);
-        to.at = to.unit(batch);
+      constexpr int most = most_depth(sizeof(Unit));
+      if (most == 1 || depth == 1) return block.store(to.at, block.template load<Unit>(from.at));
+      Unit units[static_cast<unsigned>(most)];
+      HIPBLIT_UNROLL
+      for (int i = 0; i < most; ++i) {
+        units[i] = i < length(index) ? block.template load<Unit>(from.unit(i)) : zero;
+      }
+      HIPBLIT_UNROLL
+      for (int i = 0; i < most; ++i) {
+        if (i < length(index)) block.store(to.unit(i), units[i]);
       }
     });
   }

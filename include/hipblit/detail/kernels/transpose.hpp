@@ -29,8 +29,7 @@ struct transpose_kernel {
   bool a_first;   ///< blocks cross `a` first, as it is the shorter; so they share pages of memory
   bool down_a;    ///< threads follow `a`, the tile's longer side; otherwise `b`
   shuffler shuffle;
-  axis_walk<int> outer;
-  source_axes<int> source_outer;
+  job_walk<int> outer;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
@@ -43,10 +42,11 @@ struct transpose_kernel {
 
     address from =
         src + std::int64_t{first_a} * src_stride + std::int64_t{first_b} * src_layout.pitch;
-    const address to =
-        dst + std::int64_t{first_a} * dst_layout.pitch + std::int64_t{first_b} * pixel.value +
-        outer.walk(next.quotient,
-                   [&](int k, int i) { from += std::int64_t{i} * source_outer(k).stride; });
+    const address to = dst + std::int64_t{first_a} * dst_layout.pitch +
+                       std::int64_t{first_b} * pixel.value +
+                       outer.axes.walk(next.quotient, [&](int k, int i) {
+                         from += std::int64_t{i} * outer.axes.axis[k].source.stride;
+                       });
 
     const int reach = (count_a - 1) * src_stride;
     const int back = lesser(reach, 0);

@@ -18,10 +18,10 @@ source_axis<Index> source_of(const job_axis& axis) {
 }
 
 template <class Index>
-void push_axis(axis_walk<Index>& walk, source_axes<Index>& source, const job_axis& axis) {
-  if (axis.channels) walk.channel_axis = walk.rank;
-  source.axis[walk.rank] = source_of<Index>(axis);
-  walk.push_back(axis.extent, axis.dst_stride);
+void push_axis(job_walk<Index>& walk, const job_axis& axis) {
+  if (axis.channels) walk.channel_axis = walk.axes.rank;
+  walk.axes.axis[walk.axes.rank++] = {
+      {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride)}, source_of<Index>(axis)};
 }
 
 /// The destination's strides from axis `first` outwards, or-ed together.

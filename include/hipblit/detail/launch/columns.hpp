@@ -38,9 +38,8 @@ status launch_columns(const Executor& executor, const job& work, const pixel_sha
   const strand_shape shape = column_shape(work, pixel, executor.tuned());
   const int unit = shape.work.unit;
   const std::int64_t pixel_units = pixel.bytes / unit;
-  if (pixel_units > 1)
-    push_axis(body.units, body.source, {pixel_units, unit, pixel_units, unit, 0});
-  for (int k = pixel.next; k < work.rank; ++k) push_axis(body.units, body.source, work.axis[k]);
+  if (pixel_units > 1) push_axis(body.units, {pixel_units, unit, pixel_units, unit, 0});
+  for (int k = pixel.next; k < work.rank; ++k) push_axis(body.units, work.axis[k]);
 
   const job_axis down = followed_axis(work, pixel);
   body.dst = {work.dst, to_int(shape.row_step * down.dst_stride)};

@@ -57,8 +57,10 @@ struct join_batch {
   template <class Kernel>
   void start(Kernel& body) const {
     body.splitting = shape.splitting;
+    body.rows.rank = shape.outer_rank;
     for (int k = 0; k < shape.outer_rank; ++k) {
-      body.rows.push_back(shape.outer[k].extent, shape.whole.strides[shape.outer[k].axis]);
+      body.rows.axis[k] = {divider<int>(shape.outer[k].extent),
+                           to_int(shape.whole.strides[shape.outer[k].axis])};
     }
     body.pieces.entry_words = entry_words<Kernel>(shape);
   }

@@ -25,6 +25,7 @@ status launch_join_columns(const Executor& executor, const join_batch& batch) {
   Kernel body{};
   batch.start(body);
   batch.for_each([&](std::int64_t i) { batch.append(body.pieces, i, 0, batch.width(i)); });
+  body.pieces.prepare_to_find(piece_fields::start);
   body.whole = {shape.place_of(batch.begin, batch.whole),
                 dealt.row_step * body.rows.axis[shape.outer_rank - 1].stride};
   body.work = dealt.work;

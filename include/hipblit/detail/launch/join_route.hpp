@@ -39,10 +39,12 @@ struct join_row {
     return bytes / runs < (cheap ? tuned.short_aligned_run : tuned.short_run);
   }
 
-  /// A thread of join_columns costs more for each piece that its neighbours are in.
-  [[nodiscard]] bool is_small(const strands& work, const tuning& tuned) const {
-    const std::int64_t pieces_met = lesser(32 * work.unit * runs / bytes, runs);
-    return work.threads * (4 + pieces_met) <= 4 * std::int64_t{tuned.small_job};
+  /// A thread of join_columns costs more for each piece that its neighbours write to.
+  [[nodiscard]] bool is_small(const join& shape, const strands& work, const tuning& tuned) const {
+    constexpr std::int64_t neighbours = 32;
+    const std::int64_t written =
+        shape.splitting ? lesser(neighbours * work.unit * runs / bytes, runs) : 0;
+    return work.threads + work.threads * written / 4 <= tuned.small_job;
   }
 };
 
@@ -87,7 +89,7 @@ template <class Executor>
 status launch_short_pieces(const Executor& executor, const join_batch& batch, const join_row& row) {
   const tuning& tuned = executor.tuned();
   if (row.bytes * batch.shape.rows() > tuned.limits.narrow ||
-      !row.is_small(column_shape(batch, tuned).work, tuned)) {
+      !row.is_small(batch.shape, column_shape(batch, tuned).work, tuned)) {
     return launch_in_parts<join_tiles_kernel>(
         executor, batch, row.pieces,
         [&](const join_batch& part, auto /*kernel*/) { return launch_join_tiles(executor, part); });

@@ -39,6 +39,7 @@ status launch_join_rows(const Executor& executor, const join_batch& batch,
                   &op, sizeof op);
     }
   });
+  body.pieces.prepare_to_find(piece_fields::first_slot);
   body.row_slots = divider<int>(body.pieces.get(body.pieces.count, piece_fields::first_slot));
   body.slots = to_int(body.row_slots.value * shape.rows());
   return launch(executor, body, divide_up(body.slots, block_threads));

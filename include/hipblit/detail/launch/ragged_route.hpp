@@ -162,8 +162,7 @@ class ragged_rows {
                       std::int64_t end, std::uint32_t varying) const {
     const tuning& tuned = executor.tuned();
     ragged_kernel body{};
-    source_axes<int> unused{};
-    describe_rows(body.writer, unused, frame_, row_);
+    describe_rows(body.writer, frame_, row_);
     body.dst = shape_.place_of(begin, frame_.dst);
     body.item_stride = shape_.batch.strides[0];
     body.item_blocks = divider<int>(item_blocks(tuned));

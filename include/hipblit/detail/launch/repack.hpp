@@ -146,10 +146,10 @@ HIPBLIT_OUT_OF_LINE status launch_repack(const Executor& executor, const job& wo
   for (int k = tiles.first_plane_axis; k < work.rank; ++k) {
     const std::int64_t reach = (work.axis[k].src_extent - 1) * work.axis[k].src_stride;
     (reach < 0 ? body.src_low : body.src_high) += reach;
-    push_axis(body.planes, body.source_planes, work.axis[k]);
+    push_axis(body.planes, work.axis[k]);
   }
   for (int k = row.pixel.next; k < row.outer; ++k) {
-    push_axis(body.columns, body.source_columns, work.axis[k]);
+    push_axis(body.columns, work.axis[k]);
   }
   body.plane = {
       to_int(down.src_extent), to_int(tiles.pitch()),

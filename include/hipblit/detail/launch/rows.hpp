@@ -88,10 +88,9 @@ inline bool is_largely_border(const job& work) {
   return interior < work.count() - work.count() / (work.mode == border_mode::constant ? 2 : 5);
 }
 
-/// Fills all of a writer but its `op`, and gives the source's side of its rows.
+/// Fills all of a writer but its `op`.
 template <class Index, class Op>
-void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, const job& work,
-                   const row_shape& row) {
+void describe_rows(row_writer<Index, Op>& writer, const job& work, const row_shape& row) {
   const std::int64_t pixel_lanes = row.pixel.bytes / writer.dest_bytes;
   writer.row_count = static_cast<Index>(work.count(row.outer));
   writer.pixel = divider<Index>(pixel_lanes);
@@ -104,7 +103,7 @@ void describe_rows(row_writer<Index, Op>& writer, source_axes<Index>& across, co
   const bool splits_sectors = (work.dst | row.stride_bits | row.bytes()) % sector_bytes != 0;
   writer.last_byte = static_cast<Index>(has_gaps && splits_sectors ? row.bytes() - 1 : 0);
   writer.row_channels = divider<Index>(work.row_channels);
-  for (int k = row.outer; k < work.rank; ++k) push_axis(writer.rows, across, work.axis[k]);
+  for (int k = row.outer; k < work.rank; ++k) push_axis(writer.rows, work.axis[k]);
   fill_pattern(writer.constant, work);
 }
 
@@ -115,7 +114,7 @@ HIPBLIT_OUT_OF_LINE status launch_rows(const Executor& executor, const job& work
   body.dst = work.dst;
   body.src = work.src;
   body.along = source_of<Index>(row.along);
-  describe_rows(body.writer, body.across, work, row);
+  describe_rows(body.writer, work, row);
   body.writer.op = op;
 
   const std::int64_t left = row.along.interior_begin() * row.pixel.bytes;

@@ -16,7 +16,7 @@ struct strand_shape {
   static strand_shape of(int unit, std::int64_t columns, std::int64_t rows,
                          std::int64_t widest_stride, const tuning& tuned) {
     const std::int64_t busy = std::int64_t{tuned.resident_blocks} * block_threads / 16;
-    const std::int64_t wanted = clamped(columns * rows / busy, 1, strands::batch_of(unit));
+    const std::int64_t wanted = clamped(columns * rows / busy, 1, strands::most_depth(unit));
     const std::int64_t row_step =
         limited_product(rows, widest_stride) <= INT32_MAX ? divide_up(rows, wanted) : rows;
     const std::int64_t depth = divide_up(rows, row_step);

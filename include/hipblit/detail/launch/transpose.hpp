@@ -95,7 +95,7 @@ HIPBLIT_OUT_OF_LINE status launch_transpose(const Executor& executor, const job&
   std::int64_t blocks = std::int64_t{body.a.tiles.value} * body.b.tiles.value;
   for (int k = pixel.next + 1; k < work.rank; ++k) {
     if (k == source_axis) continue;
-    push_axis(body.outer, body.source_outer, work.axis[k]);
+    push_axis(body.outer, work.axis[k]);
     blocks *= work.axis[k].extent;
   }
   return launch(executor, body, blocks, shared_bytes);
