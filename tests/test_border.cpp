@@ -3,6 +3,7 @@
 
 #include "tests/support/run_function.hpp"
 #include "tests/support/tensor.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 namespace {
@@ -50,12 +51,14 @@ void check_image(const ints& shape, hb::layout order, std::size_t height, std::s
   spec.values = bytes_of(values);
 
   const tensor<Place> src(packed(2, shape));
-  tensor<Place> dst(packed(2, padded(shape, spec.before, after)), 16);
-  dst.expect(src, spec);
-  REQUIRE_OK(hb::copy_make_border(dst.template view<short>(), src.template view<short>(), order,
-                                  around, how == mode::constant ? hb::constant(values) : how,
-                                  Place::on()));
-  REQUIRE_AS_EXPECTED(dst);
+  as_small_and_large<Place>([&](auto on) {
+    tensor<Place> dst(packed(2, padded(shape, spec.before, after)), 16);
+    dst.expect(src, spec);
+    REQUIRE_OK(hb::copy_make_border(dst.template view<short>(), src.template view<short>(), order,
+                                    around, how == mode::constant ? hb::constant(values) : how,
+                                    on));
+    REQUIRE_AS_EXPECTED(dst);
+  });
 }
 
 TEST_EVERYWHERE(image_layouts, "images of every layout get their borders") {
@@ -67,6 +70,30 @@ TEST_EVERYWHERE(image_layouts, "images of every layout get their borders") {
       check_image<Place>({2, 6, 7, 200}, hb::layout::nhwc, 1, 3, around, how);
       check_image<Place>({3, 6, 7}, hb::layout::nchw, 1, 0, around, how);
       check_image<Place>({2, 40, 6, 7}, hb::layout::nchw, 2, 1, around, how);
+    }
+  }
+}
+
+TEST_EVERYWHERE(narrow_planes, "planes of short rows are bordered wherever a tile cuts them") {
+  for (const mode how : all_modes) {
+    for (const std::int64_t height : {1, 90, 215, 700}) {
+      for (const std::int64_t top : {-1, 30, 800}) {
+        for (const std::int64_t pitch : {7, -7, 50}) {
+          CAPTURE(how, height, top, pitch);
+          const tensor<Place> src({1,
+                                   {3, height, 5},
+                                   {height * std::abs(pitch) + 2, pitch, 1},
+                                   pitch < 0 ? (1 - height) * pitch : 3});
+          const ints before = {0, top, 2};
+          const ints after = {0, 41, 1};
+          as_small_and_large<Place>([&](auto on) {
+            tensor<Place> dst(packed(1, padded(src.form.shape, before, after), 5), 16);
+            dst.expect(src, {before, how});
+            REQUIRE_OK(hb::pad(dst.view(), src.view(), before, after, how, on));
+            REQUIRE_AS_EXPECTED(dst);
+          });
+        }
+      }
     }
   }
 }

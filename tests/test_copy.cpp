@@ -1,7 +1,7 @@
-#include <hipblit/copy.hpp>
-#include <hipblit/fill.hpp>
+#include <hipblit/hipblit.hpp>
 
-#include "tests/support/random_cases.hpp"
+#include "tests/support/tensor.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 namespace {
@@ -116,6 +116,19 @@ TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") 
     dst.expect(src);
     REQUIRE_OK(hb::copy(dst.view(), src.view(), with_tuning(Place{}, tuned)));
     REQUIRE_AS_EXPECTED(dst);
+  }
+}
+
+TEST_CASE("small jobs take one launch, with no shared memory", "[host]") {
+  const hb::view<float> square(nullptr, {128, 128});
+  const hb::view<float> inner(nullptr, {120, 120});
+  const std::vector<hb::view<float>> pieces(200, {nullptr, {64, 8}});
+  for (const hb::tiling& tiles :
+       {hb::plan_copy(square, square.permute({1, 0})).tiling(hb::host),
+        hb::plan_pad(square, inner.permute({1, 0}), {4, 4}, {4, 4}, mode::wrap).tiling(hb::host),
+        hb::plan_concat(hb::view<float>(nullptr, {64, 1600}), pieces, 1).tiling(hb::host)}) {
+    CHECK(tiles.launches == 1);
+    CHECK(tiles.shared_bytes == 0);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "tests/support/tensor.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 namespace {
@@ -96,18 +97,18 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
   }
   add_around(hb::detail::join_tiles_kernel::max_entries);
   for (const std::int64_t count : counts) {
-    // A shape for each kernel that has a table.
-    for (const ints& piece : {ints{2, 3}, ints{2, 301}, ints{1600, 3}}) {
-      CAPTURE(count, piece);
-      const tensor<Place> src(packed(1, {count, piece[0], piece[1]}));
-      tensor<Place> dst(packed(1, {piece[0], count, piece[1]}));
-      dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
-      std::vector<hb::view<const u8>> inputs;
-      for (std::int64_t i = 0; i < count; ++i)
-        inputs.push_back(src.template view<u8>().select(0, i));
-      REQUIRE_OK(hb::concat(hb::view<u8>(dst.memory.data(), {piece[0], piece[1] * count}), inputs,
-                            1, Place::on()));
-      REQUIRE_AS_EXPECTED(dst);
+    for (const std::int64_t width : {3, 301}) {
+      CAPTURE(count, width);
+      const tensor<Place> src(packed(1, {count, 5, width}));
+      as_small_and_large<Place>([&](auto on) {
+        tensor<Place> dst(packed(1, {5, count, width}));
+        dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
+        std::vector<hb::view<const u8>> inputs;
+        for (std::int64_t i = 0; i < count; ++i)
+          inputs.push_back(src.template view<u8>().select(0, i));
+        REQUIRE_OK(hb::concat(hb::view<u8>(dst.memory.data(), {5, width * count}), inputs, 1, on));
+        REQUIRE_AS_EXPECTED(dst);
+      });
     }
   }
 }
@@ -117,11 +118,13 @@ TEST_EVERYWHERE(known_offsets, "a concat of 3 and 64 floats works at every offse
     CAPTURE(offsets);
     const tensor<Place> a(packed(4, {128, 3}, offsets % 16));
     const tensor<Place> b(packed(4, {128, 64}, offsets % 16));
-    tensor<Place> dst(packed(4, {128, 67}, offsets / 16), 16);
-    dst.expect(dst.form.part(1, 0, 3), a, a.form);
-    dst.expect(dst.form.part(1, 3, 64), b, b.form);
-    REQUIRE_OK(hb::concat(dst.view(), {a.view(), b.view()}, 1, Place::on()));
-    REQUIRE_AS_EXPECTED(dst);
+    as_small_and_large<Place>([&](auto on) {
+      tensor<Place> dst(packed(4, {128, 67}, offsets / 16), 16);
+      dst.expect(dst.form.part(1, 0, 3), a, a.form);
+      dst.expect(dst.form.part(1, 3, 64), b, b.form);
+      REQUIRE_OK(hb::concat(dst.view(), {a.view(), b.view()}, 1, on));
+      REQUIRE_AS_EXPECTED(dst);
+    });
   }
 }
 
@@ -130,11 +133,13 @@ TEST_EVERYWHERE(known_narrow_images, "narrow RGB images touch nothing outside th
     for (const mode how : all_modes) {
       CAPTURE(width, how);
       const tensor<Place> src({1, {4, width, 3}, {3 * width + 5, 3, 1}, 0});
-      tensor<Place> dst({1, {6, width + 3, 3}, {3 * width + 16, 3, 1}, 0});
-      dst.expect(src, {{1, 2, 0}, how});
-      REQUIRE_OK(hb::copy_make_border(dst.view(), src.view(), hb::layout::nhwc, {1, 1, 2, 1}, how,
-                                      Place::on()));
-      REQUIRE_AS_EXPECTED(dst);
+      as_small_and_large<Place>([&](auto on) {
+        tensor<Place> dst({1, {6, width + 3, 3}, {3 * width + 16, 3, 1}, 0});
+        dst.expect(src, {{1, 2, 0}, how});
+        REQUIRE_OK(
+            hb::copy_make_border(dst.view(), src.view(), hb::layout::nhwc, {1, 1, 2, 1}, how, on));
+        REQUIRE_AS_EXPECTED(dst);
+      });
     }
   }
 }

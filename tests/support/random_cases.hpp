@@ -10,6 +10,7 @@
 #include <random>
 
 #include "tests/support/tensor.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 
@@ -17,28 +18,6 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
   return text != nullptr ? std::stoull(text) : otherwise;
 }
-
-/// A tuning from the table, changed so that small inputs take the paths of large ones.
-inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
-  hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
-  const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
-  if (variant > 1) tuned.small_job = 0;
-  if (variant != 0 && variant != 2) tuned.resident_blocks = 1;
-  if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
-  if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
-  return tuned;
-}
-
-/// An `on` for a place, with another tuning than its own.
-inline auto with_tuning(support::on_host /*place*/, const hb::detail::tuning& tuned) {
-  return hb::detail::host_executor{{}, &tuned};
-}
-
-#if defined(HIPBLIT_GPU)
-inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tuned) {
-  return hb::detail::gpu_executor{{}, nullptr, 0, &tuned};
-}
-#endif
 
 /// `Watcher` is told of each tensor before the call: `reads(tensor)`, `writes(tensor)`,
 /// `uses(tensor)`.

@@ -72,7 +72,7 @@ template <class Body>
 struct launch_arguments {
   std::int64_t first_block;
   unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
-  unsigned blocks;        ///< one past these only waits
+  unsigned blocks;        ///< a block past these does nothing else
   bool streaming;
   Body body;
 };

@@ -8,7 +8,7 @@
 //   barrier()                      orders the phases around it
 //   load<T>(at), store(at, value)  global memory, at a multiple of sizeof(T)
 //   load_unaligned(at)             a chunk at any address, if `loads_unaligned`
-//   all(condition)                 whether it holds for this thread and those that run in step
+//   all(condition)                 otherwise: whether it holds for all threads that run in step
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset

@@ -22,6 +22,7 @@ struct strand_end {
   [[nodiscard]] HIPBLIT_INLINE address unit(int i) const { return at + std::int64_t{i} * step; }
 };
 
+/// How the units are dealt to threads.
 struct strands {
   int unit;          ///< in bytes
   int threads;       ///< a whole number of rows' units
@@ -35,7 +36,7 @@ struct strands {
     with_unit([&](auto zero) {
       using Unit = decltype(zero);
       constexpr int most = most_depth(sizeof(Unit));
-      if (most == 1 || depth == 1) return block.store(to.at, block.template load<Unit>(from.at));
+      if (depth == 1) return block.store(to.at, block.template load<Unit>(from.at));
       Unit units[static_cast<unsigned>(most)];
       HIPBLIT_UNROLL
       for (int i = 0; i < most; ++i) {

@@ -6,15 +6,11 @@
 
 #include "hipblit/detail/launch/join_columns.hpp"
 #include "hipblit/detail/launch/join_rows.hpp"
+#include "hipblit/detail/launch/join_tables.hpp"
 #include "hipblit/detail/launch/join_tiles.hpp"
-#include "hipblit/detail/launch/plan.hpp"
 #include "hipblit/detail/launch/route.hpp"
 
 namespace hipblit::detail {
-
-// Kernel arguments cost launch time, so a few pieces get a small table.
-inline constexpr int few_table_words = 96;
-inline constexpr int many_table_words = 940;
 
 /// What the choice of a kernel needs to know of a batch's rows.
 struct join_row {
@@ -57,32 +53,6 @@ status launch_each_piece(const Executor& executor, const join_batch& batch, cons
                            uniform_transform<decltype(op_of(i))>{op_of(i)}));
   }
   return {};
-}
-
-/// Calls `launch_part` for parts of a batch that each fit the table of a `Kernel`. They are of even
-/// length, so that no launch is left with a sliver.
-template <class Kernel, class Executor, class F>
-status launch_in_parts(const Executor& executor, join_batch part, std::int64_t pieces,
-                       F launch_part) {
-  const int capacity =
-      lesser(join_batch::capacity<Kernel>(part.shape), executor.tuned().limits.table_entries);
-  if (pieces > capacity) executor.expect_several_launches();
-  for (part.end = part.begin; pieces > 0; part.begin = part.end) {
-    std::int64_t wanted = divide_up(pieces, divide_up(pieces, capacity));
-    for (pieces -= wanted; wanted > 0; ++part.end)
-      wanted -= part.shape.extent(part.end) > 0 ? 1 : 0;
-    HIPBLIT_TRY(launch_part(part, type_identity<Kernel>{}));
-  }
-  return {};
-}
-
-/// The same, with the kernel of few entries if that is enough.
-template <class Few, class Many, class Executor, class F>
-status launch_in_tables(const Executor& executor, const join_batch& batch, std::int64_t pieces,
-                        F launch_part) {
-  return pieces <= join_batch::capacity<Few>(batch.shape)
-             ? launch_in_parts<Few>(executor, batch, pieces, launch_part)
-             : launch_in_parts<Many>(executor, batch, pieces, launch_part);
 }
 
 template <class Executor>
@@ -152,40 +122,5 @@ status launch_join(const Executor& executor, const join& shape, address whole,
   }
   return {};
 }
-
-struct all_verbatim {
-  verbatim operator()(std::int64_t /*piece*/) const { return {}; }
-  static status check() { return {}; }
-};
-
-/// What the plans of concat, stack and split share.
-template <class OpOf = all_verbatim>
-class join_plan : public plan_base {
- public:
-  /// How the work is launched on `on`.
-  template <class On = default_on>
-  [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
-      HIPBLIT_TRY(op_of_.check());
-      return launch_join(recorder, shape_, imagined_dst, imagined_sources(shape_.pieces.size()),
-                         op_of_);
-    });
-  }
-
- protected:
-  explicit join_plan(const char* operation) : plan_base(operation) {}
-
-  template <class On>
-  hipblit::status run_join(On on, const void* whole, const address_list& pieces) const {
-    return run_on(on, [&](const auto& executor) {
-      HIPBLIT_TRY(op_of_.check());
-      HIPBLIT_TRY(shape_.check_pointers(executor, address_of(whole), pieces));
-      return launch_join(executor, shape_, address_of(whole), pieces, op_of_);
-    });
-  }
-
-  join shape_;
-  OpOf op_of_;
-};
 
 }  // namespace hipblit::detail

@@ -1,4 +1,4 @@
-// Instantiates every kernel, for scripts/check-amd to read the assembly of.
+// Instantiates every kernel, for the checks that read what the GPU compilers make of them.
 
 #include <hipblit/hipblit.hpp>
 

@@ -1,0 +1,45 @@
+#pragma once
+
+// Other tunings than a place's own, so that small inputs take the paths of large ones.
+
+#include <cstdint>
+#include <hipblit/hipblit.hpp>
+#include <iterator>
+
+#include "tests/support/catch.hpp"
+
+namespace test {
+
+inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
+  hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
+  const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
+  if (variant > 1) tuned.small_job = 0;
+  if (variant != 0 && variant != 2) tuned.resident_blocks = 1;
+  if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
+  if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
+  return tuned;
+}
+
+/// An `on` for a place, with another tuning than its own.
+inline auto with_tuning(support::on_host /*place*/, const hb::detail::tuning& tuned) {
+  return hb::detail::host_executor{{}, &tuned};
+}
+
+#if defined(HIPBLIT_GPU)
+inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tuned) {
+  return hb::detail::gpu_executor{{}, nullptr, 0, &tuned};
+}
+#endif
+
+/// Calls `f(on)` twice: to run a job as the small one it is, and as a large one.
+template <class Place, class F>
+void as_small_and_large(F f) {
+  hb::detail::tuning tuned = hb::detail::tuning_table[0];
+  for (const int small_job : {tuned.small_job, 0}) {
+    CAPTURE(small_job);
+    tuned.small_job = small_job;
+    f(with_tuning(Place{}, tuned));
+  }
+}
+
+}  // namespace test
