@@ -136,7 +136,7 @@ struct gpu_executor : executor_tag {
   /// A lone launch gains from starting early, if it is brief.
   launch_order next_order(const grid& blocks) const {
     if (past_earlier_work) return launch_order::alongside;
-    past_earlier_work = several || blocks.blocks > row->resident_blocks;
+    past_earlier_work = several || blocks.blocks > row->resident_blocks / 4;
     return past_earlier_work ? launch_order::after : launch_order::waiting;
   }
 

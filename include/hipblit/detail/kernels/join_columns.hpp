@@ -12,7 +12,7 @@ template <int Words>
 struct join_columns_kernel {
   static constexpr const char* name = "join_columns";
   using index_type = int;
-  using table_type = piece_table<Words, (Words > 256)>;
+  using table_type = piece_table<Words, true>;
   static constexpr int own_words = 0;
 
   strand_end whole;

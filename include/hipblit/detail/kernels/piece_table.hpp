@@ -15,21 +15,23 @@ struct piece_fields {
 };
 
 /// The pieces of a concat or a split. They travel as kernel arguments, so a launch needs no device
-/// memory and a graph keeps its own copy. `Scattered` says that neighbouring threads read many
+/// memory and a graph keeps its own copy. `Scattered` says that neighbouring threads may read many
 /// different entries.
 template <int Words, bool Scattered = false>
 struct piece_table : piece_fields {
+  static constexpr bool is_long = Words > 256;
+
   int count = 0;
   int entry_words = 0;
+  int word[static_cast<unsigned>(Words)];
   bool even = false;  ///< the total that is searched rises by `even_step` with each entry
   divider<int> even_step;
-  int word[static_cast<unsigned>(Words)];
 
   static constexpr int capacity(int words_each) { return (Words - 2) / words_each; }
 
   [[nodiscard]] HIPBLIT_INLINE int get(int entry, int which) const {
     const int& value = word[entry * entry_words + which - first_slot];
-    return Scattered ? read_scattered(value) : value;
+    return Scattered && is_long ? read_scattered(value) : value;
   }
   void set(int entry, int which, std::int64_t value) {
     word[entry * entry_words + which - first_slot] = to_int(value);
@@ -39,10 +41,11 @@ struct piece_table : piece_fields {
     set(count, first_slot, get(count - 1, first_slot) + slots);
   }
 
-  /// Equal pieces, as in a stack, need no search.
+  /// Equal pieces, as in a stack, need no search. In a short table, asking costs more than it
+  /// saves.
   void prepare_to_find(int which) {
     const int step = get(1, which);
-    even = true;
+    even = is_long;
     for (int entry = 2; entry <= count; ++entry)
       even = even && get(entry, which) - get(entry - 1, which) == step;
     if (even) even_step = divider<int>(step);
@@ -51,7 +54,7 @@ struct piece_table : piece_fields {
   /// The last entry whose running total `which` is at most `value`.
   template <int Ways = 2>
   [[nodiscard]] HIPBLIT_INLINE int find(int which, int value) const {
-    if (even) return even_step.divide(value).quotient;
+    if (is_long && even) return even_step.divide(value).quotient;
     return last_at_most<Ways>(count, value, [&](int i) { return get(i, which); });
   }
 

@@ -18,6 +18,7 @@ struct ragged {
   geometry batch;
   mapping slot;  ///< one item of the batch, and the border; its source is unused
   small_vector<item, 4> items;
+  bool varies[max_rank] = {};  ///< some source does not fill the axis, or has another stride
 
   static label name(std::int64_t i) { return {"source", i}; }
 
@@ -55,7 +56,11 @@ struct ragged {
         HIPBLIT_TRY(check_same_rank({"offset", i}, items[i].offset.rank(), name(i), form.rank()));
       }
       for (int axis = 0; axis < form.rank(); ++axis) {
-        HIPBLIT_TRY(check_margin(items[i].offset[axis], axis));
+        const std::int64_t offset = items[i].offset[axis];
+        HIPBLIT_TRY(check_margin(offset, axis));
+        const bool fills = offset == 0 && form.shape[axis] == slot.dst.shape[axis] &&
+                           form.strides[axis] == slot.dst.strides[axis];
+        if (form.size > 0 && !fills) varies[axis] = true;
       }
     }
     return {};

@@ -29,7 +29,7 @@ class ragged_rows {
     bool in_row[max_rank] = {};
     if (joins_row(0) && is_channels(order[0])) frame_.row_channels = item.shape[order[0]];
     int k = 0;
-    for (; joins_row(k) && is_shared(order[k]); pixel *= item.shape[order[k++]]) {
+    for (; joins_row(k) && !shape.varies[order[k]]; pixel *= item.shape[order[k++]]) {
       in_row[order[k]] = true;
     }
     axes_[0] = joins_row(k) ? order[k] : -1;
@@ -91,18 +91,6 @@ class ragged_rows {
       return bits;
     }
   };
-
-  /// Whether every source fills an axis, with the destination's stride.
-  [[nodiscard]] bool is_shared(int axis) const {
-    const geometry& item = shape_.slot.dst;
-    bool shared = true;
-    for (const auto& [form, offset] : shape_.items) {
-      shared =
-          shared && (form.size == 0 || (form.shape[axis] == item.shape[axis] && offset[axis] == 0 &&
-                                        form.strides[axis] == item.strides[axis]));
-    }
-    return shared;
-  }
 
   /// Source `i` on axis `k` of the frame.
   [[nodiscard]] source_axis<std::int64_t> source(std::int64_t i, int k) const {
