@@ -100,9 +100,7 @@ struct gpu_executor : executor_tag {
   runtime::stream stream = nullptr;
   int device = 0;
   const tuning* row = nullptr;
-  // Each call has an executor of its own.
-  mutable bool several = false;
-  mutable bool past_earlier_work = false;
+  mutable bool past_earlier_work = false;  ///< some launch of this call has waited for it
 
   /// Finds the current device and its tuning, which is looked up once for each device.
   status open(runtime::stream on) {
@@ -130,13 +128,11 @@ struct gpu_executor : executor_tag {
 #endif
   }
 
-  void expect_several_launches() const { several = true; }
-
   /// A call's launches write apart, so they may overlap once one has followed all earlier work.
   /// A lone launch gains from starting early, if it is brief.
   launch_order next_order(const grid& blocks) const {
     if (past_earlier_work) return launch_order::alongside;
-    past_earlier_work = several || blocks.blocks > row->resident_blocks / 4;
+    past_earlier_work = several_launches || blocks.blocks > row->resident_blocks / 4;
     return past_earlier_work ? launch_order::after : launch_order::waiting;
   }
 

@@ -66,11 +66,13 @@ enum class launch_order : std::uint8_t {
   alongside,  ///< while the same call's last launch still runs
 };
 
-/// Base of what runs bodies. An executor has `tuned()`, `launch(body, grid)` and
+/// Base of what runs the bodies of one call. An executor has `tuned()`, `launch(body, grid)` and
 /// `reaches(address)`.
 struct executor_tag {
+  mutable bool several_launches = false;
+
   /// A hint, before the launches that it is about.
-  void expect_several_launches() const {}
+  void expect_several_launches() const { several_launches = true; }
 };
 
 }  // namespace hipblit::detail

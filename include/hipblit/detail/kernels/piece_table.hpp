@@ -46,8 +46,9 @@ struct piece_table : piece_fields {
   void prepare_to_find(int which) {
     const int step = get(1, which);
     even = is_long;
-    for (int entry = 2; entry <= count; ++entry)
-      even = even && get(entry, which) - get(entry - 1, which) == step;
+    for (int entry = 2; even && entry <= count; ++entry) {
+      even = get(entry, which) - get(entry - 1, which) == step;
+    }
     if (even) even_step = divider<int>(step);
   }
 
