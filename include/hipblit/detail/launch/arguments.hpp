@@ -57,7 +57,7 @@ inline std::int64_t constant_planes(const job& work) {
   return work.constant_stride != 0 && work.uses_constant() ? work.planes() : 1;
 }
 
-inline bool constant_fits(const job& work) {
+HIPBLIT_OUT_OF_LINE inline bool constant_fits(const job& work) {
   return limited_product(constant_planes(work), pattern_plane_words(constant_period(work))) <=
          pattern_words;
 }

@@ -33,7 +33,8 @@ inline bool fits_columns(const job& work, const pixel_shape& pixel, const tuning
 }
 
 template <class Executor>
-status launch_columns(const Executor& executor, const job& work, const pixel_shape& pixel) {
+HIPBLIT_OUT_OF_LINE status launch_columns(const Executor& executor, const job& work,
+                                          const pixel_shape& pixel) {
   columns_kernel body{};
   const strand_shape shape = column_shape(work, pixel, executor.tuned());
   const int unit = shape.work.unit;

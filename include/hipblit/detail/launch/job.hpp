@@ -114,7 +114,7 @@ struct job {
   /// Calls `f(slab)` for boxes that together make up the border, and leaves the interior in
   /// `*this`.
   template <class F>
-  status peel_border(F f) {
+  HIPBLIT_OUT_OF_LINE status peel_border(F f) {
     for (int k = rank - 1; k >= 0 && !empty(); --k) {
       const std::int64_t begin = axis[k].interior_begin();
       const std::int64_t end = axis[k].interior_end();

@@ -19,7 +19,7 @@ inline strand_shape column_shape(const join_batch& batch, const tuning& tuned) {
 }
 
 template <class Kernel, class Executor>
-status launch_join_columns(const Executor& executor, const join_batch& batch) {
+HIPBLIT_OUT_OF_LINE status launch_join_columns(const Executor& executor, const join_batch& batch) {
   const join& shape = batch.shape;
   const strand_shape dealt = column_shape(batch, executor.tuned());
   Kernel body{};

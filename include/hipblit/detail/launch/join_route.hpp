@@ -45,7 +45,8 @@ struct join_row {
 };
 
 template <class Executor, class OpOf>
-status launch_each_piece(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
+HIPBLIT_OUT_OF_LINE status launch_each_piece(const Executor& executor, const join_batch& batch,
+                                             const OpOf& op_of) {
   if (batch.end - batch.begin > 1) executor.expect_several_launches();
   for (std::int64_t i = batch.begin; i < batch.end; ++i) {
     if (batch.shape.extent(i) == 0) continue;
@@ -72,7 +73,8 @@ status launch_short_pieces(const Executor& executor, const join_batch& batch, co
 }
 
 template <class Executor, class OpOf>
-status launch_pieces(const Executor& executor, const join_batch& batch, const OpOf& op_of) {
+HIPBLIT_OUT_OF_LINE status launch_pieces(const Executor& executor, const join_batch& batch,
+                                         const OpOf& op_of) {
   using op = decltype(op_of(0));
   const join& shape = batch.shape;
   const tuning& tuned = executor.tuned();

@@ -11,8 +11,8 @@ namespace hipblit::detail {
 
 /// `op_of(i)` gives what is done to the elements of piece `i`.
 template <class Kernel, class Executor, class OpOf>
-status launch_join_rows(const Executor& executor, const join_batch& batch,
-                        [[maybe_unused]] const OpOf& op_of) {
+HIPBLIT_OUT_OF_LINE status launch_join_rows(const Executor& executor, const join_batch& batch,
+                                            [[maybe_unused]] const OpOf& op_of) {
   const join& shape = batch.shape;
   const auto slots_of = [&](std::int64_t i, std::int64_t bytes) {
     return slots_for(bytes, batch.dst(i), batch.dst_stride_bits(i));

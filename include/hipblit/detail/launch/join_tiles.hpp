@@ -11,7 +11,7 @@ namespace hipblit::detail {
 /// Packs a batch's pieces into groups that fit a tile, and cuts up any piece too wide for one.
 class join_tiler {
  public:
-  join_tiler(const join_batch& batch, const tuning& tuned)
+  HIPBLIT_OUT_OF_LINE join_tiler(const join_batch& batch, const tuning& tuned)
       : batch_(batch),
         shape_(batch.shape),
         next_(batch.begin),

@@ -28,7 +28,8 @@ HIPBLIT_OUT_OF_LINE status launch_job(const Executor& executor, const job& given
                                       const Transform& transform = {}, bool may_peel = true);
 
 /// Whether the rows kernel would spend its time on the ends of runs, and tiles would not.
-inline bool has_short_runs(const job& work, const row_shape& row, const tuning& tuned) {
+HIPBLIT_OUT_OF_LINE inline bool has_short_runs(const job& work, const row_shape& row,
+                                               const tuning& tuned) {
   if (row.along.extent > 1 && row.along.src_stride != row.pixel.bytes) return true;
   if (row.outer == work.rank) return false;
   const bool aligned = misalignment(work.dst | row.stride_bits |
@@ -46,7 +47,8 @@ inline bool has_short_runs(const job& work, const row_shape& row, const tuning& 
 
 /// Whether the columns kernel would finish first. Against whole chunks it does only while a job is
 /// tiny; against tiles or several launches, until its threads outnumber what the device holds.
-inline bool is_small(const job& work, const row_shape& row, const tuning& tuned) {
+HIPBLIT_OUT_OF_LINE inline bool is_small(const job& work, const row_shape& row,
+                                         const tuning& tuned) {
   if (!fits_columns(work, row.pixel, tuned)) return false;
   if (work.bytes() <= tuned.small_job / 4) return true;
   if (!work.keep_interior && !has_short_runs(work, row, tuned)) return false;
