@@ -97,16 +97,19 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
   }
   add_around(hb::detail::join_tiles_kernel::max_entries);
   for (const std::int64_t count : counts) {
-    for (const std::int64_t width : {3, 301}) {
-      CAPTURE(count, width);
-      const tensor<Place> src(packed(1, {count, 5, width}));
+    for (const ints& piece : {ints{2, 3}, ints{600, 3}, ints{5, 301}}) {
+      const std::int64_t rows = piece[0];
+      const std::int64_t width = piece[1];
+      CAPTURE(count, rows, width);
+      const tensor<Place> src(packed(1, {count, rows, width}));
       as_small_and_large<Place>([&](auto on) {
-        tensor<Place> dst(packed(1, {5, count, width}));
+        tensor<Place> dst(packed(1, {rows, count, width}));
         dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
         std::vector<hb::view<const u8>> inputs;
         for (std::int64_t i = 0; i < count; ++i)
           inputs.push_back(src.template view<u8>().select(0, i));
-        REQUIRE_OK(hb::concat(hb::view<u8>(dst.memory.data(), {5, width * count}), inputs, 1, on));
+        REQUIRE_OK(
+            hb::concat(hb::view<u8>(dst.memory.data(), {rows, width * count}), inputs, 1, on));
         REQUIRE_AS_EXPECTED(dst);
       });
     }

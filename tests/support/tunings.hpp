@@ -31,15 +31,15 @@ inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tun
 }
 #endif
 
-/// Calls `f(on)` twice: to run a job as the small one it is, and as a large one.
+/// Calls `f(on)` twice: with the place's own `on`, as a user would, and as if the job were large.
 template <class Place, class F>
 void as_small_and_large(F f) {
+  f(Place::on());
+
+  INFO("as a large job");
   hb::detail::tuning tuned = hb::detail::tuning_table[0];
-  for (const int small_job : {tuned.small_job, 0}) {
-    CAPTURE(small_job);
-    tuned.small_job = small_job;
-    f(with_tuning(Place{}, tuned));
-  }
+  tuned.small_job = 0;
+  f(with_tuning(Place{}, tuned));
 }
 
 }  // namespace test
