@@ -75,6 +75,7 @@ operand parse_operand(string text) {
   const bool negated =
       unwrap(text, "neg(", 1) || (std::isdigit(text[1]) == 0 && unwrap(text, "-", 0));
   const bool absolute = unwrap(text, "|", 1);
+  unwrap(text, "lit(", 1);
   const bool sign_extends = unwrap(text, "sext(", 1);
   operand result = parse_bare_operand(text);
   result.negated = negated;
