@@ -11,7 +11,11 @@ add_library(hipblit INTERFACE)
 add_library(hipblit::hipblit ALIAS hipblit)
 target_include_directories(hipblit INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_compile_features(hipblit INTERFACE cxx_std_17 cuda_std_17 hip_std_17)
+# A language's feature is asked for only in directories that have enabled the language.
+target_compile_features(hipblit INTERFACE
+  $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
+  $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>
+  $<$<BOOL:$<HIP_COMPILER_ID>>:hip_std_17>)
 
 option(HIPBLIT_INSTALL "Install the headers and the package files" ${PROJECT_IS_TOP_LEVEL})
 option(HIPBLIT_BUILD_TESTS "Build the tests" OFF)

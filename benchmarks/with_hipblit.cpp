@@ -35,10 +35,7 @@ library_calls calls(const hb::detail::tuning* tuned, Make make, Run run) {
     return library_calls{[=] { support::check(run(plan, on)); },
                          [=] { support::check(run(make(), on)); }, plan.tiling(on)};
   };
-  if (tuned == nullptr) return with(hb::stream_t{});
-  hb::detail::gpu_executor executor;
-  executor.row = tuned;
-  return with(executor);
+  return tuned == nullptr ? with(hb::stream_t{}) : with(hb::detail::tuned_stream{nullptr, tuned});
 }
 
 }  // namespace

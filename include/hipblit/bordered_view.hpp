@@ -28,9 +28,7 @@ class bordered_view {
                                std::int64_t c) const {
     const auto row = border_index(y, height_, mode_);
     const auto column = border_index(x, width_, mode_);
-    if (row < 0 || column < 0) {
-      return detail::bit_cast<value_type>(constants_[per_channel_ ? c : 0]);
-    }
+    if (row < 0 || column < 0) return constant_of(per_channel_ ? c : 0);
     return *detail::pointer_to<const value_type>(data_ + n * batch_stride_ + row * row_stride_ +
                                                  column * column_stride_ + c * channel_stride_);
   }
@@ -41,13 +39,27 @@ class bordered_view {
   [[nodiscard]] HIPBLIT_INLINE int channels() const { return channels_; }
 
  private:
+  /// Selected, since a run-time index into a kernel's argument copies it to scratch memory. Clang
+  /// 15 and 19 also miscompile that index for gfx1030.
+  [[nodiscard]] HIPBLIT_INLINE value_type constant_of(std::int64_t channel) const {
+    value_words found{};
+    HIPBLIT_UNROLL
+    for (int i = 0; i < MaxChannels; ++i) {
+      HIPBLIT_UNROLL
+      for (std::size_t k = 0; k < sizeof(T) / sizeof(word); ++k) {
+        found.part[k] |= static_cast<word>(constants_[i].part[k] * (channel == i ? 1U : 0U));
+      }
+    }
+    return detail::bit_cast<value_type>(found);
+  }
+
   status assign(const detail::raw_view& images, layout order, const border& rule) {
     using detail::failure;
     using detail::image_axes;
     const detail::geometry& form = images.form;
-    HIPBLIT_TRY(form.check({"the source"}));
+    HIPBLIT_TRY(form.validate({"the source"}));
     HIPBLIT_TRY(detail::check_mode(rule.mode()));
-    HIPBLIT_TRY(image_axes::check({"the source"}, form.rank()));
+    HIPBLIT_TRY(image_axes::validate({"the source"}, form.rank()));
     if (form.size > 0 && images.data == 0) {
       return failure(errc::invalid_argument, "the source is a null pointer");
     }
@@ -89,8 +101,9 @@ class bordered_view {
     return {};
   }
 
-  struct alignas(T) value_bytes {
-    unsigned char byte[sizeof(T)];
+  using word = std::conditional_t<sizeof(T) % 4 == 0, std::uint32_t, std::uint8_t>;
+  struct value_words {
+    word part[sizeof(T) / sizeof(word)];
   };
 
   detail::address data_ = 0;
@@ -98,7 +111,7 @@ class bordered_view {
   int batch_ = 0, height_ = 0, width_ = 0, channels_ = 0;
   border_mode mode_ = border_mode::constant;
   bool per_channel_ = false;
-  value_bytes constants_[static_cast<std::size_t>(MaxChannels)] = {};
+  value_words constants_[static_cast<std::size_t>(MaxChannels)] = {};
 };
 
 }  // namespace hipblit

@@ -17,9 +17,9 @@ class concat_plan : public detail::join_plan<> {
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* dst, const pointer_list<const void>& sources, On on = {}) const {
-    return run_join(on, dst, sources);
+    return run_join<File>(on, dst, sources);
   }
 };
 
@@ -33,7 +33,7 @@ concat_plan plan_concat(const view<T>& dst, const detail::sources_of<T>& sources
 }
 
 /// Joins any number of views along `axis`. They may be empty or strided.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status concat(const view<T>& dst, const detail::sources_of<T>& sources, int axis, On on = {}) {
   return plan_concat(dst, sources, axis).run(detail::output(dst), sources.pointers(), on);
 }
@@ -44,15 +44,15 @@ concat_plan plan_concat_width(const view<T>& dst, const detail::sources_of<T>& s
                               layout order) {
   detail::require_movable<T, T>();
   return {"concat_width", [&](detail::join& plan) {
-            HIPBLIT_TRY(raw(dst).form.check(plan.whole_name()));
-            HIPBLIT_TRY(detail::image_axes::check(plan.whole_name(), dst.rank()));
+            HIPBLIT_TRY(raw(dst).form.validate(plan.whole_name()));
+            HIPBLIT_TRY(detail::image_axes::validate(plan.whole_name(), dst.rank()));
             return plan.prepare(detail::join::kind::concat, raw(dst).form, sources,
                                 detail::image_axes::of(order, dst.rank()).width);
           }};
 }
 
 /// Joins images, or batches of them, side by side.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status concat_width(const view<T>& dst, const detail::sources_of<T>& sources, layout order,
                     On on = {}) {
   return plan_concat_width(dst, sources, order).run(detail::output(dst), sources.pointers(), on);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "hipblit/detail/kernels/conversion.hpp"
@@ -39,12 +38,11 @@ struct requantizations : small_vector<requantization<T>, 8> {
   }
 
   static status check_one(label name, const quantization& q) {
-    if (!__builtin_isfinite(q.scale) || q.scale <= 0) {
+    if (float_bits(q.scale) == 0 || float_bits(q.scale) >= float_infinity) {
       return failure(errc::invalid_argument, "{} has scale {}, which is not finite and positive",
                      name, q.scale);
     }
-    if (q.zero_point >= std::numeric_limits<T>::min() &&
-        q.zero_point <= std::numeric_limits<T>::max()) {
+    if (q.zero_point >= lowest<T> && q.zero_point <= highest<T>) {
       return {};
     }
     return failure(errc::invalid_argument, "{} has zero point {}, which its type cannot hold", name,
@@ -71,9 +69,9 @@ class concat_requantize_plan : public detail::join_plan<detail::requantizations<
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(T* dst, const pointer_list<const void>& sources, On on = {}) const {
-    return this->run_join(on, dst, sources);
+    return this->template run_join<File>(on, dst, sources);
   }
 };
 
@@ -87,7 +85,7 @@ concat_requantize_plan<T> plan_concat_requantize(const view<T>& dst, const quant
 
 /// A concat of 8-bit codes that each have a quantization of their own. Each becomes
 /// `saturate(round_half_even((q - zp_in) * scale_in / scale_out + zp_out))`, every step in float.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status concat_requantize(const view<T>& dst, const quantization& out,
                          const detail::sources_of<T>& sources, const list<quantization>& in,
                          int axis, On on = {}) {

@@ -41,7 +41,7 @@ struct conversion {
   per_channel scale, bias;
 
   /// The default bias is -0, which unlike +0 changes nothing.
-  conversion(const per_channel& scales = 1.0F, const per_channel& biases = -0.0F)
+  conversion(const per_channel& scales = 1.0F, const per_channel& biases = detail::negative_zero())
       : scale(scales), bias(biases) {}
 };
 
@@ -66,17 +66,17 @@ class convert_plan : public detail::plan_base {
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(Dst* dst, const Src* src, On on = {}) const {
-    return run_on(on, [&](const auto& executor) {
+    return run_on<File>(on, [&](const auto& executor) {
       return scaling_.run(executor, mapping_, detail::address_of(dst), detail::address_of(src));
     });
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
+    return tiling_on<File>(on, [&](const auto& recorder) {
       return scaling_.run(recorder, mapping_, detail::imagined_dst, detail::imagined_src);
     });
   }
@@ -97,7 +97,7 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert(const view<Dst>& dst, c
 }
 
 /// A strided copy that converts. The last axis is the channels; for another, permute both views.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status convert(const view<Dst>& dst, const view<Src>& src, const conversion& how, On on = {}) {
   return plan_convert(dst, src, how).run(dst.data(), src.data(), on);
 }
@@ -115,7 +115,7 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert_pad(const view<Dst>& ds
 }
 
 /// A pad, then a convert, in one pass. A constant is a value of the source's type.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status convert_pad(const view<Dst>& dst, const view<Src>& src, const dims& before,
                    const dims& after, const border& rule, const conversion& how, On on = {}) {
   return plan_convert_pad(dst, src, before, after, rule, how).run(dst.data(), src.data(), on);
@@ -132,7 +132,7 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert_make_border(
 }
 
 /// A copy_make_border, then a convert, in one pass. To change the layout too, permute a view.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status convert_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
                            const margins& around, const border& rule, const conversion& how,
                            On on = {}) {

@@ -24,9 +24,9 @@ class buffer_copy_plan : public detail::plan_base {
     }
   }
 
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* dst, const void* src, On on = {}) const {
-    return run_on(on, [&](const auto& executor) {
+    return run_on<File>(on, [&](const auto& executor) {
       return copy(executor, detail::address_of(dst), detail::address_of(src));
     });
   }
@@ -43,9 +43,9 @@ class buffer_copy_plan : public detail::plan_base {
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
+    return tiling_on<File>(on, [&](const auto& recorder) {
       return copy(recorder, detail::imagined_dst, detail::imagined_src);
     });
   }
@@ -70,7 +70,7 @@ class buffer_copy_plan : public detail::plan_base {
 inline buffer_copy_plan plan_copy(std::size_t bytes) { return buffer_copy_plan(bytes); }
 
 /// Copies `bytes` between any two addresses.
-template <class On = detail::default_on>
+template <class On = detail::default_on, class = detail::this_file>
 status copy(void* dst, const void* src, std::size_t bytes, On on = {}) {
   return plan_copy(bytes).run(dst, src, on);
 }
@@ -84,7 +84,7 @@ copy_plan plan_copy(const view<Dst>& dst, const view<Src>& src) {
 }
 
 /// Copies between views of one shape and any strides: crop, pitch, flip, broadcast, transpose.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status copy(const view<Dst>& dst, const view<Src>& src, On on = {}) {
   return plan_copy(dst, src).run(detail::output(dst), src.data(), on);
 }

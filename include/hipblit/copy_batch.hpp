@@ -28,11 +28,11 @@ class copy_batch_plan : public detail::plan_base {
     return copy_batch_scratch_bytes(static_cast<std::size_t>(count_));
   }
 
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* const* dsts, const void* const* srcs, const std::size_t* sizes,
                       void* scratch, std::size_t scratch_size, On on = {}) const {
     using detail::address_of;
-    return run_on(on, [&](const auto& executor) -> hipblit::status {
+    return run_on<File>(on, [&](const auto& executor) -> hipblit::status {
       if (count_ == 0) return {};
       if (scratch_size < scratch_bytes()) {
         return detail::failure(errc::invalid_argument,
@@ -50,9 +50,9 @@ class copy_batch_plan : public detail::plan_base {
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
+    return tiling_on<File>(on, [&](const auto& recorder) {
       return detail::launch_copy_batch(recorder, 0, 0, 0, count_, 0);
     });
   }
@@ -77,7 +77,7 @@ inline copy_batch_plan plan_copy_batch(std::size_t count) { return copy_batch_pl
 /// Copies `sizes[i]` bytes from `srcs[i]` to `dsts[i]` for each i. The arrays and the scratch are
 /// in memory that `on` can use, so the entries are not checked: no destination may overlap another
 /// buffer. The scratch is in use until the copies end.
-template <class On = detail::default_on>
+template <class On = detail::default_on, class = detail::this_file>
 status copy_batch(void* const* dsts, const void* const* srcs, const std::size_t* sizes,
                   std::size_t count, void* scratch, std::size_t scratch_bytes, On on = {}) {
   return plan_copy_batch(count).run(dsts, srcs, sizes, scratch, scratch_bytes, on);

@@ -19,7 +19,7 @@ copy_plan plan_copy_make_border(const view<Dst>& dst, const view<Src>& src, layo
 }
 
 /// Copies an image, or a batch of them, and surrounds each with a border made from the view alone.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status copy_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
                         const margins& around, const border& rule, On on = {}) {
   return plan_copy_make_border(dst, src, order, around, rule)

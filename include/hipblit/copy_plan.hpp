@@ -19,17 +19,17 @@ class copy_plan : public detail::plan_base {
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* dst, const void* src, On on = {}) const {
-    return run_on(on, [&](const auto& executor) {
+    return run_on<File>(on, [&](const auto& executor) {
       return mapping_.run(executor, detail::address_of(dst), detail::address_of(src));
     });
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
+    return tiling_on<File>(on, [&](const auto& recorder) {
       return mapping_.run(recorder, detail::imagined_dst, detail::imagined_src);
     });
   }

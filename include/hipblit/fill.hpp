@@ -18,17 +18,17 @@ class fill_plan : public detail::plan_base {
     conclude(mapping_.prepare_fill(dst, type, value));
   }
 
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* dst, On on = {}) const {
-    return run_on(on, [&](const auto& executor) {
+    return run_on<File>(on, [&](const auto& executor) {
       return mapping_.run(executor, detail::address_of(dst), 0);
     });
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(
+    return tiling_on<File>(
         on, [&](const auto& recorder) { return mapping_.run(recorder, detail::imagined_dst, 0); });
   }
 
@@ -50,7 +50,7 @@ fill_plan plan_fill(const view<T>& dst, const Value& value) {
 
 /// Sets every element to `value`, which is taken as `constant(value)` takes it. With
 /// `constant({r, g, b})`, each index of the last axis has its own.
-template <class T, class Value = T, class On = detail::default_on>
+template <class T, class Value = T, class On = detail::default_on, class = detail::this_file>
 status fill(const view<T>& dst, const Value& value, On on = {}) {
   return plan_fill(dst, value).run(detail::output(dst), on);
 }

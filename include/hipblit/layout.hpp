@@ -42,7 +42,7 @@ struct image_axes {
   static constexpr bool accepts(int rank) { return rank >= 2 && rank <= 4; }
   static constexpr const char* bad_rank = "has rank {}, but an image has 2, 3 or 4 axes";
 
-  static status check(label name, int rank) {
+  static status validate(label name, int rank) {
     if (accepts(rank)) return {};
     return failure(errc::shape_mismatch, "{} {}", name,
                    failure(errc::shape_mismatch, bad_rank, rank).message());

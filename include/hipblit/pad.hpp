@@ -19,7 +19,7 @@ copy_plan plan_pad(const view<Dst>& dst, const view<Src>& src, const dims& befor
 
 /// `dst[i] = src[index(i - before)]` on every axis, with margins of any width and sign. The last
 /// axis is the channels of a constant. If `src` is `dst`'s interior, only the border is written.
-template <class Dst, class Src, class On = detail::default_on>
+template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status pad(const view<Dst>& dst, const view<Src>& src, const dims& before, const dims& after,
            const border& rule, On on = {}) {
   return plan_pad(dst, src, before, after, rule).run(detail::output(dst), src.data(), on);

@@ -22,18 +22,18 @@ class pad_and_stack_plan : public detail::plan_base {
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(void* dst, const pointer_list<const void>& sources, On on = {}) const {
-    return run_on(on, [&](const auto& executor) {
+    return run_on<File>(on, [&](const auto& executor) {
       HIPBLIT_TRY(shape_.check_pointers(executor, detail::address_of(dst), sources));
       return detail::launch_ragged(executor, shape_, detail::address_of(dst), sources);
     });
   }
 
   /// How the work is launched on `on`.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on(on, [&](const auto& recorder) {
+    return tiling_on<File>(on, [&](const auto& recorder) {
       return detail::launch_ragged(recorder, shape_, detail::imagined_dst,
                                    detail::imagined_sources(shape_.items.size()));
     });
@@ -59,14 +59,14 @@ pad_and_stack_plan plan_pad_and_stack(const view<T>& dst, const detail::sources_
 
 /// Puts source i at the origin of `dst[i]`, with a border where it is smaller and cropped where it
 /// is larger. The last axis is the channels of a constant.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources, const border& rule,
                      On on = {}) {
   return plan_pad_and_stack(dst, sources, rule).run(detail::output(dst), sources.pointers(), on);
 }
 
 /// The same, with the origin of source i at `offsets[i]` of `dst[i]`. Offsets may be negative.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources,
                      const list<dims>& offsets, const border& rule, On on = {}) {
   return plan_pad_and_stack(dst, sources, offsets, rule)

@@ -16,9 +16,9 @@ class split_plan : public detail::join_plan<> {
   }
 
   /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on>
+  template <class On = detail::default_on, class File = detail::this_file>
   hipblit::status run(const pointer_list<void>& outputs, const void* src, On on = {}) const {
-    return run_join(on, src, outputs);
+    return run_join<File>(on, src, outputs);
   }
 };
 
@@ -29,7 +29,7 @@ split_plan plan_split(const detail::outputs_of<T>& outputs, const view<T>& src, 
 }
 
 /// Cuts `src` along `axis`. The outputs' extents on that axis give the sizes.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status split(const detail::outputs_of<T>& outputs, const view<T>& src, int axis, On on = {}) {
   return plan_split(outputs, src, axis).run(outputs.pointers(), src.data(), on);
 }

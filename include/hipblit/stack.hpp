@@ -14,7 +14,7 @@ concat_plan plan_stack(const view<T>& dst, const detail::sources_of<T>& sources,
 }
 
 /// Joins views of one shape along a new axis, which is `axis` of `dst`.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 status stack(const view<T>& dst, const detail::sources_of<T>& sources, int axis, On on = {}) {
   return plan_stack(dst, sources, axis).run(detail::output(dst), sources.pointers(), on);
 }

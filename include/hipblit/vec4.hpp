@@ -2,10 +2,9 @@
 
 // The platform's four-lane types by lane type, and lane-wise helpers for host and device.
 
-#include <limits>
 #include <type_traits>
 
-#include "hipblit/detail/backend/intrinsics.hpp"
+#include "hipblit/detail/backend/floats.hpp"
 #include "hipblit/detail/backend/vector_types.hpp"
 #include "hipblit/detail/support/math.hpp"
 #include "hipblit/float16.hpp"
@@ -50,7 +49,7 @@ HIPBLIT_INLINE T lane_arithmetic(T a, U b, Operation operation) {
 }
 
 template <class T>
-inline constexpr float largest = static_cast<float>(std::numeric_limits<T>::max());
+inline constexpr float largest = static_cast<float>(highest<T>);
 
 }  // namespace detail
 

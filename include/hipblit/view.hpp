@@ -77,7 +77,7 @@ class view {
   [[nodiscard]] std::int64_t size() const { return form().size; }
   [[nodiscard]] std::int64_t element_bytes() const { return form().element_bytes; }
   /// What a call would say of this view.
-  hipblit::status status() const { return form().check({"the view"}); }
+  hipblit::status status() const { return form().validate({"the view"}); }
 
   /// Every `step`-th index from `begin` up to `end` on one axis.
   [[nodiscard]] view slice(int axis, std::int64_t begin, std::int64_t end,

@@ -2,15 +2,17 @@
 
 // Which compiler is at work, and its spellings. HIPBLIT_HOST_DEVICE is public; the rest is not.
 
-// nvcc comes first: hipcc for NVIDIA is a wrapper around it.
-#if defined(__CUDACC__)
-#include <cuda_runtime.h>
-#define HIPBLIT_CUDA 1
-#define HIPBLIT_BACKEND cuda_backend
-#elif defined(__HIP__)
+// Only Clang's HIP language defines __HIP__: hipcc for NVIDIA is a wrapper around nvcc. It is
+// tested first because hipify, which PyTorch runs over an extension's headers, rewrites the other
+// name.
+#if defined(__HIP__)
 #include <hip/hip_runtime.h>
 #define HIPBLIT_HIP 1
 #define HIPBLIT_BACKEND hip_backend
+#elif defined(__CUDACC__)
+#include <cuda_runtime.h>
+#define HIPBLIT_CUDA 1
+#define HIPBLIT_BACKEND cuda_backend
 #else
 #define HIPBLIT_BACKEND host_backend
 #endif
@@ -19,6 +21,8 @@
 #define HIPBLIT_GPU 1
 /// Marks a function as callable on the host and, under a GPU compiler, on the device.
 #define HIPBLIT_HOST_DEVICE __host__ __device__
+// Always inlined, so that a device link has no copies for different architectures to merge.
+#define HIPBLIT_DEVICE __device__ __attribute__((always_inline))
 #else
 #define HIPBLIT_HOST_DEVICE
 #endif
@@ -38,3 +42,14 @@
 #define HIPBLIT_UNROLL
 #define HIPBLIT_ROLLED
 #endif
+
+namespace hipblit::detail {
+namespace {  // NOLINT(misc-anonymous-namespace-in-header)
+
+/// Another type in each source file. What a launch means depends on the file's flags: the kernel's
+/// architectures, the default stream, and hipblit's macros. So every function that can reach one
+/// takes this as a template argument, and the linker never merges two files' copies of it.
+struct this_file {};
+
+}  // namespace
+}  // namespace hipblit::detail

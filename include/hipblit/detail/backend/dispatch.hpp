@@ -17,7 +17,7 @@ inline constexpr host_t host{};
 
 #if defined(HIPBLIT_GPU)
 /// `hipStream_t`, or `cudaStream_t` under nvcc. A plain C++ compiler has no streams.
-using stream_t = detail::runtime::stream;
+using stream_t = detail::stream_handle;
 #endif
 
 namespace detail {
@@ -41,7 +41,15 @@ constexpr memory_kind memory_of() {
 /// An `on` that was left out. Each back end has its own type, so their files can share a program.
 struct default_on {};
 
-template <class On, class Work>
+#if defined(HIPBLIT_GPU)
+/// An `on` with another tuning than its device's, for tests and for the tuner.
+struct tuned_stream {
+  stream_t stream;
+  const tuning* row;
+};
+#endif
+
+template <class File, class On, class Work>
 status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
   if constexpr (std::is_same_v<On, host_t>) {
     return work(host_executor{});
@@ -50,16 +58,19 @@ status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
   } else {
 #if defined(HIPBLIT_GPU)
     stream_t stream = nullptr;
+    gpu_executor<File> executor;
     if constexpr (std::is_integral_v<On>) {
       if (on != 0) return failure(errc::invalid_argument, "`on` is {}, which is not a stream", on);
     } else if constexpr (std::is_convertible_v<On, stream_t>) {
       stream = on;
+    } else if constexpr (std::is_same_v<On, tuned_stream>) {
+      stream = on.stream;
     } else {
       static_assert(std::is_same_v<On, default_on>,
                     "hipblit: `on` must be a stream or hipblit::host");
     }
-    gpu_executor executor;
-    if (status opened = executor.open(stream); !opened.ok()) return opened;
+    HIPBLIT_TRY(executor.open(stream));
+    if constexpr (std::is_same_v<On, tuned_stream>) executor.row = on.row;
     return work(executor);
 #else
     static_assert(std::is_same_v<On, host_t>,

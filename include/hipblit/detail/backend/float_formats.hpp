@@ -3,16 +3,9 @@
 // The 16-bit floating-point formats as bits, and the vendors' types that hold them.
 
 #include <cstdint>
+#include <type_traits>
 
-#include "hipblit/detail/backend/intrinsics.hpp"
-
-// Declared, not included: the vendors' headers are slow to compile, and only the names are needed.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-struct __half;
-struct __nv_bfloat16;
-struct __hip_bfloat16;
-struct hip_bfloat16;
-// NOLINTEND(bugprone-reserved-identifier)
+#include "hipblit/detail/backend/floats.hpp"
 
 namespace hipblit::detail {
 
@@ -36,17 +29,16 @@ struct binary16 {
 
   HIPBLIT_INLINE static std::uint16_t encode(float value) {
 #if defined(__HIP_DEVICE_COMPILE__)
-    asm("" : "+v"(value));  // or the rounding to float is fused away
-    return bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+    return bit_cast<std::uint16_t>(static_cast<_Float16>(opaque(value)));
 #elif defined(__CUDA_ARCH__)
     std::uint16_t bits;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
     return bits;
 #else
-    const std::uint32_t sign = bit_cast<std::uint32_t>(value) >> 16 & 0x8000;
-    const std::uint32_t rest = bit_cast<std::uint32_t>(value) & 0x7fffffff;
-    std::uint32_t bits = rest > 0x7f800000 ? 0x7e00 : 0x7c00;  // NaN, or too large
-    if (rest < 113U << 23) {                                   // subnormal: a multiple of 2^-24
+    const std::uint32_t sign = float_bits(value) >> 16 & 0x8000;
+    const std::uint32_t rest = float_bits(value) & ~float_sign;
+    std::uint32_t bits = rest > float_infinity ? 0x7e00 : 0x7c00;  // NaN, or too large
+    if (rest < 113U << 23) {                                       // subnormal: a multiple of 2^-24
       bits = static_cast<std::uint32_t>(round_to_int(bit_cast<float>(rest) * 0x1p24F));
     } else if (rest < 143U << 23) {
       bits = (rest - (112U << 23) + 0xfff + (rest >> 13 & 1)) >> 13;
@@ -63,33 +55,31 @@ struct brain16 {
   }
 
   HIPBLIT_INLINE static std::uint16_t encode(float value) {
-    const auto bits = bit_cast<std::uint32_t>(value);
-    const bool nan = (bits & 0x7fffffff) > 0x7f800000;
+    const std::uint32_t bits = float_bits(value);
+    const bool nan = (bits & ~float_sign) > float_infinity;
     return static_cast<std::uint16_t>((nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >>
                                       16);
   }
 };
 
+/// Whether `T` is the class called `name`. The vendors' types are known by name, since their
+/// headers are slow to compile, and a declaration would clash with the typedefs that porting
+/// layers make of the same names.
+template <class T>
+HIPBLIT_HOST_DEVICE constexpr bool is_named(const char* name) {
+  const char* signature = __PRETTY_FUNCTION__;  // ends in "T = NAME]"
+  while (*signature != '\0' && *signature != '=') ++signature;
+  for (signature += 2; *name != '\0' && *signature == *name; ++name) ++signature;
+  return *name == '\0' && *signature == ']';
+}
+
 /// `type` is the format of a 16-bit floating-point type, and void for any other.
 template <class T>
 struct float_format {
-  using type = void;
-};
-template <>
-struct float_format<__half> {
-  using type = binary16;
-};
-template <>
-struct float_format<__nv_bfloat16> {
-  using type = brain16;
-};
-template <>
-struct float_format<__hip_bfloat16> {
-  using type = brain16;
-};
-template <>
-struct float_format<hip_bfloat16> {
-  using type = brain16;
+  static constexpr bool is_half = is_named<T>("__half");
+  static constexpr bool is_brain =
+      is_named<T>("hip_bfloat16") || is_named<T>("__hip_bfloat16") || is_named<T>("__nv_bfloat16");
+  using type = std::conditional_t<is_half, binary16, std::conditional_t<is_brain, brain16, void>>;
 };
 #if defined(HIPBLIT_HIP)
 template <>

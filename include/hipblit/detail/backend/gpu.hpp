@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "hipblit/detail/backend/cuda.hpp"
-#include "hipblit/detail/backend/hip.hpp"
+#include "hipblit/detail/backend/amd.hpp"
+#include "hipblit/detail/backend/nvidia.hpp"
 #include "hipblit/status.hpp"
 
 #if defined(HIPBLIT_GPU)
@@ -20,16 +20,16 @@ struct gpu_block : device_memory {
   bool streaming;
 
   template <class Phase>
-  __device__ void threads(Phase phase) const {
+  HIPBLIT_DEVICE void threads(Phase phase) const {
     phase(static_cast<int>(threadIdx.x));
   }
-  __device__ void barrier() const {
+  HIPBLIT_DEVICE void barrier() const {
     await_staged();
     __syncthreads();
   }
 
   template <class T>
-  __device__ T load(address at) const {
+  HIPBLIT_DEVICE T load(address at) const {
     if constexpr (std::is_same_v<T, chunk>) {
       return load_chunk(at);
     } else {
@@ -37,31 +37,33 @@ struct gpu_block : device_memory {
     }
   }
   template <class T>
-  __device__ void store(address at, T value) const {
+  HIPBLIT_DEVICE void store(address at, T value) const {
     store_word(at, value);
   }
-  __device__ void store(address at, const chunk& value) const { store_chunk(at, value, streaming); }
-  __device__ std::int64_t load_recent(address at) const {
+  HIPBLIT_DEVICE void store(address at, const chunk& value) const {
+    store_chunk(at, value, streaming);
+  }
+  HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
     return *pointer_to<const std::int64_t>(at);
   }
-  __device__ std::int64_t fetch_add(address at, std::int64_t value) const {
+  HIPBLIT_DEVICE std::int64_t fetch_add(address at, std::int64_t value) const {
     using counter = unsigned long long;
     return static_cast<std::int64_t>(
         atomicAdd(pointer_to<counter>(at), static_cast<counter>(value)));
   }
 
   template <class T>
-  __device__ T get(int at) const {
+  HIPBLIT_DEVICE T get(int at) const {
     return *shared<T>(at);
   }
   template <class T>
-  __device__ void put(int at, const T& value) const {
+  HIPBLIT_DEVICE void put(int at, const T& value) const {
     *shared<T>(at) = value;
   }
-  __device__ void stage(int to, address from) const { stage_chunk(shared<chunk>(to), from); }
+  HIPBLIT_DEVICE void stage(int to, address from) const { stage_chunk(shared<chunk>(to), from); }
 
   template <class T>
-  __device__ static T* shared(int at) {
+  static HIPBLIT_DEVICE T* shared(int at) {
     extern __shared__ chunk hipblit_shared_memory[];
     return reinterpret_cast<T*>(reinterpret_cast<char*>(hipblit_shared_memory) + at);
   }
@@ -77,10 +79,10 @@ struct launch_arguments {
   Body body;
 };
 
-template <class Body>
+template <class File, class Body>
 __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     HIPBLIT_KERNEL_ARGUMENT launch_arguments<Body> parameter) {
-  const launch_arguments<Body>& given = device_memory::first_argument(parameter);
+  const launch_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
   if (blockIdx.x >= given.first_waiter) {
     device_memory::await_launches();
     if (blockIdx.x == given.blocks) return;
@@ -90,42 +92,48 @@ __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
 }
 
 /// Uses each call's own result: the runtime's "last error" may be someone else's.
-inline status runtime_status(const char* doing, runtime::error code) {
-  if (code == runtime::success) return {};
-  return failure(errc::runtime, "{} failed: {} (error {})", doing, runtime::describe(code),
+template <class File>
+status runtime_status(const char* doing, typename runtime<File>::error code) {
+  if (code == runtime<File>::success) return {};
+  return failure(errc::runtime, "{} failed: {} (error {})", doing, runtime<File>::describe(code),
                  static_cast<int>(code));
 }
 
+template <class File>
 struct gpu_executor : executor_tag {
-  runtime::stream stream = nullptr;
+  using api = runtime<File>;
+
+  stream_handle stream = nullptr;
   int device = 0;
   const tuning* row = nullptr;
   mutable bool past_earlier_work = false;  ///< some launch of this call has waited for it
 
   /// Finds the current device and its tuning, which is looked up once for each device.
-  status open(runtime::stream on) {
+  status open(stream_handle on) {
     constexpr int cached_devices = 64;
     static std::atomic<const tuning*> cache[cached_devices];
 
     stream = on;
-    runtime::error code = runtime::current_device(device);
-    const bool cached = code == runtime::success && device < cached_devices;
+    typename api::error code = api::current_device(device);
+    const bool cached = code == api::success && device < cached_devices;
     if (cached) row = cache[device].load(std::memory_order_relaxed);
-    if (code == runtime::success && row == nullptr) {
-      code = runtime::find_tuning(device, row);
+    if (code == api::success && row == nullptr) {
+      code = api::find_tuning(device, row);
       if (cached) cache[device].store(row, std::memory_order_relaxed);
     }
-    return runtime_status("finding the GPU", code);
+    return runtime_status<File>("finding the GPU", code);
   }
 
   [[nodiscard]] const tuning& tuned() const { return *row; }
 
-  [[nodiscard]] bool reaches([[maybe_unused]] address at) const {
+  [[nodiscard]] access access_to([[maybe_unused]] address at) const {
 #if defined(HIPBLIT_CHECK_POINTERS)
-    return runtime::reaches(device, pointer_to<const void>(at));
-#else
-    return true;
+    const address on_device = address_of(api::device_pointer(pointer_to<const void>(at)));
+    if (on_device != at && !api::reads_pageable_memory(device)) {
+      return on_device == 0 ? access::denied : access::at_another_address;
+    }
 #endif
+    return access::granted;
   }
 
   /// A call's launches write apart, so they may overlap once one has followed all earlier work.
@@ -144,9 +152,9 @@ struct gpu_executor : executor_tag {
                                  row->streaming_stores, body};
     static_assert(sizeof given <= max_argument_bytes);
     void* arguments[] = {&given};
-    const auto* function = reinterpret_cast<const void*>(&kernel<Body>);
-    return runtime_status("the launch",
-                          runtime::launch(function, blocks, arguments, stream, order));
+    const auto* function = reinterpret_cast<const void*>(&kernel<File, Body>);
+    return runtime_status<File>("the launch",
+                                api::launch(function, blocks, arguments, stream, order));
   }
 };
 

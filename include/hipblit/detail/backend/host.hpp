@@ -59,7 +59,7 @@ struct host_executor : executor_tag {
   const tuning* row = &tuning_for("host");
 
   [[nodiscard]] const tuning& tuned() const { return *row; }
-  static bool reaches(address /*at*/) { return true; }
+  static access access_to(address /*at*/) { return access::granted; }
 
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {

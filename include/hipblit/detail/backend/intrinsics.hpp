@@ -69,36 +69,4 @@ HIPBLIT_INLINE int read_scattered(const int& argument) {
 #endif
 }
 
-/// `a * b` rounded to float, never fused with an addition that follows.
-HIPBLIT_INLINE float multiply_rounded(float a, float b) {
-#if defined(__HIP_DEVICE_COMPILE__)
-  float product = a * b;
-  asm("" : "+v"(product));
-  return product;
-#elif defined(__CUDA_ARCH__)
-  return __fmul_rn(a, b);
-#else
-  const volatile float product = a * b;
-  return product;
-#endif
-}
-
-/// `a / b` rounded as IEEE 754 says. hipcc does that by default; nvcc, unless told to be fast.
-HIPBLIT_INLINE float divide_rounded(float a, float b) {
-#if defined(__CUDA_ARCH__)
-  return __fdiv_rn(a, b);
-#else
-  return a / b;
-#endif
-}
-
-/// The nearest integer, ties to even. `value` must fit an int.
-HIPBLIT_INLINE int round_to_int(float value) {
-#if defined(__CUDA_ARCH__)
-  return __float2int_rn(value);
-#else
-  return static_cast<int>(__builtin_rintf(value));
-#endif
-}
-
 }  // namespace hipblit::detail

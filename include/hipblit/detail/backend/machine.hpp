@@ -66,8 +66,11 @@ enum class launch_order : std::uint8_t {
   alongside,  ///< while the same call's last launch still runs
 };
 
+/// Whether a kernel can use an address.
+enum class access { granted, denied, at_another_address };
+
 /// Base of what runs the bodies of one call. An executor has `tuned()`, `launch(body, grid)` and
-/// `reaches(address)`.
+/// `access_to(address)`.
 struct executor_tag {
   mutable bool several_launches = false;
 

@@ -18,12 +18,12 @@ inline namespace HIPBLIT_BACKEND {
 
 using module_function = hipFunction_t;
 
-inline status launch_module(module_function function, dim3 blocks, dim3 threads,
-                            unsigned shared_bytes, runtime::stream on, void* buffer,
-                            std::size_t size) {
+template <class File>
+status launch_module(module_function function, dim3 blocks, dim3 threads, unsigned shared_bytes,
+                     stream_handle on, void* buffer, std::size_t size) {
   void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
                    HIP_LAUNCH_PARAM_END};
-  return runtime_status(
+  return runtime_status<File>(
       "the launch",
       hipModuleLaunchKernel(function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
                             shared_bytes, on, nullptr, size > 0 ? extra : nullptr));
@@ -33,9 +33,9 @@ inline status launch_module(module_function function, dim3 blocks, dim3 threads,
 
 using module_function = CUfunction;
 
-inline status launch_module(module_function function, dim3 blocks, dim3 threads,
-                            unsigned shared_bytes, runtime::stream on, void* buffer,
-                            std::size_t size) {
+template <class File>
+status launch_module(module_function function, dim3 blocks, dim3 threads, unsigned shared_bytes,
+                     stream_handle on, void* buffer, std::size_t size) {
   void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, buffer, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
                    CU_LAUNCH_PARAM_END};
   const CUresult code =

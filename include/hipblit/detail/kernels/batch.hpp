@@ -80,10 +80,10 @@ struct batch_groups {
 
   /// Copies so many slots of what was read last.
   template <class Block>
-  HIPBLIT_INLINE void copy(const Block& block, int slots) const {
+  HIPBLIT_INLINE void copy(const Block& block, int slot_count) const {
     block.threads([&](int thread) {
       HIPBLIT_ROLLED
-      for (int slot = thread; slot < slots; slot += block_threads) {
+      for (int slot = thread; slot < slot_count; slot += block_threads) {
         int i = 0;  // a binary search, which the group's size being a power of two unrolls
         HIPBLIT_UNROLL
         for (int step = block_threads / 2; step > 0; step /= 2) {
@@ -172,17 +172,17 @@ struct batch_groups_kernel {
 
   batch_groups groups;
   batch_list list;
-  int quota;  ///< the most slots that a block copies itself
+  int quota;  ///< the most slot_count that a block copies itself
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const std::int64_t slots = groups.read(block, block.index, 0);
-    if (slots <= quota) return groups.copy(block, to_int(slots));
+    const std::int64_t slot_count = groups.read(block, block.index, 0);
+    if (slot_count <= quota) return groups.copy(block, to_int(slot_count));
     block.await_launches();
     block.threads([&](int thread) {
       if (thread != 0) return;
       const std::int64_t before = block.fetch_add(
-          list.listed(), batch_list::pack(divide_up(slots, batch_list::share_slots), 1));
+          list.listed(), batch_list::pack(divide_up(slot_count, batch_list::share_slots), 1));
       block.store(list.item(batch_list::groups(before)),
                   batch_list::pack(batch_list::shares(before), block.index));
     });
@@ -209,14 +209,14 @@ struct batch_shares_kernel {
       const std::int64_t item = item_at(last_at_most(batch_list::groups(listed), share, [&](int i) {
         return batch_list::shares(item_at(i));
       }));
-      const std::int64_t slots =
+      const std::int64_t slot_count =
           groups.read(block, batch_list::groups(item),
                       (share - batch_list::shares(item)) * batch_list::share_slots);
       block.threads([&](int thread) {
         if (thread == 0)
           block.put(batch_groups::spare_cell, block.fetch_add(list.shares_taken(), 1));
       });
-      groups.copy(block, to_int(lesser(slots, batch_list::share_slots)));
+      groups.copy(block, to_int(lesser(slot_count, batch_list::share_slots)));
       block.barrier();
     }
   }

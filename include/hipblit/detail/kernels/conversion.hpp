@@ -4,7 +4,6 @@
 // destination from as many lanes of the source, and rounds alike on the host and on any GPU.
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "hipblit/detail/kernels/chunks.hpp"
@@ -22,15 +21,11 @@ using bits_of =
     std::conditional_t<sizeof(T) == 1, std::uint8_t,
                        std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>;
 
-template <class T>
-inline constexpr float smallest = static_cast<float>(std::numeric_limits<T>::min());
-
 /// The bits of the nearest `T`, ties to even. Integers saturate, and take NaN as 0.
 template <class T>
 HIPBLIT_INLINE bits_of<T> rounded_bits(float value) {
   if constexpr (std::is_integral_v<T>) {
-    const float bounded = __builtin_fminf(__builtin_fmaxf(value, smallest<T>), largest<T>);
-    return static_cast<bits_of<T>>(value != value ? 0 : round_to_int(bounded));
+    return static_cast<bits_of<T>>(clamped(round_to_int(value), lowest<T>, highest<T>));
   } else if constexpr (is_small_float<T>) {
     return format_of<T>::encode(value);
   } else {
@@ -60,7 +55,9 @@ struct affine {
   float scale, bias;
 
   /// Two roundings, as NumPy and PyTorch make.
-  HIPBLIT_INLINE float operator()(float x) const { return multiply_rounded(x, scale) + bias; }
+  HIPBLIT_INLINE float operator()(float x) const {
+    return add_rounded(multiply_rounded(x, scale), bias);
+  }
 };
 
 /// `x * scale + bias`, by channel.
@@ -104,7 +101,8 @@ struct requantization {
                                   int /*channel*/) const {
     return convert_lanes<T, T>(in, [&](const vec4<float>& codes, int /*lane*/) {
       return map(codes, [&](float q) {
-        return divide_rounded(multiply_rounded(q - zero_in, scale_in), scale_out) + zero_out;
+        const float real = multiply_rounded(q - zero_in, scale_in);
+        return add_rounded(divide_rounded(real, scale_out), zero_out);
       });
     });
   }

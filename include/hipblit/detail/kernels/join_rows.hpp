@@ -22,7 +22,7 @@ struct join_rows_kernel {
 
   address whole;
   bool splitting;
-  int slots;
+  int slot_count;
   divider<int> row_slots;
 
   // Where the whole has gaps along the join axis, a piece is a stack of equal runs, and starts
@@ -38,7 +38,7 @@ struct join_rows_kernel {
   HIPBLIT_INLINE void operator()(const Block& block) const {
     block.threads([&](int thread) {
       const int index = grid_thread<int>(block, thread);
-      if (index >= slots) return;
+      if (index >= slot_count) return;
       const division<int> in_row = row_slots.divide(index);
       const int entry = pieces.find(table_type::first_slot, in_row.remainder);
 

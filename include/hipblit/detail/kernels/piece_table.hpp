@@ -37,8 +37,8 @@ struct piece_table : piece_fields {
     word[entry * entry_words + which - first_slot] = to_int(value);
   }
 
-  void give_last_slots(std::int64_t slots) {
-    set(count, first_slot, get(count - 1, first_slot) + slots);
+  void give_last_slots(std::int64_t slot_count) {
+    set(count, first_slot, get(count - 1, first_slot) + slot_count);
   }
 
   /// Equal pieces, as in a stack, need no search. In a short table, asking costs more than it

@@ -35,14 +35,14 @@ struct source_plane {
   /// What `count` rows of the destination need, from row `first`.
   [[nodiscard]] HIPBLIT_INLINE strip strip_for(int first, int count, border_mode mode) const {
     if (count >= rows) return {0, span(rows), INT32_MAX};
-    const int lowest = position(direction > 0 ? first : first + count - 1);
-    const stretch<int> even = border_stretch(lowest, rows, mode);
+    const int least = position(direction > 0 ? first : first + count - 1);
+    const stretch<int> even = border_stretch(least, rows, mode);
     const bool turns = even.count < static_cast<unsigned>(count);
     if (turns && mode == border_mode::wrap) {
       return {even.index, span(count) + slip, span(rows - even.index)};
     }
     // Fewer positions than rows turn at most once, at one of the plane's ends.
-    const int last = border_stretch(lowest + count - 1, rows, mode).index;
+    const int last = border_stretch(least + count - 1, rows, mode).index;
     const int low = turns && even.step <= 0 ? 0 : lesser(even.index, last);
     const int high = turns && even.step > 0 ? rows - 1 : greater(even.index, last);
     return {low, span(high - low + 1), INT32_MAX};

@@ -14,7 +14,7 @@ inline constexpr label the_source{"the source"};
 inline constexpr label the_destination{"the destination"};
 
 inline status check_writable(label name, const geometry& form) {
-  HIPBLIT_TRY(form.check(name));
+  HIPBLIT_TRY(form.validate(name));
   if (!overlaps_itself(form)) return {};
   return failure(errc::overlap, "{} overlaps itself: its strides put two elements in one place",
                  name);
@@ -64,8 +64,17 @@ status check_pointer(const Executor& executor, label name, address at, std::int6
       (at > 0) != (at + low > 0) || (at > 0) != (at + high > 0)) {
     return failure(errc::invalid_argument, "{} runs out of the address space", name);
   }
-  if (executor.reaches(at + low) && executor.reaches(at + high - 1)) return {};
-  return failure(errc::invalid_argument, "{} is not in memory that the GPU can reach", name);
+  for (const address end : {at + low, at + high - 1}) {
+    const access found = executor.access_to(end);
+    if (found == access::granted) continue;
+    return failure(
+        errc::invalid_argument,
+        found == access::denied
+            ? "{} is not in memory that the GPU can reach"
+            : "{} has another address on the GPU; pass what hipHostGetDevicePointer gives",
+        name);
+  }
+  return {};
 }
 
 template <class Executor>

@@ -55,7 +55,7 @@ struct join {
 
   status prepare(kind how, const geometry& all, const raw_view_list& parts, int along) {
     splitting = how == kind::split;
-    HIPBLIT_TRY(splitting ? all.check(whole_name()) : check_writable(whole_name(), all));
+    HIPBLIT_TRY(splitting ? all.validate(whole_name()) : check_writable(whole_name(), all));
     HIPBLIT_TRY(check_axis(along, all.rank()));
     HIPBLIT_TRY(pieces.reset(parts.size()));
     whole = all;
@@ -65,7 +65,7 @@ struct join {
     std::int64_t total = 0;
     for (std::int64_t i = 0; i < parts.size(); ++i) {
       const geometry& form = parts[i].form;
-      HIPBLIT_TRY(splitting ? check_writable(piece_name(i), form) : form.check(piece_name(i)));
+      HIPBLIT_TRY(splitting ? check_writable(piece_name(i), form) : form.validate(piece_name(i)));
       HIPBLIT_TRY(check_same_elements(piece_name(i), form, whole_name(), whole));
       HIPBLIT_TRY(
           how == kind::stack
@@ -93,7 +93,7 @@ struct join {
 
   template <class Executor>
   status check_pointers(const Executor& executor, address at_whole, const address_list& at) const {
-    HIPBLIT_TRY(pieces.check());
+    HIPBLIT_TRY(pieces.validate());
     HIPBLIT_TRY(check_pointer_count(at.size(), pieces.size()));
     HIPBLIT_TRY(check_pointer(executor, whole_name(), at_whole, whole));
     for (std::int64_t i = 0; i < at.size(); ++i) {

@@ -41,8 +41,8 @@ HIPBLIT_OUT_OF_LINE status launch_join_rows(const Executor& executor, const join
   });
   body.pieces.prepare_to_find(piece_fields::first_slot);
   body.row_slots = divider<int>(body.pieces.get(body.pieces.count, piece_fields::first_slot));
-  body.slots = to_int(body.row_slots.value * shape.rows());
-  return launch(executor, body, divide_up(body.slots, block_threads));
+  body.slot_count = to_int(body.row_slots.value * shape.rows());
+  return launch(executor, body, divide_up(body.slot_count, block_threads));
 }
 
 }  // namespace hipblit::detail

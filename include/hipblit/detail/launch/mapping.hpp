@@ -84,7 +84,7 @@ struct mapping {
   status prepare_image(const geometry& to, const geometry& from, layout order,
                        const margins& around, const element_type& type, const border& rule) {
     HIPBLIT_TRY(take(to, from));
-    HIPBLIT_TRY(image_axes::check(the_source, src.rank()));
+    HIPBLIT_TRY(image_axes::validate(the_source, src.rank()));
     const image_axes axes = image_axes::of(order, src.rank());
     channel_axis = axes.channel;
     dims leading;
@@ -110,7 +110,7 @@ struct mapping {
   template <class Executor>
   HIPBLIT_OUT_OF_LINE status bind(const Executor& executor, address to, address from,
                                   bool moves_bytes, job& work) const {
-    HIPBLIT_TRY(constant.bytes.check());
+    HIPBLIT_TRY(constant.bytes.validate());
     HIPBLIT_TRY(check_pointer(executor, the_destination, to, dst));
     if (dst.size > 0) HIPBLIT_TRY(check_pointer(executor, the_source, from, src));
     work = job_of(to, from, src, before);
@@ -138,7 +138,7 @@ struct mapping {
  private:
   HIPBLIT_OUT_OF_LINE status take(const geometry& to, const geometry& from) {
     HIPBLIT_TRY(check_writable(the_destination, to));
-    HIPBLIT_TRY(from.check(the_source));
+    HIPBLIT_TRY(from.validate(the_source));
     dst = to;
     src = from;
     channel_axis = dst.rank() - 1;

@@ -17,7 +17,7 @@ struct tiling_recorder : executor_tag {
   const tuning* row;
 
   [[nodiscard]] const tuning& tuned() const { return *row; }
-  static bool reaches(address /*at*/) { return true; }
+  static access access_to(address /*at*/) { return access::granted; }
 
   template <class Body>
   status launch(const Body& /*body*/, const grid& blocks) const {
@@ -60,16 +60,16 @@ class plan_base {
   }
 
   /// Calls `work(executor)`, unless the plan failed.
-  template <class On, class Work>
+  template <class File, class On, class Work>
   hipblit::status run_on(On on, Work work) const {
     if (!ok()) return status_;
-    return attributed(operation_, with_executor(on, work));
+    return attributed(operation_, with_executor<File>(on, work));
   }
 
-  template <class On, class Work>
+  template <class File, class On, class Work>
   [[nodiscard]] hipblit::tiling tiling_on(On on, Work work) const {
     hipblit::tiling noted;
-    static_cast<void>(run_on(on, [&](const auto& executor) {
+    static_cast<void>(run_on<File>(on, [&](const auto& executor) {
       return work(tiling_recorder{{}, &noted, &executor.tuned()});
     }));
     return noted;

@@ -46,7 +46,7 @@ struct ragged {
     HIPBLIT_TRY(items.reset(sources.size()));
     for (std::int64_t i = 0; i < sources.size(); ++i) {
       const geometry& form = sources[i].form;
-      HIPBLIT_TRY(form.check(name(i)));
+      HIPBLIT_TRY(form.validate(name(i)));
       HIPBLIT_TRY(check_same_elements(name(i), form, the_destination, batch));
       HIPBLIT_TRY(
           check_same_rank(name(i), form.rank(), {"an item of the destination"}, slot.dst.rank()));
@@ -81,8 +81,8 @@ struct ragged {
 
   template <class Executor>
   status check_pointers(const Executor& executor, address dst, const address_list& at) const {
-    HIPBLIT_TRY(items.check());
-    HIPBLIT_TRY(slot.constant.bytes.check());
+    HIPBLIT_TRY(items.validate());
+    HIPBLIT_TRY(slot.constant.bytes.validate());
     HIPBLIT_TRY(check_pointer_count(at.size(), items.size()));
     HIPBLIT_TRY(check_pointer(executor, the_destination, dst, batch));
     for (std::int64_t i = 0; i < items.size() && batch.size > 0; ++i) {

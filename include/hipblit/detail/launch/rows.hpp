@@ -71,11 +71,11 @@ struct row_shape {
 /// How many chunks of a run of `slots` each thread takes. One is best while memory sets the pace.
 /// Several share the cost of finding the row, which tells where there is less to read and more to
 /// compute: in jobs that are largely border, and above all in conversions.
-inline std::int64_t chunks_per_thread(std::int64_t slots, std::int64_t job_bytes, bool converts,
-                                      const tuning& tuned) {
+inline std::int64_t chunks_per_thread(std::int64_t slot_count, std::int64_t job_bytes,
+                                      bool converts, const tuning& tuned) {
   const std::int64_t waves =
       job_bytes / (std::int64_t{tuned.resident_blocks} * block_threads * chunk_bytes);
-  const std::int64_t wanted = lesser(slots / (converts ? 8 : 64), tuned.thread_chunks);
+  const std::int64_t wanted = lesser(slot_count / (converts ? 8 : 64), tuned.thread_chunks);
   return floor_power_of_two(lesser(wanted, waves));
 }
 
@@ -124,14 +124,14 @@ HIPBLIT_OUT_OF_LINE status launch_rows(const Executor& executor, const job& work
   std::int64_t group_threads = 0;
   for (int p = 0; p < 3; ++p) {
     const auto [begin, end] = bounds[p];
-    const std::int64_t slots =
+    const std::int64_t slot_count =
         begin == end ? 0 : slots_for(end - begin, work.dst + begin, row.stride_bits);
     const std::int64_t each =
         Op::converts || is_largely_border(work)
-            ? chunks_per_thread(slots, work.bytes(), Op::converts, executor.tuned())
+            ? chunks_per_thread(slot_count, work.bytes(), Op::converts, executor.tuned())
             : 1;
     const std::int64_t threads =
-        each == 1 ? slots : round_up(divide_up(slots, each), sector_bytes / chunk_bytes);
+        each == 1 ? slot_count : round_up(divide_up(slot_count, each), sector_bytes / chunk_bytes);
     body.parts[p] = {static_cast<Index>(begin / body.writer.dest_bytes),
                      static_cast<Index>(end / body.writer.dest_bytes),
                      static_cast<Index>(group_threads), divider<Index>(greater(threads, 1))};

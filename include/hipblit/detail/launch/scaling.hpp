@@ -22,7 +22,7 @@ class scaling {
     HIPBLIT_TRY(factors_.reset(greater(scales.size(), biases.size())));
     for (std::int64_t c = 0; c < factors_.size(); ++c) {
       factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
-      if (__builtin_isfinite(factors_[c].scale) && __builtin_isfinite(factors_[c].bias)) continue;
+      if (is_finite(factors_[c].scale) && is_finite(factors_[c].bias)) continue;
       return failure(errc::invalid_argument,
                      "channel {} has scale {} and bias {}, but both must be finite", c,
                      factors_[c].scale, factors_[c].bias);
@@ -30,15 +30,14 @@ class scaling {
 
     const constant_values given = shape.constant;
     const std::int64_t count = greater(given.count(), factors_.size());
-    HIPBLIT_TRY(given.bytes.check());
+    HIPBLIT_TRY(given.bytes.validate());
     HIPBLIT_TRY(shape.constant.bytes.reset(count * std::int64_t{sizeof(Dst)}));
     shape.constant.type = element_type::of<Dst>(sizeof(Dst));
     for (std::int64_t c = 0; c < count; ++c) {
-      const double value =
-          given.count() == 0
-              ? 0
-              : given.type.read(&given.bytes[c % given.count() * given.type.bytes]).real;
-      const bits_of<Dst> bits = rounded_bits<Dst>(factor(c)(static_cast<float>(value)));
+      const number value =
+          given.count() == 0 ? number{}
+                             : given.type.read(&given.bytes[c % given.count() * given.type.bytes]);
+      const bits_of<Dst> bits = rounded_bits<Dst>(factor(c)(value.as<float>()));
       std::memcpy(&shape.constant.bytes[c * std::int64_t{sizeof bits}], &bits, sizeof bits);
     }
     return {};
@@ -46,7 +45,7 @@ class scaling {
 
   template <class Executor>
   status run(const Executor& executor, const mapping& shape, address dst, address src) const {
-    HIPBLIT_TRY(factors_.check());
+    HIPBLIT_TRY(factors_.validate());
     job work;
     HIPBLIT_TRY(shape.bind(executor, dst, src, false, work));
     HIPBLIT_TRY(check_aligned(the_destination, dst, shape.dst));
@@ -72,7 +71,7 @@ class scaling {
  private:
   template <class Floats>
   static status check_count(const char* what, const Floats& values, std::int64_t channels) {
-    HIPBLIT_TRY(values.check());
+    HIPBLIT_TRY(values.validate());
     if (values.size() == 1 || (values.size() == channels && channels > 0)) return {};
     return failure(errc::shape_mismatch, "there are {} {} for {} channels", values.size(), what,
                    channels);

@@ -32,7 +32,7 @@ struct constant_values {
   /// Becomes `given`, as elements of `target`, for a view of so many `channels`.
   HIPBLIT_OUT_OF_LINE status resolve(const constant_values& given, const element_type& target,
                                      std::int64_t channels) {
-    HIPBLIT_TRY(given.bytes.check());
+    HIPBLIT_TRY(given.bytes.validate());
     if (given.listed && given.count() != channels) {
       return failure(errc::shape_mismatch, "the constant has {} values, but there are {} channels",
                      given.count(), channels);
@@ -74,7 +74,8 @@ struct constant_values {
     }
     const number n = type.read(value);
     if (target.write(n, out)) return {};
-    return failure(errc::invalid_argument, "the constant {} does not fit the element type", n.real);
+    return failure(errc::invalid_argument, "the constant {} does not fit the element type",
+                   n.as<double>());
   }
 };
 

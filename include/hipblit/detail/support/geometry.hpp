@@ -49,7 +49,7 @@ struct geometry {
   [[nodiscard]] bool ok() const { return flaw.code == errc::ok; }
   [[nodiscard]] std::int64_t bytes() const { return size * element_bytes; }
 
-  HIPBLIT_OUT_OF_LINE status check(label name) const {
+  HIPBLIT_OUT_OF_LINE status validate(label name) const {
     if (ok()) return {};
     const status rest =
         failure(flaw.code, flaw.text, flaw.values[0], flaw.values[1], flaw.values[2]);

@@ -3,6 +3,7 @@
 // Integer helpers for both host and device, where the standard library's are not available.
 
 #include <cstdint>
+#include <limits>
 
 #include "hipblit/detail/backend/compiler.hpp"
 
@@ -32,6 +33,12 @@ template <class T>
 HIPBLIT_INLINE constexpr T magnitude(T value) {
   return value < 0 ? -value : value;
 }
+
+// In brackets, because Windows makes macros of `min` and `max`.
+template <class T>
+inline constexpr T lowest = (std::numeric_limits<T>::min)();
+template <class T>
+inline constexpr T highest = (std::numeric_limits<T>::max)();
 
 // These take values that are not negative.
 template <class T>

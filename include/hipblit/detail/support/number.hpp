@@ -1,40 +1,64 @@
 #pragma once
 
-// Carries a constant from the type that the caller wrote to a view's element type.
+// Carries a constant from the type that the caller wrote to a view's element type. It is all
+// integer arithmetic, so a value rounds once and no compiler flag changes the result.
 
-#include <cfloat>
 #include <cstdint>
 #include <cstring>
 #include <limits>
 #include <type_traits>
 
+#include "hipblit/detail/support/math.hpp"
 #include "hipblit/float16.hpp"
 
 namespace hipblit::detail {
 
-struct number {
-  bool whole = false;  ///< an integer, which `bits` holds exactly in two's complement
-  std::uint64_t bits = 0;
-  double real = 0;
+/// The fields of a binary floating-point type of up to 64 bits.
+struct float_fields {
+  int exponent_bits, fraction_bits;
 
-  static number of(double real) {
-    if (!(real >= -0x1p63 && real < 0x1p64) || real != __builtin_trunc(real)) {
-      return {false, 0, real};
-    }
-    const auto bits = static_cast<std::uint64_t>(__builtin_fabs(real));
-    return {true, real < 0 ? 0 - bits : bits, real};
+  template <class T>
+  static constexpr float_fields of() {
+    if (sizeof(T) > 2) return sizeof(T) == 4 ? float_fields{8, 23} : float_fields{11, 52};
+    return std::is_same_v<format_of<T>, brain16> ? float_fields{8, 7} : float_fields{5, 10};
   }
+
+  [[nodiscard]] constexpr std::uint64_t unit() const { return std::uint64_t{1} << fraction_bits; }
+  [[nodiscard]] constexpr std::uint64_t sign() const { return unit() << exponent_bits; }
+  [[nodiscard]] constexpr std::uint64_t infinity() const { return sign() - unit(); }
+  /// The power of two of the smallest number.
+  [[nodiscard]] constexpr int least_power() const {
+    return 2 - (1 << (exponent_bits - 1)) - fraction_bits;
+  }
+};
+
+/// `digits * 2^power`, with a sign.
+struct number {
+  bool negative = false;
+  bool finite = true;  ///< otherwise `digits` is 0 for infinity, or a NaN's payload in its top bits
+  std::uint64_t digits = 0;
+  int power = 0;
 
   template <class T>
   static number read(const void* bytes) {
     T value;
     std::memcpy(static_cast<void*>(&value), bytes, sizeof(T));
-    if constexpr (std::is_integral_v<T>) {
-      return {true, static_cast<std::uint64_t>(+value), static_cast<double>(value)};
-    } else if constexpr (is_small_float<T>) {
-      return of(static_cast<double>(to_float(value)));
+    if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+      const auto bits = static_cast<std::uint64_t>(+value);
+      const bool below_zero = std::is_signed_v<T> && bits >> 63 != 0;
+      return {below_zero, true, below_zero ? 0 - bits : bits, 0};
+    } else if constexpr (sizeof(T) <= 8) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, bytes, sizeof(T));
+      return decode(opaque(bits), float_fields::of<T>());
     } else {
-      return of(static_cast<double>(value));
+      const auto nearby = static_cast<double>(value);
+      number result = read<double>(&nearby);
+      if (!result.finite) return result;
+      const long double fraction = __builtin_frexpl(static_cast<long double>(value), &result.power);
+      result.digits = static_cast<std::uint64_t>(__builtin_fabsl(fraction) * 0x1p64L);
+      result.power -= 64;
+      return result;
     }
   }
 
@@ -42,28 +66,82 @@ struct number {
   /// overflow.
   template <class T>
   static bool write(const number& n, void* bytes) {
-    const auto put = [bytes](const T& value) {
-      std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T));
-      return true;
-    };
+    std::uint64_t bits = 0;
     if constexpr (std::is_integral_v<T>) {
-      using limits = std::numeric_limits<T>;
-      const bool fits = n.real < 0 ? static_cast<std::int64_t>(n.bits) >=
-                                         static_cast<std::int64_t>(+limits::min())
-                                   : n.bits <= static_cast<std::uint64_t>(limits::max());
-      return n.whole && fits && put(static_cast<T>(n.bits));
-    } else if constexpr (sizeof(T) > sizeof(float)) {
-      return put(static_cast<T>(n.real));
+      if (!n.to_integer(bits)) return false;
+      const bool below_zero = n.negative && bits != 0;
+      if (below_zero) --bits;  // now its complement
+      constexpr int width = lesser(std::numeric_limits<T>::digits, 64);
+      if ((below_zero && !std::is_signed_v<T>) || bits >> (width - 1) > 1) return false;
+      const auto value = static_cast<T>(below_zero ? static_cast<T>(-1) - static_cast<T>(bits)
+                                                   : static_cast<T>(bits));
+      std::memcpy(bytes, &value, sizeof(T));
+    } else if constexpr (sizeof(T) <= 8) {
+      if (!n.encode(float_fields::of<T>(), bits)) return false;
+      std::memcpy(bytes, &bits, sizeof(T));
     } else {
-      const bool finite = __builtin_isfinite(n.real) != 0;
-      if (finite && __builtin_fabs(n.real) > static_cast<double>(FLT_MAX)) return false;
-      if constexpr (is_small_float<T>) {
-        const T rounded = to_small_float<T>(static_cast<float>(n.real));
-        return (__builtin_isfinite(to_float(rounded)) != 0) == finite && put(rounded);
-      } else {
-        return put(static_cast<float>(n.real));
-      }
+      const T size = __builtin_ldexpl(static_cast<T>(n.digits), n.power);
+      const T value = n.finite && n.digits != 0 ? (n.negative ? -size : size) : n.as<double>();
+      std::memcpy(bytes, &value, sizeof(T));
     }
+    return true;
+  }
+
+  /// For a `T` that is known to be wide enough.
+  template <class T>
+  [[nodiscard]] T as() const {
+    T value{};
+    write<T>(*this, &value);
+    return value;
+  }
+
+ private:
+  static number decode(std::uint64_t bits, float_fields form) {
+    const bool below_zero = (bits & form.sign()) != 0;
+    const std::uint64_t fraction = bits % form.unit();
+    if ((bits & form.infinity()) == form.infinity()) {
+      return {below_zero, false, fraction << (64 - form.fraction_bits), 0};
+    }
+    const int exponent = to_int(bits % form.sign() / form.unit());
+    return {below_zero, true, exponent > 0 ? form.unit() + fraction : fraction,
+            form.least_power() + greater(exponent - 1, 0)};
+  }
+
+  /// The nearest value of a form, ties to even. False if that overflows.
+  bool encode(float_fields form, std::uint64_t& bits) const {
+    bits = 0;
+    if (!finite) {
+      bits = form.infinity() | digits >> (64 - form.fraction_bits) |
+             (digits != 0 ? form.unit() / 2 : 0);
+    } else if (digits != 0) {
+      const int top = power + 63 - __builtin_clzll(digits);
+      const int step = greater(top - form.fraction_bits, form.least_power());
+      // A carry out of the fraction raises the exponent, as it should.
+      bits = static_cast<std::uint64_t>(step - form.least_power()) * form.unit() + rounded_to(step);
+      if (bits >= form.infinity()) return false;
+    }
+    if (negative) bits |= form.sign();
+    return true;
+  }
+
+  /// How many times `2^step` this is, to the nearest and ties to even.
+  [[nodiscard]] std::uint64_t rounded_to(int step) const {
+    const int dropped = step - power;
+    if (dropped <= 0) return digits << -dropped;
+    if (dropped > 64) return 0;
+    const std::uint64_t kept = digits >> (dropped - 1) >> 1;
+    const std::uint64_t rest = digits << (64 - dropped);
+    constexpr std::uint64_t half = std::uint64_t{1} << 63;
+    return kept + (rest > half || (rest == half && kept % 2 == 1) ? 1 : 0);
+  }
+
+  /// The magnitude, if it is whole and fits 64 bits.
+  bool to_integer(std::uint64_t& size) const {
+    size = 0;
+    if (!finite || digits == 0) return finite;
+    if (-power > __builtin_ctzll(digits) || power > __builtin_clzll(digits)) return false;
+    size = rounded_to(0);
+    return true;
   }
 };
 

@@ -11,7 +11,7 @@
 namespace hipblit::detail {
 
 /// An array of plain data that uses the heap only past `Inline` items, and never throws: when
-/// memory runs out it is left empty, and `check()` says so.
+/// memory runs out it is left empty, and `validate()` says so.
 template <class T, std::int64_t Inline>
 class small_vector {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -36,10 +36,10 @@ class small_vector {
                           : nullptr;
     failed_ = size > Inline && heap_ == nullptr;
     size_ = failed_ ? 0 : size;
-    return check();
+    return validate();
   }
 
-  status check() const {
+  status validate() const {
     return failed_ ? status(errc::out_of_memory, "no host memory for a list this long") : status();
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What is particular to CUDA on NVIDIA. hip.hpp has the same names.
+// What is particular to CUDA on NVIDIA. amd.hpp has the same names.
 
 #include <cstdio>
 
@@ -15,6 +15,8 @@
 #define HIPBLIT_KERNEL_ARGUMENT const __grid_constant__
 #endif
 
+#define HIPBLIT_IN_PLACE(parameter) parameter
+
 // Where 2,048 threads fit a multiprocessor, holding the lean kernels to that many keeps enough
 // loads in flight.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
@@ -27,8 +29,10 @@
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
+using stream_handle = cudaStream_t;
+
+template <class File>
 struct runtime {
-  using stream = cudaStream_t;
   using error = cudaError_t;
   static constexpr error success = cudaSuccess;
 
@@ -47,7 +51,7 @@ struct runtime {
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on,
+  static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on,
                       [[maybe_unused]] launch_order order) {
     const auto count = static_cast<unsigned>(blocks.blocks);
     const auto shared_bytes = static_cast<std::size_t>(blocks.shared_bytes);
@@ -69,38 +73,36 @@ struct runtime {
   }
 
   /// A graph gets plain launches, since not all calls that read graphs accept other edges.
-  static bool is_captured(stream on) {
+  static bool is_captured(stream_handle on) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     return cudaStreamIsCapturing(on, &capture) != success || capture != cudaStreamCaptureStatusNone;
   }
 
-  static bool reaches(int device, const void* pointer) {
-    int pageable = 0;
-    if (cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device) == success &&
-        pageable != 0)
-      return true;
+  static bool reads_pageable_memory(int device) {
+    int yes = 0;
+    return cudaDeviceGetAttribute(&yes, cudaDevAttrPageableMemoryAccess, device) == success &&
+           yes != 0;
+  }
+
+  /// Null for memory that CUDA does not know.
+  static const void* device_pointer(const void* pointer) {
     cudaPointerAttributes attributes{};
-    return cudaPointerGetAttributes(&attributes, pointer) == success &&
-           attributes.devicePointer != nullptr;
+    return cudaPointerGetAttributes(&attributes, pointer) == success ? attributes.devicePointer
+                                                                     : nullptr;
   }
 };
 
 struct device_memory {
   static constexpr bool loads_unaligned = false;
 
-  template <class Body>
-  __device__ static const Body& first_argument(const Body& parameter) {
-    return parameter;
-  }
-
   // No kernel uses a byte that it has written, so the read-only path is safe.
   template <class T>
-  __device__ static T load_word(address at) {
+  static HIPBLIT_DEVICE T load_word(address at) {
     return __ldg(pointer_to<const T>(at));
   }
   // Spelled out, because nvcc cannot tell that a number is a global address.
   template <class T>
-  __device__ static void store_word(address at, T value) {
+  static HIPBLIT_DEVICE void store_word(address at, T value) {
     const auto word = static_cast<std::uint32_t>(value);
     if constexpr (sizeof(T) == 1) {
       asm volatile("st.global.u8 [%0], %1;" ::"l"(at), "r"(word) : "memory");
@@ -113,19 +115,21 @@ struct device_memory {
     }
   }
 
-  __device__ static bool all(bool condition) { return __all_sync(__activemask(), condition) != 0; }
+  static HIPBLIT_DEVICE bool all(bool condition) {
+    return __all_sync(__activemask(), condition) != 0;
+  }
 
-  __device__ static void prefetch(address at) {
+  static HIPBLIT_DEVICE void prefetch(address at) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
   }
 
-  __device__ static chunk load_chunk(address at) {
+  static HIPBLIT_DEVICE chunk load_chunk(address at) {
     const uint4 value = load_word<uint4>(at);
     return {{value.x, value.y, value.z, value.w}};
   }
 
   // Spelled out, because nvcc splits a plain store into words when a narrower one is near.
-  __device__ static void store_chunk(address at, const chunk& c, bool streaming) {
+  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool streaming) {
     if (streaming)
       return __stcs(pointer_to<uint4>(at), uint4{c.word[0], c.word[1], c.word[2], c.word[3]});
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(at), "r"(c.word[0]),
@@ -135,22 +139,24 @@ struct device_memory {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   // Asynchronous, so that a thread has all of its loads in flight at no cost in registers.
-  __device__ static void stage_chunk(chunk* to, address from) {
+  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) {
     const auto offset = static_cast<unsigned>(__cvta_generic_to_shared(to));
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(offset), "l"(from) : "memory");
   }
-  __device__ static void await_staged() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+  static HIPBLIT_DEVICE void await_staged() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 #else
-  __device__ static void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
-  __device__ static void await_staged() {}
+  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
+  static HIPBLIT_DEVICE void await_staged() {}
 #endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  __device__ static void admit_next_launch() { asm volatile("griddepcontrol.launch_dependents;"); }
-  __device__ static void await_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+  static HIPBLIT_DEVICE void admit_next_launch() {
+    asm volatile("griddepcontrol.launch_dependents;");
+  }
+  static HIPBLIT_DEVICE void await_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 #else
-  __device__ static void admit_next_launch() {}
-  __device__ static void await_launches() {}
+  static HIPBLIT_DEVICE void admit_next_launch() {}
+  static HIPBLIT_DEVICE void await_launches() {}
 #endif
 };
 

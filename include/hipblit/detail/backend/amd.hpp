@@ -1,6 +1,6 @@
 #pragma once
 
-// What is particular to HIP on AMD. cuda.hpp has the same names.
+// What is particular to HIP on AMD. nvidia.hpp has the same names.
 
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
@@ -10,11 +10,22 @@
 #define HIPBLIT_KERNEL_ARGUMENT const
 #define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(block_threads)
 
+// A kernel's one parameter, read where the launch put it. Given the parameter itself, the compiler
+// may copy a table that is indexed at run time to scratch memory, once for every thread. This is a
+// macro because the builtin gives null in any function but a kernel, unless that is inlined.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define HIPBLIT_IN_PLACE(parameter) (*(decltype(&parameter))__builtin_amdgcn_kernarg_segment_ptr())
+#else
+#define HIPBLIT_IN_PLACE(parameter) parameter
+#endif
+
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
+using stream_handle = hipStream_t;
+
+template <class File>
 struct runtime {
-  using stream = hipStream_t;
   using error = hipError_t;
   static constexpr error success = hipSuccess;
 
@@ -28,71 +39,61 @@ struct runtime {
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream on,
+  static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on,
                       launch_order /*order*/) {
     return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)), dim3(block_threads),
                            arguments, static_cast<std::size_t>(blocks.shared_bytes), on);
   }
 
-  static bool reaches(int device, const void* pointer) {
-    int pageable = 0;
-    if (hipDeviceGetAttribute(&pageable, hipDeviceAttributePageableMemoryAccess, device) ==
-            success &&
-        pageable != 0)
-      return true;
-    // Memory that HIP does not know is an error before ROCm 6, and has no device address since.
+  static bool reads_pageable_memory(int device) {
+    int yes = 0;
+    return hipDeviceGetAttribute(&yes, hipDeviceAttributePageableMemoryAccess, device) == success &&
+           yes != 0;
+  }
+
+  /// Null for memory that HIP does not know, which before ROCm 6 is an error.
+  static const void* device_pointer(const void* pointer) {
     hipPointerAttribute_t attributes{};
-    return hipPointerGetAttributes(&attributes, pointer) == success &&
-           attributes.devicePointer != nullptr;
+    return hipPointerGetAttributes(&attributes, pointer) == success ? attributes.devicePointer
+                                                                    : nullptr;
   }
 };
+
+using words = std::uint32_t __attribute__((ext_vector_type(4)));
+typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
 
 struct device_memory {
   static constexpr bool loads_unaligned = true;
 
-  using words = std::uint32_t __attribute__((ext_vector_type(4)));
-  typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
-
   // Told that an address is global, the compiler avoids the slower flat instructions.
   template <class T>
-  __device__ static auto global(address at) {
+  static HIPBLIT_DEVICE auto global(address at) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<__attribute__((address_space(1))) T*>(at);
   }
 
-  // The first argument, read where the launch put it. Given the parameter, the compiler may copy a
-  // table that is indexed at run time to scratch memory, once for every thread.
-  template <class Body>
-  __device__ static const Body& first_argument([[maybe_unused]] const Body& parameter) {
-#if defined(__HIP_DEVICE_COMPILE__)
-    return *(const Body*)__builtin_amdgcn_kernarg_segment_ptr();
-#else
-    return parameter;
-#endif
-  }
-
   template <class T>
-  __device__ static T load_word(address at) {
+  static HIPBLIT_DEVICE T load_word(address at) {
     return *global<const T>(at);
   }
   template <class T>
-  __device__ static void store_word(address at, T value) {
+  static HIPBLIT_DEVICE void store_word(address at, T value) {
     *global<T>(at) = value;
   }
 
-  __device__ static chunk load_chunk(address at) {
+  static HIPBLIT_DEVICE chunk load_chunk(address at) {
     const words value = *global<const words>(at);
     return {{value.x, value.y, value.z, value.w}};
   }
 
-  __device__ static chunk load_unaligned(address at) {
+  static HIPBLIT_DEVICE chunk load_unaligned(address at) {
     // Not through global(): a template argument would lose the type's alignment.
     using pointer = const __attribute__((address_space(1))) unaligned_words*;
     const words value = *reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
     return {{value.x, value.y, value.z, value.w}};
   }
 
-  __device__ static void store_chunk(address at, const chunk& c, bool streaming) {
+  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool streaming) {
     const words value = {c.word[0], c.word[1], c.word[2], c.word[3]};
     if (streaming) {
       // The empty statements keep the optimiser from merging the two stores into a plain one.
@@ -104,11 +105,11 @@ struct device_memory {
     }
   }
 
-  __device__ static void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
-  __device__ static void await_staged() {}
-  __device__ static void prefetch(address /*at*/) {}
-  __device__ static void admit_next_launch() {}
-  __device__ static void await_launches() {}
+  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
+  static HIPBLIT_DEVICE void await_staged() {}
+  static HIPBLIT_DEVICE void prefetch(address /*at*/) {}
+  static HIPBLIT_DEVICE void admit_next_launch() {}
+  static HIPBLIT_DEVICE void await_launches() {}
 };
 
 }  // namespace HIPBLIT_BACKEND

@@ -1,0 +1,123 @@
+#pragma once
+
+// Single steps of IEEE 754 arithmetic that give the same bits under any flags. `-ffast-math` would
+// otherwise fuse steps, divide roughly, assume that there is no NaN, and flush subnormal numbers.
+
+#include <cstdint>
+
+#include "hipblit/detail/backend/intrinsics.hpp"
+
+namespace hipblit::detail {
+
+/// The same integer, of which the optimiser then knows nothing.
+template <class Bits>
+HIPBLIT_INLINE Bits opaque(Bits bits) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  asm("" : "+v"(bits));
+  return bits;
+#elif defined(__CUDA_ARCH__)
+  return bits;  // nvcc assumes nothing about NaN, and every step below is spelled out
+#else
+  const volatile Bits stored = bits;
+  return stored;
+#endif
+}
+
+HIPBLIT_INLINE std::uint32_t float_bits(float value) {
+  return opaque(bit_cast<std::uint32_t>(value));
+}
+HIPBLIT_INLINE float opaque(float value) { return bit_cast<float>(float_bits(value)); }
+
+inline constexpr std::uint32_t float_sign = 0x80000000;
+inline constexpr std::uint32_t float_infinity = 0x7f800000;
+
+HIPBLIT_INLINE bool is_finite(float value) {
+  return (float_bits(value) & ~float_sign) < float_infinity;
+}
+HIPBLIT_INLINE float negative_zero() { return bit_cast<float>(opaque(float_sign)); }
+
+#if defined(__HIP_DEVICE_COMPILE__)
+
+HIPBLIT_INLINE float add_rounded(float a, float b) { return opaque(a + b); }
+HIPBLIT_INLINE float multiply_rounded(float a, float b) { return opaque(a * b); }
+
+/// The steps that the compiler takes when it is not told to be fast.
+HIPBLIT_INLINE float divide_rounded(float a, float b) {
+  bool rescales = false;
+  const float divisor = __builtin_amdgcn_div_scalef(a, b, false, &rescales);
+  const float dividend = __builtin_amdgcn_div_scalef(a, b, true, &rescales);
+  const auto fused = [](float x, float y, float z) { return opaque(__builtin_fmaf(x, y, z)); };
+  float inverse = __builtin_amdgcn_rcpf(divisor);
+  inverse = fused(fused(-divisor, inverse, 1), inverse, inverse);
+  float quotient = multiply_rounded(dividend, inverse);
+  quotient = fused(fused(-divisor, quotient, dividend), inverse, quotient);
+  quotient =
+      __builtin_amdgcn_div_fmasf(fused(-divisor, quotient, dividend), inverse, quotient, rescales);
+  return __builtin_amdgcn_div_fixupf(quotient, b, a);
+}
+
+HIPBLIT_INLINE int round_to_int(float value) {
+  int result;
+  asm("v_cvt_i32_f32 %0, %1" : "=v"(result) : "v"(__builtin_rintf(value)));
+  return result;
+}
+
+#elif defined(__CUDA_ARCH__)
+
+HIPBLIT_INLINE float add_rounded(float a, float b) {
+  asm("add.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+HIPBLIT_INLINE float multiply_rounded(float a, float b) {
+  asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+HIPBLIT_INLINE float divide_rounded(float a, float b) {
+  asm("div.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+HIPBLIT_INLINE int round_to_int(float value) { return __float2int_rn(value); }
+
+#else
+
+// A program that is linked with `-ffast-math` has its processor flush subnormal floats. So the host
+// works in double, where none of these values is subnormal. A double has over twice the digits, so
+// rounding twice gives what rounding once would.
+
+HIPBLIT_INLINE double opaque(double value) {
+  return bit_cast<double>(opaque(bit_cast<std::uint64_t>(value)));
+}
+
+HIPBLIT_INLINE double widened(float value) {
+  const std::uint32_t bits = float_bits(value);
+  if ((bits & float_infinity) != 0) return opaque(static_cast<double>(value));
+  const auto size = bit_cast<std::uint64_t>((bits & ~float_sign) * 0x1p-149);
+  return bit_cast<double>(opaque(size | std::uint64_t{bits & float_sign} << 32));
+}
+
+HIPBLIT_INLINE float narrowed(double value) {
+  const auto bits = opaque(bit_cast<std::uint64_t>(value));
+  const std::uint64_t size = bits << 1 >> 1;
+  if (size >= bit_cast<std::uint64_t>(0x1p-126)) return static_cast<float>(bit_cast<double>(bits));
+  const auto steps = static_cast<std::uint32_t>(__builtin_rint(bit_cast<double>(size) * 0x1p149));
+  return bit_cast<float>(opaque(steps | (static_cast<std::uint32_t>(bits >> 32) & float_sign)));
+}
+
+HIPBLIT_INLINE float add_rounded(float a, float b) { return narrowed(widened(a) + widened(b)); }
+HIPBLIT_INLINE float multiply_rounded(float a, float b) {
+  return narrowed(widened(a) * widened(b));
+}
+HIPBLIT_INLINE float divide_rounded(float a, float b) { return narrowed(widened(a) / widened(b)); }
+
+/// The nearest int, ties to even. It saturates, and takes NaN as 0.
+HIPBLIT_INLINE int round_to_int(float value) {
+  const std::uint32_t bits = float_bits(value);
+  if ((bits & ~float_sign) > float_infinity) return 0;
+  if ((bits & ~float_sign) >= bit_cast<std::uint32_t>(0x1p31F))
+    return bits < float_sign ? INT32_MAX : INT32_MIN;
+  return static_cast<int>(__builtin_rintf(value));
+}
+
+#endif
+
+}  // namespace hipblit::detail
