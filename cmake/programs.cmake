@@ -3,6 +3,7 @@
 set(HIPBLIT_BACKEND host CACHE STRING "What builds the programs: host, hip or cuda")
 set(HIPBLIT_ARCHITECTURES "" CACHE STRING "GPUs to build for, such as gfx90a or 90")
 option(HIPBLIT_SANITIZE "Build the host's tests with ASan and UBSan" OFF)
+option(HIPBLIT_EMULATE "Run the hip back end's tests on the emulator" OFF)
 option(HIPBLIT_WERROR "Make warnings errors" OFF)
 
 enable_language(CXX)
@@ -16,7 +17,8 @@ add_library(hipblit_programs INTERFACE)
 target_link_libraries(hipblit_programs INTERFACE hipblit::hipblit Threads::Threads)
 target_include_directories(hipblit_programs INTERFACE ${PROJECT_SOURCE_DIR})
 set(warnings -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${HIPBLIT_WERROR}>:-Werror>)
-target_compile_options(hipblit_programs INTERFACE -O2 "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+target_compile_options(hipblit_programs INTERFACE
+  $<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNOPTIMISED>>>:-O2> "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
 # For programs that compile and load kernels at run time.
 add_library(hipblit_rtc INTERFACE)
@@ -66,10 +68,35 @@ function(hipblit_program name)
   hipblit_sources(${name} ${ARGN})
 endfunction()
 
-# A test that needs a GPU, and is reported as skipped without one.
+# A test that needs a GPU, and is reported as skipped without one. The emulator plays the first
+# architecture.
 function(hipblit_gpu_test name)
-  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/if-gpu ${HIPBLIT_BACKEND} ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+  if(HIPBLIT_EMULATE)
+    list(GET HIPBLIT_ARCHITECTURES 0 first)
+    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/emulate ${first} ${ARGN})
+  else()
+    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/if-gpu ${HIPBLIT_BACKEND} ${ARGN})
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# The same as NAME-on-gpu, or as NAME-on-ARCHITECTURE for each one that is emulated. There each
+# kernel that has MUST_LAUNCH in its name must be launched.
+function(hipblit_test_on_each_gpu name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" MUST_LAUNCH COMMAND)
+  if(NOT HIPBLIT_EMULATE)
+    hipblit_gpu_test(${name}-on-gpu ${given_COMMAND})
+    return()
+  endif()
+  foreach(HIPBLIT_ARCHITECTURES IN LISTS HIPBLIT_ARCHITECTURES)
+    hipblit_gpu_test(${name}-on-${HIPBLIT_ARCHITECTURES} ${given_COMMAND})
+    if(given_MUST_LAUNCH)
+      # HIP otherwise loads only the files whose kernels are used.
+      set_tests_properties(${name}-on-${HIPBLIT_ARCHITECTURES} PROPERTIES ENVIRONMENT
+        "HIPBLIT_EMULATOR_MUST_LAUNCH=${given_MUST_LAUNCH};HIP_ENABLE_DEFERRED_LOADING=0")
+    endif()
+  endforeach()
 endfunction()
 
 # A test that cannot be built here, and says why.

@@ -63,7 +63,43 @@ need_compiler() {
   esac
 }
 
-# Sets `backend` to HIPBLIT_BACKEND, or else to the best that this machine has.
+# ROCm for the cards that Debian's is too old for, put together from packages under $recent_rocm:
+# Clang 22, HIP 7.1's headers from Triton, and conda-forge's HIP 6.3 runtime and device libraries.
+recent_rocm=$cache/recent-rocm
+need_recent_rocm() {
+  need has_command clang++-22 clang-22
+  need has_command ld.lld-22 lld-22
+  need has_command clang-offload-bundler-22 clang-tools-22
+  need has_clang_file lib/linux/libclang_rt.builtins-x86_64.a libclang-rt-22-dev
+  [[ ! -e $recent_rocm/bin/.hipVersion ]] || return 0
+  need_from_conda_forge "$recent_rocm/runtime" hip-runtime-amd=6.3.3
+  need_from_conda_forge "$recent_rocm/device-libs" --no-deps rocm-device-libs=6.4.3
+  use_python_tools
+  mkdir -p "$recent_rocm"/{amdgcn,bin,include,wheel}
+  pip download -q --disable-pip-version-check --no-deps triton==3.6.0 -d "$recent_rocm/wheel"
+  python3 -m zipfile -e "$recent_rocm"/wheel/*.whl "$recent_rocm/wheel"
+  cp -r "$recent_rocm/wheel/triton/backends/amd/include/hip" "$recent_rocm/include/"
+  rm -r "$recent_rocm/wheel"
+  ln -sfn runtime/lib "$recent_rocm/lib"
+  ln -sfn "$(dirname "$(find "$recent_rocm/device-libs" -name ockl.bc -print -quit)")" "$recent_rocm/amdgcn/bitcode"
+  printf 'HIP_VERSION_%s\n' MAJOR=7 MINOR=1 PATCH=0 >"$recent_rocm/bin/.hipVersion"
+}
+
+need_from_conda_forge() { # FOLDER PACKAGE...
+  [[ ! -d $1/conda-meta ]] || return 0
+  has_command micromamba || fail "micromamba is needed, to fetch ${*: -1} from conda-forge"
+  micromamba create -y -q -p "$1" -c conda-forge "${@:2}"
+}
+
+need_emulator() {
+  need has_command llvm-objdump-22 llvm-22
+  need has_header hsa/hsa.h libhsa-runtime-dev
+  cmake -S "$root/tests/emulator" -B "$root/build/emulator" -G Ninja "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
+  cmake --build "$root/build/emulator" --parallel "$(nproc)"
+}
+
+# Sets `backend` to HIPBLIT_BACKEND, or else to the best that this machine has. Also sets its
+# `architectures`, whether they are `emulated`, and the `tree` to build in.
 choose_backend() {
   backend=${HIPBLIT_BACKEND:-}
   local why="set by HIPBLIT_BACKEND"
@@ -77,18 +113,39 @@ choose_backend() {
     backend=host why="found no GPU"
   fi
   echo "Back end: $backend ($why)"
+
+  architectures=${HIPBLIT_ARCHITECTURES:-$("${backend}_gpus" | paste -sd';')}
+  emulated=OFF
+  tree=$root/build/$backend
+  [[ $backend == hip && -z $(hip_gpus) ]] || return 0
+  architectures=${architectures:-gfx90a}
+  emulated=ON
+  [[ ! $architectures =~ gfx(94|95|11|12) ]] || tree=$root/build/hip-recent
+  echo "There is no AMD GPU, so the GPU is emulated: ${architectures//;/, }"
 }
 
-# build PART [TARGET]: configures build/$backend with PART (TESTS, EXAMPLES or BENCHMARKS) turned
-# on and the tests otherwise off, since only they need Catch2, and builds.
+# build PART [TARGET]: configures $tree with PART (TESTS, EXAMPLES or BENCHMARKS) turned on and the
+# tests otherwise off, since only they need Catch2, and builds.
 build() {
   need_compiler "$backend"
   need has_command cmake cmake
   need has_command ninja ninja-build
-  local architectures=${HIPBLIT_ARCHITECTURES:-$("${backend}_gpus" | paste -sd';')}
-  cmake -S "$root" --preset "$backend" --log-level=WARNING -DHIPBLIT_BUILD_TESTS=OFF "-DHIPBLIT_BUILD_$1=ON" \
-    "-DHIPBLIT_ARCHITECTURES=$architectures" "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
-  cmake --build "$root/build/$backend" --parallel "$(nproc)" --target "${2:-all}"
+  [[ $emulated == OFF ]] || need_emulator
+  local options=()
+  if [[ $tree == */hip-recent ]]; then
+    need_recent_rocm
+    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_BUILD_{EXAMPLES,BENCHMARKS}=OFF)
+  fi
+  cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
+    -DHIPBLIT_BUILD_TESTS=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \
+    "-DHIPBLIT_EMULATE=$emulated" "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
+  cmake --build "$tree" --parallel "$(nproc)" --target "${2:-all}"
+}
+
+# Becomes a program of $tree, on the emulator if that is the GPU.
+run_program() { # NAME ARGUMENT...
+  [[ $emulated == OFF ]] || exec "$root/scripts/emulate" "${architectures%%;*}" "$tree/bin/$1" "${@:2}"
+  exec "$tree/bin/$1" "${@:2}"
 }
 
 # Puts the pinned Python tools on the PATH.

@@ -1,6 +1,7 @@
 """Checks hipblit's kernels in AMDGPU assembly.
 
 Usage: read_amd_assembly.py kernels FILE.s...
+       read_amd_assembly.py helpers FILE.s...
        read_amd_assembly.py offsets FILE.s <PACKER_OUTPUT
 """
 
@@ -43,7 +44,7 @@ def half_occupancy_registers(architecture: str) -> int:
     """The most vector registers for each lane that leave room for half of the waves."""
     if architecture in ("gfx90a", "gfx942", "gfx950"):
         return 512 // 4
-    return {"gfx1030": 1024 // 8, "gfx1201": 1536 // 8}[architecture]
+    return {"gfx1030": 1024 // 8, "gfx1100": 1536 // 8, "gfx1201": 1536 // 8}[architecture]
 
 
 def faults_of(kernel: Kernel, kind: str, code: str, architecture: str) -> list[str]:
@@ -84,6 +85,17 @@ def check_kernels(path: Path) -> list[str]:
     return faults
 
 
+def check_helpers(path: Path) -> list[str]:
+    """Users' kernels that call the helpers must need no scratch memory either."""
+    kernels = kernels_in(path.read_text())
+    print(f"{path.stem}: {len(kernels)} kernels")
+    return [
+        f"{path.stem}: {kernel['.name']} uses scratch memory"
+        for kernel in kernels
+        if kernel[".private_segment_fixed_size"] > 0
+    ]
+
+
 def check_offsets(path: Path) -> list[str]:
     emitted = {}
     for kernel in kernels_in(path.read_text()):
@@ -97,7 +109,7 @@ def check_offsets(path: Path) -> list[str]:
 
 
 def main() -> int:
-    check = {"kernels": check_kernels, "offsets": check_offsets}[sys.argv[1]]
+    check = {"kernels": check_kernels, "helpers": check_helpers, "offsets": check_offsets}[sys.argv[1]]
     faults = [fault for path in sys.argv[2:] for fault in check(Path(path))]
     for fault in faults:
         print(fault)

@@ -1,9 +1,13 @@
 find_package(Catch2 REQUIRED)
 
-add_executable(hipblit_tests)
-hipblit_sources(hipblit_tests main.cpp)
-target_link_libraries(hipblit_tests PRIVATE Catch2::Catch2)
+add_library(catch_main OBJECT)
+hipblit_sources(catch_main main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
+
+add_executable(hipblit_tests)
+target_link_libraries(hipblit_tests PRIVATE catch_main)
+add_subdirectory(builds)
 
 # Files are compiled in groups, so that each group compiles the kernels once.
 function(add_test_group group)
@@ -16,12 +20,16 @@ endfunction()
 add_test_group(operations border copy join kernel_args known_failures mdspan vec4)
 add_test_group(conversions convert refusals)
 add_test(NAME suite-on-host COMMAND hipblit_tests [host])
-hipblit_gpu_test(suite-on-gpu $<TARGET_FILE:hipblit_tests> [gpu])
+hipblit_test_on_each_gpu(suite MUST_LAUNCH hipblit COMMAND $<TARGET_FILE:hipblit_tests> [gpu])
+if(HIPBLIT_EMULATE)
+  hipblit_skipped_test(large-on-gpu "the tests of several gigabytes, which would take the emulator too long")
+  hipblit_gpu_test(planted-faults ${CMAKE_CURRENT_SOURCE_DIR}/emulator/check $<TARGET_FILE:hipblit_tests>)
+else()
+  hipblit_gpu_test(large-on-gpu $<TARGET_FILE:hipblit_tests> [large-gpu])
+endif()
 
 if(NOT HIPBLIT_BACKEND STREQUAL "host")
   add_test_group(runtime random runtime stream_order)
-  hipblit_program(hipblit_pointer_check test_pointer_check.cpp)
-  hipblit_gpu_test(pointer-check $<TARGET_FILE:hipblit_pointer_check>)
   return()
 endif()
 
@@ -68,7 +76,6 @@ foreach(name opencv onnx dlpack)
 endforeach()
 
 get_target_property(sources hipblit_tests SOURCES)
-list(FILTER sources EXCLUDE REGEX "main.cpp$")
 # Only the audit runs for longer than it takes to optimise.
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g1;${sanitizers}")

@@ -9,7 +9,7 @@ namespace {
 TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   path_set reached;
   std::map<std::string, std::set<std::string>> kernels_by_tuning;
-  for_each_seed("[audit]", 4000, [&](std::uint64_t seed) {
+  for_each_seed("[audit]", 5000, [&](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;
     log.reversed = seed / 48 % 2 == 1;
@@ -20,7 +20,7 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
     for (const std::string& path : log.paths)
       kernels_by_tuning[tuned.architecture].insert(path.substr(0, path.find(' ')));
   });
-  if (setting("HIPBLIT_CASES", 4000) < 4000) return;  // a repetition of some cases
+  if (setting("HIPBLIT_CASES", 5000) < 5000) return;  // a repetition of some cases
 
   CHECK(reached == all_paths());
   path_set kernels;

@@ -1,5 +1,7 @@
+#include <cfloat>
 #include <complex>
 #include <hipblit/hipblit.hpp>
+#include <random>
 
 #include "tests/support/run_function.hpp"
 #include "tests/support/tensor.hpp"
@@ -133,10 +135,30 @@ TEST_CASE("constants take the element's type", "[host]") {
   CHECK(constant_bytes<std::complex<float>>(std::complex<float>(1, 2)) ==
         bytes_of(std::vector{1.0F, 2.0F}));
 
+  CHECK(constant_bytes<float>(-3.4028235e38) == bytes_of(std::vector{-FLT_MAX}));
+  CHECK(constant_bytes<float>(0x1.8p-149) == std::vector<u8>{2, 0, 0, 0});
+  CHECK(constant_bytes<hb::float16>(1.00048828125 + 1e-9) == std::vector<u8>{0x01, 0x3c});
+  CHECK(constant_bytes<hb::float16>(1.00048828125) == std::vector<u8>{0x00, 0x3c});
+  CHECK(constant_bytes<std::int64_t>(9007199254740993.0L) == bytes_of(ints{9007199254740993}));
+  CHECK(constant_bytes<std::int64_t>(-0x1p63) == bytes_of(ints{INT64_MIN}));
+
   const std::vector<u8> signalling_nan = {0x01, 0x00, 0x80, 0x7f};
   float value = 0;
   std::memcpy(&value, signalling_nan.data(), 4);
   CHECK(constant_bytes<float>(value) == signalling_nan);
+}
+
+TEST_CASE("a constant rounds as the processor's own conversion does", "[host]") {
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 20000; ++i) {
+    const auto whole = static_cast<std::int64_t>(random()) >> random() % 64;
+    const double real =
+        std::ldexp(static_cast<double>(whole), static_cast<int>(random() % 280) - 220);
+    CAPTURE(whole, real);
+    REQUIRE(constant_bytes<float>(real) == bytes_of(std::vector{static_cast<float>(real)}));
+    REQUIRE(constant_bytes<float>(whole) == bytes_of(std::vector{static_cast<float>(whole)}));
+    REQUIRE(constant_bytes<double>(whole) == bytes_of(std::vector{static_cast<double>(whole)}));
+  }
 }
 
 struct read_around {

@@ -3,35 +3,11 @@
 #include <numeric>
 #include <random>
 
-#include "tests/support/float_reference.hpp"
-#include "tests/support/random_cases.hpp"
+#include "tests/support/converted.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 namespace {
-
-using floats = std::vector<float>;
-
-/// Compares by value, since the payload of a NaN is not promised, and then all the gaps.
-template <class Dst, class Src, class Place>
-void check_converted(tensor<Place>& dst, const tensor<Place>& src, const window& from,
-                     const border_spec& rule, double constant, const floats& scale,
-                     const floats& bias) {
-  const std::vector<u8> actual = dst.memory.read();
-  std::int64_t wrong = 0;
-  for_each_element(
-      dst.form, from, rule.before, rule.how, rule.channel_axis,
-      [&](std::int64_t to, std::int64_t at, std::int64_t channel) {
-        const auto x =
-            static_cast<float>(at < 0 ? constant : reference_decode<Src>(src.expected.data() + at));
-        const auto c = static_cast<std::size_t>(channel);
-        const float y = step(step(x * scale[c % scale.size()]) + bias[c % bias.size()]);
-        wrong +=
-            same_value(reference_decode<Dst>(actual.data() + to), reference_round<Dst>(y)) ? 0 : 1;
-        std::memcpy(dst.expected.data() + to, actual.data() + to, sizeof(Dst));
-      });
-  REQUIRE(wrong == 0);
-  REQUIRE(actual == dst.expected);
-}
 
 /// Every 16-bit pattern of the source, then random pads with random layouts.
 template <class Dst, class Src, class Place>
@@ -146,9 +122,7 @@ void check_requantize() {
     for (std::size_t i = 0; i < 1280; ++i) {
       const std::size_t input = i % 640 / 128;
       const T q = codes[i / 640 * 128 + (input == 4 ? 127 - i % 128 : i % 128)];
-      const float real = step(static_cast<float>(q - in[input].zero_point) * in[input].scale);
-      expected.push_back(static_cast<T>(
-          reference_round<T>(step(step(real / out.scale) + static_cast<float>(out.zero_point)))));
+      expected.push_back(reference_requantize(q, in[input], out));
     }
     CHECK(dst.read() == expected);
   }

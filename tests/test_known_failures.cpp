@@ -170,7 +170,7 @@ TEST_CASE("mixed arguments are packed where a kernel expects them", "[host]") {
 // Past 2 GiB. On the host these run only when asked for: hipblit_tests '[large]'.
 
 TEST_EVERYWHERE_TAGGED(large_concat, "a concat past 2^31 elements reaches its last row",
-                       "[.][large]") {
+                       "[.][large]", "[large-gpu]") {
   constexpr std::size_t rows = 32769;
   constexpr std::size_t width = 32768;
   const support::buffer<char, Place> ones(std::vector<char>(rows * width, 1));
@@ -187,7 +187,8 @@ TEST_EVERYWHERE_TAGGED(large_concat, "a concat past 2^31 elements reaches its la
     REQUIRE(std::memcmp(&actual[y * row.size()], row.data(), row.size()) == 0);
 }
 
-TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected", "[.][large]") {
+TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected", "[.][large]",
+                       "[large-gpu]") {
   constexpr std::size_t bytes = (std::size_t{1} << 32) + 5;
   std::vector<std::uint32_t> words(bytes / 4 + 3);
   std::iota(words.begin(), words.end(), 1U);
@@ -211,8 +212,8 @@ TEST_EVERYWHERE_TAGGED(large_buffer, "2^32 + 5 bytes are copied, and reflected",
   CHECK(std::memcmp(dst.read().data(), expected + 2, bytes) == 0);
 }
 
-TEST_EVERYWHERE_TAGGED(large_stride, "a small view with a stride past 2^31 is padded",
-                       "[.][large]") {
+TEST_EVERYWHERE_TAGGED(large_stride, "a small view with a stride past 2^31 is padded", "[.][large]",
+                       "[large-gpu]") {
   constexpr std::size_t stride = (std::size_t{1} << 31) + 16;
   const support::buffer<char, Place> src(stride + 16);
   Place::copy(src.data(), "abcdefghijklmnop", 16);

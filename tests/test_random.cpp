@@ -38,7 +38,7 @@ template <class Place>
 void run_on_gpu(std::uint64_t seed) {
   const hb::detail::tuning tuned = tuning_for_seed(seed);
   no_watcher none;
-  random_case<Place, hb::detail::gpu_executor, no_watcher>(seed, with_tuning(Place{}, tuned), none)
+  random_case<Place, hb::detail::tuned_stream, no_watcher>(seed, with_tuning(Place{}, tuned), none)
       .run();
 }
 

@@ -4,7 +4,7 @@
 #include <hipblit/hipblit.hpp>
 #include <thread>
 
-#include "tests/support/run_function.hpp"
+#include "tests/support/streams.hpp"
 #include "tests/support/tensor.hpp"
 
 namespace test {
@@ -12,17 +12,6 @@ namespace {
 
 using gpu = support::on_gpu;
 using support::check;
-
-struct owned_stream {
-  hipStream_t handle = nullptr;
-
-  explicit owned_stream(unsigned flags = hipStreamNonBlocking) {
-    check(hipStreamCreateWithFlags(&handle, flags));
-  }
-  owned_stream(const owned_stream&) = delete;
-  owned_stream& operator=(const owned_stream&) = delete;
-  ~owned_stream() { static_cast<void>(hipStreamDestroy(handle)); }
-};
 
 /// Captures `call(stream)`, runs `between()`, and replays. Returns the number of nodes.
 template <class Call, class Between>
@@ -181,16 +170,34 @@ TEST_CASE("pinned host memory is a source and a destination", "[gpu]") {
 
 // These make the runtime fail on purpose, so leave [errors] out under a sanitizer.
 
+/// Asks for more shared memory than any GPU has.
+struct greedy_executor : hb::detail::gpu_executor<hb::detail::this_file> {
+  template <class Body>
+  hb::status launch(const Body& body, hb::detail::grid blocks) const {
+    blocks.shared_bytes = 1 << 24;
+    return gpu_executor::launch(body, blocks);
+  }
+};
+
 TEST_CASE("a failed launch is reported in the status", "[gpu][errors]") {
+  const literal<u8, gpu> src({4}, {1, 2, 3, 4});
   const literal<u8, gpu> dst({4});
-  const owned_stream blocking(0);
-  hipGraph_t graph = nullptr;
-  // The null stream may not be used while a stream that synchronises with it is captured.
-  check(hipStreamBeginCapture(blocking.handle, hipStreamCaptureModeGlobal));
-  CHECK_REFUSED(runtime, "fill: the launch failed: ", hb::fill(dst.view, 1));
-  static_cast<void>(hipStreamEndCapture(blocking.handle, &graph));
+  greedy_executor greedy;
+  REQUIRE_OK(greedy.open(nullptr));
+  CHECK_REFUSED(runtime, "copy: the launch failed: ", hb::copy(dst.data(), src.data(), 4, greedy));
   static_cast<void>(hipGetLastError());
   CHECK(dst.read() == std::vector<u8>(4, 99));
+}
+
+/// Before 7.0, each of HIP's calls replaces the last error.
+bool keeps_the_last_error() {
+#if defined(HIPBLIT_HIP)
+  int version = 0;
+  check(hipRuntimeGetVersion(&version));
+  return version >= 70'000'000;
+#else
+  return true;
+#endif
 }
 
 TEST_CASE("an earlier error is neither reported nor cleared", "[gpu][errors]") {
@@ -199,12 +206,7 @@ TEST_CASE("an earlier error is neither reported nor cleared", "[gpu][errors]") {
   const hipError_t earlier = hipMalloc(&never, std::size_t{1} << 60);
   REQUIRE(earlier != hipSuccess);
   REQUIRE_OK(hb::fill(dst.view, 1));
-  const hipError_t last = hipGetLastError();
-#if defined(HIPBLIT_HIP) && HIP_VERSION_MAJOR < 7
-  CHECK((last == earlier || last == hipSuccess));  // there, any successful call may clear it
-#else
-  CHECK(last == earlier);
-#endif
+  CHECK(hipGetLastError() == (keeps_the_last_error() ? earlier : hipSuccess));
 }
 
 }  // namespace

@@ -1,17 +1,14 @@
 // Launches may overlap, and a stream must still see each call whole and in order.
 
+#include <cstdlib>
 #include <hipblit/hipblit.hpp>
 #include <numeric>
 
+#include "tests/support/streams.hpp"
 #include "tests/support/tensor.hpp"
 
 namespace test {
 namespace {
-
-__global__ void hold_stream(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {
-  }
-}
 
 __global__ void add_one(int* dst, const int* src) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -22,7 +19,9 @@ TEST_CASE("each of many queued calls sees all that the last one wrote", "[gpu]")
   using place = support::on_gpu;
   constexpr int width = 1000;
   constexpr int slivers = 299;
-  constexpr int rounds = 21;
+  // The emulator runs one launch at a time, so more rounds would show it nothing new.
+  const int rounds =
+      std::getenv("HIPBLIT_EMULATE") != nullptr ? 1 : 21;  // NOLINT(concurrency-mt-unsafe)
   for (const int rows : {8, 200, 4000}) {
     CAPTURE(rows);
     std::vector<int> values(static_cast<std::size_t>(rows) * width);

@@ -12,9 +12,9 @@ else()
   find_package(hipblit 0.1 REQUIRED PATHS ${FROM} NO_DEFAULT_PATH)
 endif()
 
+# The GPU's language is enabled only there, and the plain target below must still configure.
 if(HOW STREQUAL "hip")
-  enable_language(HIP)
-  set_source_files_properties(main.cpp PROPERTIES LANGUAGE HIP)
+  add_subdirectory(gpu)
 endif()
 
 set(CMAKE_CXX_STANDARD 11)  # the target must raise it

@@ -201,7 +201,7 @@ struct audit_executor : hb::detail::executor_tag {
   bool loads_unaligned;
 
   [[nodiscard]] const hb::detail::tuning& tuned() const { return *row; }
-  static bool reaches(hb::detail::address /*at*/) { return true; }
+  static auto access_to(hb::detail::address /*at*/) { return hb::detail::access::granted; }
 
   template <class Body>
   hb::status launch(const Body& body, const hb::detail::grid& grid) const {

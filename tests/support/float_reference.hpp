@@ -58,6 +58,13 @@ inline float step(float result) {
   return rounded;
 }
 
+template <class T, class Quantization>
+T reference_requantize(T code, const Quantization& in, const Quantization& out) {
+  const float real = step(static_cast<float>(code - in.zero_point) * in.scale);
+  return static_cast<T>(
+      reference_round<T>(step(step(real / out.scale) + static_cast<float>(out.zero_point))));
+}
+
 inline bool same_value(double a, double b) {
   return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
 }

@@ -19,6 +19,7 @@ template <class Index, class Op>
 void note_paths(const hipblit::detail::rows_kernel<Index, Op>& body, path_set& paths) {
   const std::string rows = sizeof(Index) == 4 ? "rows32 " : "rows64 ";
   paths.insert(rows + (body.even_threads > 0 ? "even" : "gathered"));
+  if (Op::converts) paths.insert(rows + "converting");
   if (body.parts[1].end > 0)
     paths.insert(rows +
                  (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"));
@@ -34,6 +35,7 @@ void note_paths(const hipblit::detail::join_rows_kernel<Words, Op>& body, path_s
   paths.insert(Words < 200 ? "join_rows few" : "join_rows many");
   paths.insert(body.splitting ? "join_rows split" : "join_rows concat");
   paths.insert(body.pieces.even ? "join_rows equal" : "join_rows searched");
+  if (Op::converts) paths.insert("join_rows converting");
   if (body.run_bytes > 0) paths.insert("join_rows stacked");
 }
 
@@ -80,9 +82,12 @@ inline void note_paths(const hipblit::detail::transpose_kernel& body, path_set& 
   if (body.overhang > 0) paths.insert("transpose overhang");
 }
 
-/// All that the plain operations can take.
+/// All that the operations can take.
 inline path_set all_paths() {
   return {"linear",
+          "rows32 converting",
+          "rows64 converting",
+          "join_rows converting",
           "rows32 even",
           "rows32 gathered",
           "rows32 constant side",

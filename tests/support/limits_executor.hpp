@@ -17,7 +17,9 @@ struct limits_executor : hipblit::detail::executor_tag {
   const hipblit::detail::tuning* row;
 
   [[nodiscard]] const hipblit::detail::tuning& tuned() const { return *row; }
-  static bool reaches(hipblit::detail::address /*at*/) { return true; }
+  static auto access_to(hipblit::detail::address /*at*/) {
+    return hipblit::detail::access::granted;
+  }
 
   template <class Body>
   hipblit::status launch(const Body& /*body*/, const hipblit::detail::grid& grid) const {

@@ -2,13 +2,13 @@
 
 // One random call of a random operation, checked against the reference.
 
-#include <cmath>
 #include <cstdlib>
 #include <deque>
 #include <hipblit/hipblit.hpp>
 #include <numeric>
-#include <random>
 
+#include "tests/support/converted.hpp"
+#include "tests/support/random_shapes.hpp"
 #include "tests/support/tensor.hpp"
 #include "tests/support/tunings.hpp"
 
@@ -22,15 +22,15 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
 /// `Watcher` is told of each tensor before the call: `reads(tensor)`, `writes(tensor)`,
 /// `uses(tensor)`.
 template <class Place, class On, class Watcher>
-class random_case {
+class random_case : random_shapes {
  public:
   random_case(std::uint64_t seed, On on, Watcher& watcher)
-      : random_(seed), on_(on), watcher_(watcher) {}
+      : random_shapes(seed), on_(on), watcher_(watcher) {}
 
   void run() {
     element_ = pick({1, 1, 1, 2, 2, 3, 4, 4, 6, 8, 12, 16, 20});
     if (one_in(60)) element_ = 300;
-    switch (between(0, 13)) {
+    switch (between(0, 17)) {
       case 0: buffer_copy(); break;
       case 1:
       case 2:
@@ -44,6 +44,10 @@ class random_case {
       case 10: join(true); break;
       case 11: stack(); break;
       case 12: pad_and_stack(); break;
+      case 13: convert<hb::float16, u8>(); break;
+      case 14: one_in(2) ? convert<u8, float>() : convert<float, hb::float16>(); break;
+      case 15: requantize<u8>(); break;
+      case 16: requantize<std::int8_t>(); break;
       default: copy_batch();
     }
     for (const tensor<Place>& each : tensors_) REQUIRE_AS_EXPECTED(each);
@@ -51,58 +55,6 @@ class random_case {
   }
 
  private:
-  std::int64_t between(std::int64_t low, std::int64_t high) {
-    return low + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(high - low + 1));
-  }
-  bool one_in(std::int64_t n) { return between(1, n) == 1; }
-  std::int64_t pick(const ints& values) { return values[index_below(values.size())]; }
-  std::size_t index_below(std::size_t count) { return random_() % count; }
-  /// From 1 to `most`, on a log scale.
-  std::int64_t up_to(std::int64_t most) {
-    return std::max<std::int64_t>(
-        1, std::llround(
-               std::pow(static_cast<double>(most), static_cast<double>(between(0, 1000)) / 1000)));
-  }
-
-  template <class T>
-  void shuffle(std::vector<T>& items) {
-    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[index_below(i)]);
-  }
-
-  ints shape_of(std::int64_t least_rank, std::int64_t most_rank, std::int64_t bytes) {
-    std::int64_t left = std::max<std::int64_t>(bytes / element_ / pick({1, 1, 4, 30}), 1);
-    ints shape(static_cast<std::size_t>(
-        between(least_rank, one_in(4) ? most_rank : std::min<std::int64_t>(most_rank, 4))));
-    for (std::int64_t& extent : shape) {
-      extent = &extent == &shape.back()
-                   ? between(1, left)
-                   : (one_in(6) ? std::min(pick({4, 16, 32}), left) : up_to(left));
-      left /= extent;
-    }
-    shuffle(shape);
-    if (!shape.empty() && one_in(50)) shape[index_below(shape.size())] = 0;
-    return shape;
-  }
-
-  /// Packed, or with gaps, flips, another order of axes, and for sources broadcasts.
-  window layout_of(const ints& shape, bool is_source, bool plain = false) {
-    std::vector<std::size_t> order(shape.size());
-    std::iota(order.rbegin(), order.rend(), 0);
-    plain = plain || one_in(3);
-    if (!plain && one_in(3)) shuffle(order);
-    window form{element_, shape, shape, 0};
-    std::int64_t stride = element_;
-    for (const std::size_t axis : order) {
-      if (!plain && one_in(4)) stride += one_in(2) ? between(1, 40) : element_ * up_to(8);
-      if (!plain && one_in(12)) stride = (stride + 15) / 16 * 16;
-      const bool broadcast = !plain && is_source && one_in(12);
-      form.strides[axis] = broadcast ? 0 : (!plain && one_in(8) ? -stride : stride);
-      if (!broadcast) stride *= std::max<std::int64_t>(shape[axis], 1);
-    }
-    form.origin = -form.span().first + pick({0, 0, between(0, 33), element_ * between(0, 7)});
-    return form;
-  }
-
   tensor<Place>& source(const window& form) {
     watcher_.reads(tensors_.emplace_back(form));
     return tensors_.back();
@@ -167,21 +119,28 @@ class random_case {
     REQUIRE_OK(hb::fill(dst.view(), value, on_));
   }
 
-  void pad() {
-    const ints shape = shape_of(1, 8, 20000);
-    const bool in_place = one_in(5);
+  /// A border with margins for `shape`. Those after it go to `after`.
+  border_spec margins_for(const ints& shape, ints& after, bool may_crop) {
     border_spec spec{ints(shape.size()),
                      packed(1, shape).size() == 0 ? mode::constant : any_mode()};
-    ints after(shape.size());
+    after.assign(shape.size(), 0);
     for (std::int64_t tries = between(1, 6); tries > 0; --tries) {
       const std::size_t k = index_below(shape.size());
       std::int64_t& margin = (one_in(2) ? spec.before : after)[k];
       const std::int64_t held = margin;
       margin = one_in(2) ? between(0, 4) : up_to(3 * shape[k] + 40);
-      if (!in_place && one_in(6)) margin = -margin;
+      if (may_crop && one_in(6)) margin = -margin;
       const ints grown = padded(shape, spec.before, after);
       if (grown[k] < 0 || packed(element_, grown).size() * element_ > 80000) margin = held;
     }
+    return spec;
+  }
+
+  void pad() {
+    const ints shape = shape_of(1, 8, 20000);
+    const bool in_place = one_in(5);
+    ints after;
+    border_spec spec = margins_for(shape, after, !in_place);
     auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
     window inner = dst.form;
     for (std::size_t k = 0; k < shape.size(); ++k) inner = inner.part(k, spec.before[k], shape[k]);
@@ -193,7 +152,66 @@ class random_case {
     REQUIRE_OK(hb::pad(dst.view(), src.view(from), spec.before, after, rule, on_));
   }
 
-  void join(bool splitting) {
+  template <class Dst, class Src>
+  void convert() {
+    aligned_ = true;
+    element_ = sizeof(Src);
+    const ints shape = shape_of(1, 8, 10000 * element_);
+    ints after;
+    border_spec spec = margins_for(shape, after, true);
+    if (one_in(2)) spec.before = after = ints(shape.size());
+    spec.channel_axis = shape.size() - 1;
+    auto& src = source(layout_of(shape, true));
+    element_ = sizeof(Dst);
+    auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
+
+    const auto factors = [&](float divisor) {
+      const std::int64_t channels = dst.form.shape.back();
+      floats values(
+          static_cast<std::size_t>(channels > 0 && channels < 400 && one_in(2) ? channels : 1));
+      for (float& value : values) value = static_cast<float>(between(-900, 900)) / divisor;
+      return values;
+    };
+    const floats scale = factors(255);
+    const floats bias = factors(7);
+    const hb::border rule = spec.how == mode::constant ? hb::constant(114) : spec.how;
+    REQUIRE_OK(hb::convert_pad(dst.template view<Dst>(), src.template view<Src>(), spec.before,
+                               after, rule, {scale, bias}, on_));
+    check_converted<Dst, Src>(dst, src, src.form, spec, 114, scale, bias);
+  }
+
+  template <class T>
+  void requantize() {
+    element_ = 1;
+    const auto any_quantization = [&] {
+      return hb::quantization{
+          static_cast<float>(between(1, 64)) / static_cast<float>(pick({16, 255})),
+          static_cast<T>(between(0, 255))};
+    };
+    const auto [shape, axis, extents] = joined_shape();
+    auto& whole = destination(layout_of(shape, false, one_in(2)));
+    const hb::quantization out = any_quantization();
+    const bool plain = one_in(2);
+    std::vector<hb::view<const T>> inputs;
+    std::vector<hb::quantization> in;
+    std::int64_t start = 0;
+    for (const std::int64_t extent : extents) {
+      const window place = whole.form.part(axis, std::exchange(start, start + extent), extent);
+      auto& input = source(layout_of(place.shape, true, plain));
+      inputs.push_back(input.template view<T>());
+      in.push_back(any_quantization());
+      whole.expect(place, input, input.form);
+      for_each_element(place, place, {}, mode::constant, 0, [&](std::int64_t at, auto... /*rest*/) {
+        u8& code = whole.expected[static_cast<std::size_t>(at)];
+        code = static_cast<u8>(reference_requantize(static_cast<T>(code), in.back(), out));
+      });
+    }
+    REQUIRE_OK(hb::concat_requantize(whole.template view<T>(), out, inputs, in,
+                                     static_cast<int>(axis), on_));
+  }
+
+  /// A shape, one of its axes, and extents that add up to that axis.
+  std::tuple<ints, std::size_t, ints> joined_shape() {
     const std::int64_t count = one_in(12) ? between(1, 300) : up_to(12);
     const std::int64_t widest = pick({1, 4, 40, 300});
     ints shape = shape_of(1, 8, 120000 / count / widest);
@@ -203,7 +221,11 @@ class random_case {
     ints extents;
     for (std::int64_t i = 0; i < count; ++i) extents.push_back(one_in(15) ? 0 : between(1, widest));
     shape[axis] = std::accumulate(extents.begin(), extents.end(), std::int64_t{0});
+    return {shape, axis, extents};
+  }
 
+  void join(bool splitting) {
+    const auto [shape, axis, extents] = joined_shape();
     const window form = layout_of(shape, splitting, one_in(2));
     auto& whole = splitting ? source(form) : destination(form);
     const bool plain = one_in(2);
@@ -304,10 +326,8 @@ class random_case {
     Place::finish();
   }
 
-  std::mt19937_64 random_;
   On on_;
   Watcher& watcher_;
-  std::int64_t element_ = 1;
   std::deque<tensor<Place>> tensors_;
 };
 

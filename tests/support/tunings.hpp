@@ -27,7 +27,7 @@ inline auto with_tuning(support::on_host /*place*/, const hb::detail::tuning& tu
 
 #if defined(HIPBLIT_GPU)
 inline auto with_tuning(support::on_gpu /*place*/, const hb::detail::tuning& tuned) {
-  return hb::detail::gpu_executor{{}, nullptr, 0, &tuned};
+  return hb::detail::tuned_stream{nullptr, &tuned};
 }
 #endif
 
