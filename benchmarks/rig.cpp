@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "support/wait.hpp"
+
 namespace bench {
 namespace {
 
@@ -31,11 +33,6 @@ __global__ void count_differences(const std::uint32_t* a, const std::uint32_t* b
   unsigned long long mine = 0;
   for_each_index(count, [&](std::size_t i) { mine += a[i] != b[i] ? 1U : 0U; });
   if (mine > 0) atomicAdd(total, mine);
-}
-
-__global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {
-  }
 }
 
 __global__ void empty() {}
@@ -145,7 +142,7 @@ double rig::microseconds(const action& run, bool cold) const {
     if (cold)
       count_differences<<<blocks, threads>>>(words_of(evictor_), words_of(evictor_) + half, half,
                                              counter_.data());
-    spin<<<1, 1>>>(300'000 + 3000 * static_cast<long long>(enqueue));
+    support::hold_stream<<<1, 1>>>(300'000 + 3000 * static_cast<long long>(enqueue));
     check(hipEventRecord(start, nullptr));
     run();
     check(hipEventRecord(stop, nullptr));

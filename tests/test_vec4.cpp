@@ -5,7 +5,7 @@
 #include "tests/support/tensor.hpp"
 
 #if defined(HIPBLIT_HIP)
-#include <hip/amd_detail/amd_hip_fp16.h>  // Triton's copy of HIP's headers lacks hip_fp16.h
+#include <hip/hip_fp16.h>
 #elif defined(HIPBLIT_CUDA)
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>

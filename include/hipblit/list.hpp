@@ -102,12 +102,12 @@ class view_list : public detail::raw_view_list {
   struct item : detail::raw_view {
     template <class U>
     item(const view<U>& any) : detail::raw_view(raw(any)) {
-      require<U>();
+      require_element<U>();
     }
   };
 
   template <class U>
-  static constexpr void require() {
+  static constexpr void require_element() {
     if constexpr (std::is_const_v<T>) {
       detail::require_movable<std::remove_const_t<T>, U>();
     } else {
@@ -123,7 +123,7 @@ class view_list : public detail::raw_view_list {
   view_list(std::initializer_list<item> views) : view_list(views.begin(), views.size(), {}) {}
   template <class Range, class U = typename detail::item_of<Range>::element_type>
   view_list(const Range& views) : view_list(std::data(views), std::size(views), {}) {
-    require<U>();
+    require_element<U>();
   }
 
   /// The views' pointers, for a plan's `run`.

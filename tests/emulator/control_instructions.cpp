@@ -41,14 +41,10 @@ action wait_count(const instruction& parsed) {
     counted.most_loads_in_flight =
         std::max<i64>(counted.most_loads_in_flight,
                       std::count(queue.begin(), queue.end(), wavefront::access::load));
-    if (std::find(queue.begin(), end, wavefront::access::store) != end) ++counted.waits_for_stores;
+    // The counter is in order, so a wait for a load covers earlier stores at no further cost.
+    if (end[-1] == wavefront::access::store) ++counted.waits_for_stores;
     queue.erase(queue.begin(), end);
   };
-}
-
-void read_clock(wavefront& wave, const std::vector<operand>& all) {
-  static u64 ticks = 0;
-  write_scalar(wave, all[0], ticks += 1000);
 }
 
 void call(wavefront& wave, const std::vector<operand>& all) {
@@ -74,7 +70,6 @@ table control_instructions() {
       {"s_barrier s_barrier_wait", stopping(wave::state::at_barrier)},
       {"s_endpgm", stopping(wave::state::ended)},
       {"s_waitcnt", wait_count},
-      {"s_memtime s_memrealtime", doing(read_clock)},
   };
   // clang-format on
 }

@@ -140,7 +140,7 @@ const meaning& meaning_of(const string& name) {
 /// Hints, and waits that mean nothing where every instruction ends at once.
 bool does_nothing(const string& text) {
   static const std::regex pattern(
-      "(s_nop|s_delay_alu|s_clause|s_wait_|s_waitcnt_|s_barrier_signal|s_set_inst_prefetch"
+      "(s_nop|s_sleep|s_delay_alu|s_clause|s_wait_|s_waitcnt_|s_barrier_signal|s_set_inst_prefetch"
       "|s_inst_prefetch|s_sendmsg |buffer_gl|buffer_wbinvl1|buffer_inv|buffer_wbl2|global_inv"
       "|s_setreg_b32 hwreg\\(HW_REG_FLAT_SCR).*");
   return std::regex_match(text, pattern);

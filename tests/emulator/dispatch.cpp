@@ -28,7 +28,6 @@ class launch {
             device_bytes(packet.kernel_object, 64, "a launch"))),
         lanes_(bit(kernel_.properties, 10) ? 32 : 64) {
     if (packet.group_segment_size > most_shared_bytes) throw fault("too much shared memory");
-    if (kernel_.preloaded_arguments != 0) throw fault("arguments that are preloaded in registers");
     const bool flushes = (kernel_.resources1 >> 16 & 3) == 0;  // single-precision subnormals
     _MM_SET_FLUSH_ZERO_MODE(flushes ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
     _MM_SET_DENORMALS_ZERO_MODE(flushes ? _MM_DENORMALS_ZERO_ON : _MM_DENORMALS_ZERO_OFF);
@@ -114,6 +113,13 @@ class launch {
       if (!bit(kernel_.properties, i)) continue;
       std::memcpy(next, &inputs[i].value, sizeof(void*));
       next += inputs[i].words;
+    }
+
+    // Arguments may follow. The code then starts with 256 bytes for firmware that cannot load them.
+    if (const u32 words = kernel_.preloaded_arguments & 127; words > 0) {
+      const auto* arguments = static_cast<const u32*>(packet_.kernarg_address);
+      std::copy_n(arguments + (kernel_.preloaded_arguments >> 7), words, next);
+      wave.pc += 256;
     }
 
     wave.s[scc] = 0;

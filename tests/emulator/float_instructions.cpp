@@ -17,12 +17,6 @@ T to_integer(float value) {
   return value <= static_cast<float>(limits::min()) ? limits::min() : static_cast<T>(value);
 }
 
-// These prefer a number to a NaN, and order -0 before +0.
-float minimum(float a, float b) {
-  return a == b && std::signbit(a) ? a : (a < b || std::isnan(b) ? a : b);
-}
-float maximum(float a, float b) { return -minimum(-a, -b); }
-
 template <int Byte>
 meaning from_byte() {
   return lanewise([](u32 a) { return static_cast<float>(a >> 8 * Byte & 255); });
@@ -141,9 +135,6 @@ table float_instructions() {
       {"v_pk_add_f32", packed([](float a, float b) { return a + b; })},
       {"v_pk_mul_f32", packed([](float a, float b) { return a * b; })},
       {"v_pk_mov_b32", packed_move},
-      {"v_min_f32 v_min_num_f32", lanewise([](float a, float b) { return minimum(a, b); })},
-      {"v_max_f32 v_max_num_f32", lanewise([](float a, float b) { return maximum(a, b); })},
-      {"v_med3_f32", lanewise([](float a, float b, float c) { return std::isnan(a + b + c) ? minimum(minimum(a, b), c) : maximum(minimum(a, b), minimum(maximum(a, b), c)); })},
       {"v_rndne_f32", lanewise([](float a) { return std::nearbyint(a); })},
       {"v_trunc_f32", lanewise([](float a) { return std::trunc(a); })},
 

@@ -132,6 +132,7 @@ table vector_instructions() {
       {"v_bfe_u32", lanewise([](u32 a, u32 b, u32 c) { return bit_field(a, b, c); })},
       {"v_bfe_i32", lanewise([](i32 a, u32 b, u32 c) { return bit_field(a, b, c); })},
       {"v_bfrev_b32", lanewise([](u32 a) { return reversed_bits(a); })},
+      {"v_bcnt_u32_b32", lanewise([](u32 a, u32 b) { return static_cast<u32>(__builtin_popcount(a)) + b; })},
       {"v_ffbl_b32 v_ctz_i32_b32", lanewise([](u32 a) { return trailing_zeros(a); })},
       {"v_ffbh_u32 v_clz_i32_u32", lanewise([](u32 a) { return leading_zeros(a); })},
       {"v_perm_b32", lanewise([](u32 a, u32 b, u32 c) { return permute_bytes(a, b, c); })},

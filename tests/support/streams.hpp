@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/wait.hpp"
 #include "tests/support/catch.hpp"
 
 namespace test {
@@ -15,10 +16,6 @@ struct owned_stream {
   ~owned_stream() { static_cast<void>(hipStreamDestroy(handle)); }
 };
 
-/// Keeps the null stream busy, so that the calls that follow queue up.
-static __global__ void hold_stream(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {
-  }
-}
+using support::hold_stream;
 
 }  // namespace test
