@@ -109,7 +109,9 @@ def check_offsets(path: Path) -> list[str]:
 
 
 def main() -> int:
-    check = {"kernels": check_kernels, "helpers": check_helpers, "offsets": check_offsets}[sys.argv[1]]
+    check = {"kernels": check_kernels, "helpers": check_helpers, "offsets": check_offsets}[
+        sys.argv[1]
+    ]
     faults = [fault for path in sys.argv[2:] for fault in check(Path(path))]
     for fault in faults:
         print(fault)
