@@ -16,14 +16,14 @@ import yaml
 Kernel = dict[str, Any]
 
 EXPECTED = {
-    "linear",
-    "rows",
-    "ragged",
-    "columns",
-    "join_columns",
+    "buffer_copy",
+    "bordered_rows",
+    "ragged_rows",
+    "direct_copy",
+    "direct_concat",
     "repack",
     "transpose",
-    "join_rows",
+    "concat_rows",
     "join_tiles",
     "batch_reset",
     "batch_groups",

@@ -92,8 +92,8 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
     counts.insert(counts.end(), {capacity - 1, capacity, capacity + 1});
   };
   for (const int entry_words : {4, 5}) {
-    add_around(hb::detail::piece_table<hb::detail::few_table_words>::capacity(entry_words));
-    add_around(hb::detail::piece_table<hb::detail::many_table_words>::capacity(entry_words));
+    add_around(hb::detail::part_table<hb::detail::few_table_words>::capacity(entry_words));
+    add_around(hb::detail::part_table<hb::detail::many_table_words>::capacity(entry_words));
   }
   add_around(hb::detail::join_tiles_kernel::max_entries);
   for (const std::int64_t count : counts) {

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/kernels/conversion.hpp"
-#include "hipblit/detail/launch/join_plan.hpp"
+#include "hipblit/detail/join_plan.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 

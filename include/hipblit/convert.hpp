@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "hipblit/border.hpp"
-#include "hipblit/detail/launch/plan.hpp"
-#include "hipblit/detail/launch/scaling.hpp"
+#include "hipblit/detail/plan.hpp"
+#include "hipblit/detail/describe/scaling.hpp"
 #include "hipblit/float16.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/view.hpp"

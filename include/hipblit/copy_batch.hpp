@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hipblit/detail/launch/batch.hpp"
-#include "hipblit/detail/launch/checks.hpp"
-#include "hipblit/detail/launch/plan.hpp"
+#include "hipblit/detail/kernels/runs/launch_buffer_batch.hpp"
+#include "hipblit/detail/describe/checks.hpp"
+#include "hipblit/detail/plan.hpp"
 
 namespace hipblit {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hipblit/detail/launch/mapping.hpp"
-#include "hipblit/detail/launch/plan.hpp"
+#include "hipblit/detail/describe/call_desc.hpp"
+#include "hipblit/detail/plan.hpp"
 
 namespace hipblit {
 

@@ -3,8 +3,8 @@
 #include <type_traits>
 
 #include "hipblit/border.hpp"
-#include "hipblit/detail/launch/mapping.hpp"
-#include "hipblit/detail/launch/plan.hpp"
+#include "hipblit/detail/describe/call_desc.hpp"
+#include "hipblit/detail/plan.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {

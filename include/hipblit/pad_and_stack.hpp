@@ -1,8 +1,8 @@
 #pragma once
 
 #include "hipblit/border.hpp"
-#include "hipblit/detail/launch/plan.hpp"
-#include "hipblit/detail/launch/ragged_route.hpp"
+#include "hipblit/detail/plan.hpp"
+#include "hipblit/detail/select/choose_for_ragged.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hipblit/detail/launch/join_plan.hpp"
+#include "hipblit/detail/join_plan.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 

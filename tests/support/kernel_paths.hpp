@@ -16,7 +16,7 @@ void note_paths(const Body& /*body*/, path_set& paths) {
 }
 
 template <class Index, class Op>
-void note_paths(const hipblit::detail::rows_kernel<Index, Op>& body, path_set& paths) {
+void note_paths(const hipblit::detail::bordered_rows_kernel<Index, Op>& body, path_set& paths) {
   const std::string rows = sizeof(Index) == 4 ? "rows32 " : "rows64 ";
   paths.insert(rows + (body.even_threads > 0 ? "even" : "gathered"));
   if (Op::converts) paths.insert(rows + "converting");
@@ -31,7 +31,7 @@ void note_paths(const hipblit::detail::rows_kernel<Index, Op>& body, path_set& p
 }
 
 template <int Words, class Op>
-void note_paths(const hipblit::detail::join_rows_kernel<Words, Op>& body, path_set& paths) {
+void note_paths(const hipblit::detail::concat_rows_kernel<Words, Op>& body, path_set& paths) {
   paths.insert(Words < 200 ? "join_rows few" : "join_rows many");
   paths.insert(body.splitting ? "join_rows split" : "join_rows concat");
   paths.insert(body.pieces.even ? "join_rows equal" : "join_rows searched");
@@ -62,14 +62,14 @@ inline std::string path_of(const hipblit::detail::strands& work) {
   return " unit " + std::to_string(work.unit) + (work.depth > 1 ? " deep" : "");
 }
 
-inline void note_paths(const hipblit::detail::columns_kernel& body, path_set& paths) {
+inline void note_paths(const hipblit::detail::direct_copy_kernel& body, path_set& paths) {
   paths.insert("columns" + path_of(body.work));
   if (body.keep_interior) paths.insert("columns in place");
-  if (body.blank) paths.insert("columns fill");
+  if (body.fill_only) paths.insert("columns fill");
 }
 
 template <int Words>
-void note_paths(const hipblit::detail::join_columns_kernel<Words>& body, path_set& paths) {
+void note_paths(const hipblit::detail::direct_concat_kernel<Words>& body, path_set& paths) {
   paths.insert(Words < 200 ? "join_columns few" : "join_columns many");
   paths.insert(body.splitting ? "join_columns split" : "join_columns concat");
   paths.insert(body.pieces.even ? "join_columns equal" : "join_columns searched");

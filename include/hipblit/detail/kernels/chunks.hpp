@@ -116,7 +116,7 @@ HIPBLIT_INLINE constexpr std::uint32_t bit_range(int from, int to) {
 /// Loads the lanes whose bits are set in `wanted`, one at a time. Lane 0 is at `at`, and each is
 /// `stride` after the one before, or `jump` after one whose bit is set in `jumps`.
 template <class Lane, int Count, class Block, class Index>
-HIPBLIT_INLINE lanes<Lane, Count> gather(const Block& block, address at, std::uint32_t wanted,
+HIPBLIT_INLINE lanes<Lane, Count> load_lanes(const Block& block, address at, std::uint32_t wanted,
                                          Index stride, std::uint32_t jumps = 0,
                                          same<Index> jump = 0) {
   const auto next = [&](int i) {
@@ -144,7 +144,7 @@ HIPBLIT_INLINE chunk load_run(const Block& block, address run, Index bytes, Inde
   if (bytes >= chunk_bytes) return load_window(block, run, bytes, offset);
   const std::uint32_t wanted =
       bit_range(greater(to_int(-offset), 0), lesser(to_int(bytes - offset), chunk_bytes));
-  return gather<std::uint8_t, chunk_bytes>(block, run + offset, wanted, 1).part[0];
+  return load_lanes<std::uint8_t, chunk_bytes>(block, run + offset, wanted, 1).part[0];
 }
 
 /// Writes bytes `from` up to `to` of `c`, at least one, to the aligned chunk `at`.

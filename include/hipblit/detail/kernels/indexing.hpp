@@ -136,7 +136,7 @@ struct axis_walk {
 
 /// The axes of a job.
 template <class Index>
-struct job_walk {
+struct copy_walk {
   int channel_axis = -1;
   axis_walk<Index, mapped_axis<Index>> axes;
 

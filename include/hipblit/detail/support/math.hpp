@@ -54,15 +54,6 @@ HIPBLIT_INLINE constexpr T round_down(T value, same<T> to) {
   return value / to * to;
 }
 
-constexpr std::int64_t greatest_common_divisor(std::int64_t a, std::int64_t b) {
-  while (b != 0) {
-    const std::int64_t rest = a % b;
-    a = b;
-    b = rest;
-  }
-  return a;
-}
-
 /// The largest power of two that is at most `value`, and at least 1.
 constexpr std::int64_t floor_power_of_two(std::int64_t value) {
   std::int64_t power = 1;

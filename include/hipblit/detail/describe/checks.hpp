@@ -1,0 +1,112 @@
+#pragma once
+
+// The checks that all operations share.
+
+#include <cstdint>
+
+#include "hipblit/detail/describe/overlap.hpp"
+#include "hipblit/detail/support/geometry.hpp"
+#include "hipblit/status.hpp"
+
+namespace hipblit::detail {
+
+inline constexpr label the_source{"the source"};
+inline constexpr label the_destination{"the destination"};
+
+inline status check_writable(label name, const geometry& form) {
+  HIPBLIT_TRY(form.validate(name));
+  if (!overlaps_itself(form)) return {};
+  return failure(errc::overlap, "{} overlaps itself: its strides put two elements in one place",
+                 name);
+}
+
+inline status check_axis(int& axis, int rank) {
+  if (resolve_axis(axis, rank)) return {};
+  return failure(errc::invalid_argument, "axis {} is out of range for rank {}", axis, rank);
+}
+
+inline status check_same_rank(label name, int rank, label other, int other_rank) {
+  if (rank == other_rank) return {};
+  return failure(errc::shape_mismatch, "{} has rank {}, but {} has rank {}", name, rank, other,
+                 other_rank);
+}
+
+inline status check_same_elements(label name, const geometry& form, label other,
+                                  const geometry& other_form) {
+  if (form.element_bytes == other_form.element_bytes) return {};
+  return failure(errc::shape_mismatch, "{} has elements of {} bytes, but {} has elements of {}",
+                 name, form.element_bytes, other, other_form.element_bytes);
+}
+
+/// Equal shapes, except on `free_axis`.
+inline status check_same_shape(label name, const dims& shape, label other, const dims& other_shape,
+                               int free_axis = -1) {
+  HIPBLIT_TRY(check_same_rank(name, shape.rank(), other, other_shape.rank()));
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    if (axis == free_axis || shape[axis] == other_shape[axis]) continue;
+    return failure(errc::shape_mismatch, "{} has extent {} on axis {}, but {} has {}", name,
+                   shape[axis], axis, other, other_shape[axis]);
+  }
+  return {};
+}
+
+inline status check_pointer_count(std::int64_t given, std::int64_t planned) {
+  if (given == planned) return {};
+  return failure(errc::invalid_argument, "got {} pointers for a plan of {} views", given, planned);
+}
+
+/// For the bytes from `low` up to `high` around `at`. Leaves room for kernels' sums past them.
+template <class Executor>
+status check_pointer(const Executor& executor, label name, address at, std::int64_t low,
+                     std::int64_t high) {
+  if (at == 0) return failure(errc::invalid_argument, "{} is a null pointer", name);
+  if (at < INT64_MIN + 2 * max_size || at > INT64_MAX - 2 * max_size ||
+      (at > 0) != (at + low > 0) || (at > 0) != (at + high > 0)) {
+    return failure(errc::invalid_argument, "{} runs out of the address space", name);
+  }
+  for (const address end : {at + low, at + high - 1}) {
+    const access found = executor.access_to(end);
+    if (found == access::granted) continue;
+    return failure(
+        errc::invalid_argument,
+        found == access::denied
+            ? "{} is not in memory that the GPU can reach"
+            : "{} has another address on the GPU; pass what hipHostGetDevicePointer gives",
+        name);
+  }
+  return {};
+}
+
+template <class Executor>
+status check_pointer(const Executor& executor, label name, address at, const geometry& form) {
+  return form.size == 0 ? status() : check_pointer(executor, name, at, form.low, form.high);
+}
+
+/// `bits` are an address and any strides, or-ed together.
+inline status check_aligned(label name, std::int64_t bits, std::int64_t alignment) {
+  if (bits % alignment == 0) return {};
+  return failure(errc::invalid_argument, "{} is not aligned to its elements of {} bytes", name,
+                 alignment);
+}
+
+inline status check_aligned(label name, address at, const geometry& form) {
+  for (int axis = 0; axis < form.rank(); ++axis) {
+    at |= form.shape[axis] > 1 ? form.strides[axis] : 0;
+  }
+  return form.size == 0 ? status() : check_aligned(name, at, form.element_bytes);
+}
+
+inline status overlap_failure(label written, label read) {
+  return failure(errc::overlap, "{} overlaps {}", written, read);
+}
+
+/// Whether the two views step alike wherever both have more than one element.
+inline bool same_strides(const geometry& a, const geometry& b) {
+  bool same = a.element_bytes == b.element_bytes;
+  for (int axis = 0; axis < a.rank(); ++axis) {
+    same = same && (a.shape[axis] == 1 || b.shape[axis] == 1 || a.strides[axis] == b.strides[axis]);
+  }
+  return same;
+}
+
+}  // namespace hipblit::detail

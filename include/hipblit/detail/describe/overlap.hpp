@@ -1,0 +1,113 @@
+#pragma once
+
+// Whether views share a byte. That is a bounded sum problem, hard in general and easy for the
+// strides that slicing makes. A search that runs too long gives up and reports no overlap, so
+// disjoint views are never refused.
+
+#include <cstdint>
+#include <numeric>
+
+#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/support/geometry.hpp"
+
+namespace hipblit::detail {
+
+/// The sums of `stride * x` over some terms, each x from 0 to its `most`, plus 0 to `slack`.
+class stride_sums {
+ public:
+  explicit stride_sums(std::int64_t slack) : slack_(slack) {}
+
+  void add(std::int64_t stride, std::int64_t most) {
+    if (stride == 0 || most == 0) return;
+    int i = 0;
+    while (i < count_ && terms_[i].stride > stride) ++i;
+    if (i < count_ && terms_[i].stride == stride) {
+      terms_[i].most += most;
+      return;
+    }
+    for (int k = count_++; k > i; --k) terms_[k] = terms_[k - 1];
+    terms_[i] = {stride, most, 0, 0};
+  }
+
+  void add(const geometry& form) {
+    for (int axis = 0; axis < form.rank(); ++axis) {
+      add(magnitude(form.strides[axis]), form.shape[axis] - 1);
+    }
+  }
+
+  bool contains(std::int64_t target) {
+    std::int64_t reach = slack_;
+    std::int64_t divisor = 0;
+    for (int i = count_ - 1; i >= 0; --i) {
+      divisor = std::gcd(divisor, terms_[i].stride);
+      terms_[i].divisor = divisor;
+      terms_[i].later_reach = reach;
+      reach += terms_[i].stride * terms_[i].most;
+    }
+    return target >= 0 && search(0, target);
+  }
+
+ private:
+  struct term {
+    std::int64_t stride, most;
+    std::int64_t divisor;      ///< of this stride and all later ones
+    std::int64_t later_reach;  ///< the largest sum of the later terms
+  };
+
+  HIPBLIT_OUT_OF_LINE bool search(int i, std::int64_t target) {
+    if (i == count_) return target <= slack_;
+    const term& t = terms_[i];
+    if (target % t.divisor > slack_) return false;
+    const std::int64_t last = lesser(target / t.stride, t.most);
+    for (std::int64_t x = divide_up(greater(target - t.later_reach, 0), t.stride);
+         x <= last && steps_left_-- > 0; ++x) {
+      if (search(i + 1, target - x * t.stride)) return true;
+    }
+    return false;
+  }
+
+  term terms_[2 * max_rank] = {};
+  int count_ = 0;
+  int steps_left_ = 1 << 16;
+  std::int64_t slack_;
+};
+
+/// Whether a byte belongs to both views.
+inline bool overlaps(address at_a, const geometry& a, address at_b, const geometry& b) {
+  if (a.size == 0 || b.size == 0 || at_a + a.high <= at_b + b.low ||
+      at_b + b.high <= at_a + a.low) {
+    return false;
+  }
+  // Counting up from a's lowest byte and down from b's highest, the counts meet at a shared byte.
+  stride_sums sums(a.element_bytes + b.element_bytes - 2);
+  sums.add(a);
+  sums.add(b);
+  return sums.contains((at_b + b.high - 1) - (at_a + a.low));
+}
+
+/// Whether a byte belongs to two elements of a view.
+HIPBLIT_OUT_OF_LINE inline bool overlaps_itself(const geometry& form) {
+  if (form.size <= 1) return false;
+  if (form.bytes() > form.high - form.low) return true;
+
+  // Take the axis of the largest stride on which two elements differ: the difference is positive
+  // there, and has either sign on the axes inside it.
+  int order[max_rank];
+  const int count = axes_by_stride(form, order);
+  std::int64_t inner_reach = form.element_bytes - 1;
+  for (int k = 0; k < count; ++k) {
+    const std::int64_t stride = magnitude(form.strides[order[k]]);
+    if (stride <= inner_reach) {
+      stride_sums sums(2 * (form.element_bytes - 1));
+      sums.add(stride, form.shape[order[k]] - 2);
+      for (int i = 0; i < k; ++i) {
+        sums.add(magnitude(form.strides[order[i]]), 2 * (form.shape[order[i]] - 1));
+      }
+      if (sums.contains(inner_reach - stride)) return true;
+    }
+    inner_reach += stride * (form.shape[order[k]] - 1);
+  }
+  return false;
+}
+
+}  // namespace hipblit::detail

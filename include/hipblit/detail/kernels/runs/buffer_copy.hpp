@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "hipblit/detail/kernels/chunks.hpp"
+#include "hipblit/detail/kernels/indexing.hpp"
+
+namespace hipblit::detail {
+
+/// Copies one buffer: left leftover, whole chunks and right leftover, a thread for each.
+struct buffer_copy_kernel {
+  static constexpr const char* name = "linear";
+  using index_type = std::int64_t;
+
+  address dst, src;
+  std::int64_t bytes;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    block.threads([&](int thread) {
+      copy_slot(block, dst, src, bytes, grid_thread<std::int64_t>(block, thread));
+    });
+  }
+};
+
+}  // namespace hipblit::detail
