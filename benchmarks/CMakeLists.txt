@@ -2,11 +2,25 @@ if(HIPBLIT_BACKEND STREQUAL "host")
   message(FATAL_ERROR "The benchmarks need HIPBLIT_BACKEND=hip or cuda")
 endif()
 
-hipblit_program(hipblit_bench
-  json.cpp main.cpp peers.cpp rig.cpp suites.cpp tuner.cpp with_hipblit.cpp with_naive_kernel.cpp)
-target_sources(hipblit_bench PRIVATE random_workloads.cpp standard_workloads.cpp workload.cpp)
+find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
+
+# All but the calls of the library.
+add_library(bench_rig OBJECT random_workloads.cpp standard_workloads.cpp workload.cpp)
+hipblit_sources(bench_rig
+  json.cpp main.cpp peers.cpp rig.cpp suites.cpp tuner.cpp with_naive_kernel.cpp with_pixel_kernel.cpp)
+target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE})
 
 if(TARGET CUDA::nppidei)
-  target_link_libraries(hipblit_bench PRIVATE CUDA::nppidei)
-  target_compile_definitions(hipblit_bench PRIVATE HAVE_NPP)
+  target_link_libraries(bench_rig PUBLIC CUDA::nppidei)
+  target_compile_definitions(bench_rig PRIVATE HAVE_NPP)
+endif()
+
+hipblit_program(hipblit_bench with_hipblit.cpp)
+target_link_libraries(hipblit_bench PRIVATE bench_rig)
+
+if(HIPBLIT_BACKEND STREQUAL "cuda")
+  hipblit_program(hipblit_bench_portable with_hipblit.cpp)
+  target_link_libraries(hipblit_bench_portable PRIVATE bench_rig)
+  target_compile_definitions(hipblit_bench_portable PRIVATE HIPBLIT_PORTABLE)
+  set_target_properties(hipblit_bench_portable PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -31,9 +31,19 @@ struct batch_arrays {
   batch_arrays(const workload& job, arenas at);
 };
 
+/// Calls `f` with a value each of a conversion's destination and source types.
+template <class F, class Half>
+auto with_types(const workload& job, F f, Half half) {
+  const std::uint8_t byte = 0;
+  if (job.element == 1) return job.dst_element == 2 ? f(half, byte) : f(0.0F, byte);
+  if (job.element == 2) return f(0.0F, half);
+  return job.dst_element == 2 ? f(half, 0.0F) : f(byte, 0.0F);
+}
+
 struct library_calls {
   action planned;   ///< runs a plan
   action one_shot;  ///< plans and runs
+  action planning;  ///< all of a one-shot call but its launches
   hipblit::tiling tiling;
 };
 
@@ -43,6 +53,9 @@ library_calls with_hipblit(const workload& job, arenas at,
 
 /// One thread for each element. It shares no code with hipblit, and is also the reference.
 action with_naive_kernel(const workload& job, arenas at);
+
+/// A border kernel for each pixel format, with a thread for each pixel, as in rocCV.
+action with_pixel_kernel(const workload& job, arenas at);
 
 struct peer {
   const char* name;

@@ -11,11 +11,13 @@ Times hipblit as a share of a device memcpy that moves as many bytes. Results ar
   (no suite)   the standard rows, beside their native peers
   --peers      the same with PyTorch, eager and compiled; writes a table and a chart
   --sweep      random shapes; takes --seed N and --count N (of each operation)
+  --layouts    the same for permutes, flips, conversions and requantizing
   --frame      the border and concat rows at batch 1, with a cold cache
   --small      the cost of a small job, against an empty kernel's launch
   --growth     ten times the bytes, inputs or entries
   --tune       tries the tuning values, and prints a row for this card
-  --json FILE  also write the results of the rows, the sweep or the frames
+  --portable   as the first word, under nvcc: with HIPBLIT_PORTABLE, as AMD would run it
+  --json FILE  also write the results of the rows, a sweep or the frames
   --scale N    N times the usual batch, for a card with a large cache
   FILTER       only names that contain this
 )";
@@ -40,8 +42,8 @@ int run(const std::vector<std::string>& arguments) {
       return arguments[i];
     };
     if (word == "--help") return std::fputs(usage, stdout) < 0 ? 1 : 0;
-    if (word == "--sweep" || word == "--frame" || word == "--small" || word == "--growth" ||
-        word == "--tune") {
+    if (word == "--sweep" || word == "--layouts" || word == "--frame" || word == "--small" ||
+        word == "--growth" || word == "--tune") {
       suite = word;
     } else if (word == "--json") {
       json = value();
@@ -57,7 +59,8 @@ int run(const std::vector<std::string>& arguments) {
       chosen.filter = word;
     }
   }
-  const bool has_results = suite.empty() || suite == "--sweep" || suite == "--frame";
+  const bool has_results =
+      suite.empty() || suite == "--sweep" || suite == "--layouts" || suite == "--frame";
   if (!json.empty() && !has_results) throw std::runtime_error(suite + " writes no JSON");
   if (!support::gpu_present())
     throw std::runtime_error("the benchmarks need a GPU, and none was found");
@@ -68,6 +71,7 @@ int run(const std::vector<std::string>& arguments) {
   std::vector<bench::result> results;
   if (suite.empty()) results = run_rows(rig, chosen);
   if (suite == "--sweep") results = run_sweep(rig, chosen);
+  if (suite == "--layouts") results = run_layouts(rig, chosen);
   if (suite == "--frame") results = run_frames(rig, chosen);
   if (suite == "--small") run_small_jobs(rig, chosen);
   if (suite == "--growth") run_growth(rig, chosen);

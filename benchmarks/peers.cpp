@@ -46,9 +46,15 @@ action with_memcpy(const workload& job, arenas at) {
 action with_batched_memcpy(const workload& job, arenas at) {
   if (job.kind != operation::batch) return {};
   const auto arrays = std::make_shared<batch_arrays>(job, at);
-  const auto call = [arrays](void* scratch, std::size_t& bytes) {
+  // It is much faster with sizes of 32 bits.
+  std::vector<std::uint32_t> narrow;
+  for (const batch_entry& entry : job.entries)
+    narrow.push_back(static_cast<std::uint32_t>(entry.size));
+  const auto sizes = std::make_shared<support::buffer<std::uint32_t>>(narrow.size());
+  sizes->write(narrow);
+  const auto call = [arrays, sizes](void* scratch, std::size_t& bytes) {
     check(BATCHED_MEMCPY(scratch, bytes, const_cast<void**>(arrays->srcs.data()),
-                         arrays->dsts.data(), arrays->sizes.data(),
+                         arrays->dsts.data(), sizes->data(),
                          static_cast<std::uint32_t>(arrays->sizes.size())));
   };
   std::size_t bytes = 0;
@@ -129,6 +135,7 @@ std::vector<peer> native_peers() {
   const char* batched = "rocPRIM";
 #endif
   return {{"per-element", with_naive_kernel},
+          {"per-pixel", with_pixel_kernel},
           {"memcpy", with_memcpy},
           {batched, batched_memcpy},
           {"NPP", npp}};

@@ -20,8 +20,7 @@ except ImportError:
 Row = dict[str, Any]
 Function = Callable[..., Any]
 
-# Integers, so that random bits compare equal to themselves.
-DTYPES = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+DTYPES = {1: torch.uint8, 2: torch.float16, 4: torch.float32, 8: torch.float64}
 MODES = {"replicate": "replicate", "reflect101": "reflect", "wrap": "circular"}
 MOST_COMPILED_INPUTS = 32  # compiling more takes minutes
 
@@ -40,11 +39,15 @@ def microseconds(run: Function) -> float:
 
 
 def tensors_of(described: list[Row], element: int) -> list[torch.Tensor]:
-    """Each in storage of its own, with the words that rig.cpp puts at its place in the arena."""
+    """Each in storage of its own, with the words that rig.cpp puts at its place in the arena.
+
+    PyTorch has no negative strides, so `copy_function` flips those axes.
+    """
     tensors = []
     for t in described:
         skew = t["offset"] % 256
-        span = 1 + sum((n - 1) * stride for n, stride in zip(t["shape"], t["strides"], strict=True))
+        strides = [abs(stride) for stride in t["strides"]]
+        span = 1 + sum((n - 1) * stride for n, stride in zip(t["shape"], strides, strict=True))
         first = (t["offset"] - skew) // 4
         x = (
             torch.arange(
@@ -55,10 +58,8 @@ def tensors_of(described: list[Row], element: int) -> list[torch.Tensor]:
             )
             * 0x61C88647
         )
-        words = (x ^ (x >> 15 & 0x1FFFF)) * 0x2C1B3C6D
-        tensors.append(
-            words.view(DTYPES[element]).as_strided(t["shape"], t["strides"], skew // element)
-        )
+        words = (x ^ (x >> 15 & 0x1FFFF)) * 0x2C1B3C6D & ~0x40004000 | 0x38000000
+        tensors.append(words.view(DTYPES[element]).as_strided(t["shape"], strides, skew // element))
     return tensors
 
 
@@ -69,17 +70,36 @@ def pad_function(row: Row) -> Function:
     ]
     pad = torch.nn.functional.pad
     if row["operation"] == "convert":
-        return lambda x: (pad(x, margins, value=row["constant"]) * (1 / 255)).half().contiguous()
+        dtype = DTYPES[row["dst_element"]]
+        return lambda x: (pad(x, margins, value=row["constant"]) * row["scale"]).to(
+            dtype, memory_format=torch.contiguous_format
+        )
     if row["mode"] == "constant":
         return lambda x: pad(x, margins, value=row["constant"])
     mode = MODES[row["mode"]]
     if row["is_image"]:
-        return (
-            lambda x: pad(x.permute(0, 3, 1, 2), margins[2:6], mode)
-            .permute(0, 2, 3, 1)
-            .contiguous()
-        )
-    return lambda x: pad(x[None], margins, mode)[0]
+        return lambda x: pad(x.permute(0, 3, 1, 2), margins[2:6], mode)
+    padded_axes = max(i for i, margin in enumerate(margins) if margin) // 2 + 1
+    return lambda x: pad(x[None], margins[: 2 * padded_axes], mode)
+
+
+def copy_function(row: Row) -> Function:
+    flipped = [axis for axis, stride in enumerate(row["srcs"][0]["strides"]) if stride < 0]
+    if flipped:
+        return lambda _, src: src.flip(flipped).contiguous()
+    return lambda dst, src: dst.copy_(src)
+
+
+def requantize_function(row: Row) -> Function:
+    out, *ins = row["quantizations"]
+
+    def one(codes: torch.Tensor, given: Row) -> torch.Tensor:
+        real = (codes.float() - given["zero_point"]) * given["scale"]
+        return (real / out["scale"] + out["zero_point"]).round().clamp(0, 255).to(torch.uint8)
+
+    return lambda *parts: torch.cat(
+        [one(part, given) for part, given in zip(parts, ins, strict=True)], row["axis"]
+    )
 
 
 def pad_and_stack(dst: torch.Tensor, *images: torch.Tensor) -> torch.Tensor:
@@ -92,15 +112,17 @@ def pad_and_stack(dst: torch.Tensor, *images: torch.Tensor) -> torch.Tensor:
 def job_of(row: Row) -> tuple[Function, list[torch.Tensor]]:
     kind, axis = row["operation"], row["axis"]
     srcs = tensors_of(row["srcs"], row["element"])
-    if kind in ("pad", "convert"):
+    if kind == "pad" or (kind == "convert" and any(row["before"])):
         return pad_function(row), srcs
     if kind == "concat":
         return lambda *parts: torch.cat(parts, axis), srcs
+    if kind == "requantize":
+        return requantize_function(row), srcs
     if kind == "split":
         sizes = [dst["shape"][axis] for dst in row["dsts"]]
-        return lambda x: [part.contiguous() for part in x.split(sizes, axis)], srcs
-    dsts = tensors_of(row["dsts"], row["element"])
-    return pad_and_stack if kind == "ragged" else lambda dst, src: dst.copy_(src), dsts + srcs
+        return lambda x: list(torch.split_with_sizes_copy(x, sizes, axis)), srcs
+    dsts = tensors_of(row["dsts"], row["dst_element"])
+    return pad_and_stack if kind == "ragged" else copy_function(row), dsts + srcs
 
 
 def results_of(function: Function, arguments: list[torch.Tensor]) -> list[torch.Tensor]:
@@ -116,10 +138,11 @@ def measure(row: Row) -> dict[str, float]:
     if len(arguments) <= MOST_COMPILED_INPUTS:
         torch.compiler.reset()
         compiled = torch.compile(function, dynamic=False, fullgraph=True)
-        if not all(
-            map(torch.equal, results_of(compiled, arguments), results_of(function, arguments))
-        ):
-            raise RuntimeError(f"{row['name']}: the compiled result differs from the eager one")
+        # Its fused arithmetic may round a code the other way.
+        tolerance = 1 if row["operation"] == "requantize" else 0
+        torch.testing.assert_close(
+            results_of(compiled, arguments), results_of(function, arguments), rtol=0, atol=tolerance
+        )
         shares["compiled"] = 100 * ceiling / microseconds(lambda: compiled(*arguments))
     return shares
 

@@ -1,8 +1,9 @@
-// Shapes that nobody tuned for: elements of 1 to 16 bytes, rows from 3 bytes to 1 MB on a log
-// scale, and views that start at any element.
+// Shapes that nobody tuned for, in views that start at any element. Copies, pads and concats have
+// elements of 1 to 16 bytes, and rows from 3 bytes to 1 MB on a log scale.
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <string>
 #include <utility>
@@ -45,16 +46,87 @@ class generator {
   }
 
   workload concat(std::string name) {
-    std::vector<tensor> all = pieces();
+    std::vector<tensor> all = cut_up(next_row());
     return scattered(concat_of(std::move(name), element_, std::move(all), 1));
   }
 
   workload split(std::string name) {
-    std::vector<tensor> all = pieces();
+    std::vector<tensor> all = cut_up(next_row());
     return scattered(split_of(std::move(name), element_, std::move(all), 1));
   }
 
+  /// 2 to 8 axes, in any order but their own.
+  workload permute(std::string name) {
+    element_ = one_of({1, 2, 4, 8});
+    return scattered(packing_of(std::move(name), element_, permuted()));
+  }
+
+  workload flip(std::string name) {
+    element_ = one_of({1, 2, 3, 4, 8});
+    return scattered(packing_of(std::move(name), element_, flipped()));
+  }
+
+  workload convert(std::string name) {
+    element_ = one_of({1, 2, 4});
+    const std::int64_t to = element_ == 2 ? 4 : one_of({2, element_ == 1 ? 4 : 1});
+    const std::int64_t from = std::exchange(element_, (element_ + to + 1) / 2);
+    const tensor src = between(0, 1) == 0 ? permuted() : flipped();
+    return scattered(converting(packing_of(std::move(name), from, src), to));
+  }
+
+  workload requantize(std::string name) {
+    element_ = 1;
+    std::vector<tensor> all = cut_up(log_between(3, 1'000'000));
+    return scattered(requantize_of(std::move(name), std::move(all), 1));
+  }
+
  private:
+  std::int64_t one_of(const ints& values) { return values[any_index(values.size())]; }
+  std::size_t any_index(std::size_t count) {
+    return static_cast<std::size_t>(between(0, static_cast<std::int64_t>(count) - 1));
+  }
+
+  /// Extents of 2 or more, whose logarithms are random shares of the whole's.
+  ints shape_of(std::int64_t rank) {
+    ints shape;
+    std::int64_t left = bytes_ / element_;
+    for (std::int64_t axes = rank; axes > 1; --axes) {
+      const double twice_even =
+          std::pow(static_cast<double>(left), 2.0 / static_cast<double>(axes));
+      shape.push_back(log_between(
+          2, std::max<std::int64_t>(
+                 std::min(static_cast<std::int64_t>(twice_even), left >> (axes - 1)), 2)));
+      left /= shape.back();
+    }
+    shape.push_back(std::max<std::int64_t>(left, 2));
+    std::shuffle(shape.begin(), shape.end(), random_);
+    return shape;
+  }
+
+  tensor permuted() {
+    const ints shape = shape_of(between(2, 8));
+    std::vector<std::size_t> order(shape.size());
+    std::iota(order.begin(), order.end(), 0);
+    while (std::is_sorted(order.begin(), order.end()))
+      std::shuffle(order.begin(), order.end(), random_);
+    return packed(shape).permuted(order);
+  }
+
+  /// 2 to 5 axes, of which one or two are flipped, stepped through, or broadcast.
+  tensor flipped() {
+    const ints shape = shape_of(between(2, 5));
+    ints steps(shape.size(), 1);
+    for (int i = 0; i < 2; ++i)
+      steps[any_index(shape.size())] = one_of({-1, -1, -1, -2, 0, 0, 2, 2, 3});
+    ints stored = shape;
+    for (std::size_t k = 0; k < shape.size(); ++k)
+      stored[k] = std::max<std::int64_t>(shape[k] * std::abs(steps[k]), 1);
+    tensor src = packed(stored);
+    for (std::size_t k = 0; k < shape.size(); ++k)
+      src = steps[k] == 0 ? src.broadcast(k, shape[k]) : src.stepped(k, steps[k]);
+    return src;
+  }
+
   std::int64_t between(std::int64_t low, std::int64_t high) {
     return std::uniform_int_distribution<std::int64_t>(low, high)(random_);
   }
@@ -79,8 +151,7 @@ class generator {
   }
 
   /// A row cut at random places into 2 to 64 pieces.
-  std::vector<tensor> pieces() {
-    const std::int64_t width = next_row();
+  std::vector<tensor> cut_up(std::int64_t width) {
     const std::int64_t count = std::min(log_between(2, 64), width);
     ints cuts = {0, width - count};
     for (std::int64_t i = 1; i < count; ++i) cuts.push_back(between(0, width - count));
@@ -91,9 +162,8 @@ class generator {
   }
 
   workload scattered(workload job) {
-    for (auto* side : {&job.dsts, &job.srcs}) {
-      for (tensor& t : *side) t.offset = between(0, 15) * element_;
-    }
+    for (tensor& t : job.dsts) t.offset = between(0, 15) * job.dst_element;
+    for (tensor& t : job.srcs) t.offset = between(0, 15) * job.element;
     return job;
   }
 
@@ -102,19 +172,33 @@ class generator {
   std::int64_t element_ = 1;
 };
 
+using family = std::pair<const char*, workload (generator::*)(std::string)>;
+
+std::vector<workload> draw(generator next, int count, std::initializer_list<family> families) {
+  std::vector<workload> jobs;
+  for (int i = 0; i < count; ++i) {
+    for (const auto& [name, make] : families)
+      jobs.emplace_back((next.*make)(name + ("-" + std::to_string(i)))).family = name;
+  }
+  return jobs;
+}
+
 }  // namespace
 
 std::vector<workload> random_workloads(std::uint64_t seed, int count, std::int64_t scale) {
-  generator next(seed, scale);
-  std::vector<workload> jobs;
-  for (int i = 0; i < count; ++i) {
-    const std::string number = "-" + std::to_string(i);
-    jobs.push_back(next.copy("copy" + number));
-    jobs.push_back(next.pad("pad" + number));
-    jobs.push_back(next.concat("concat" + number));
-    jobs.push_back(next.split("split" + number));
-  }
-  return jobs;
+  return draw({seed, scale}, count,
+              {{"copy", &generator::copy},
+               {"pad", &generator::pad},
+               {"concat", &generator::concat},
+               {"split", &generator::split}});
+}
+
+std::vector<workload> random_layouts(std::uint64_t seed, int count, std::int64_t scale) {
+  return draw({seed, scale}, count,
+              {{"permute", &generator::permute},
+               {"flip", &generator::flip},
+               {"convert", &generator::convert},
+               {"requantize", &generator::requantize}});
 }
 
 }  // namespace bench

@@ -1,4 +1,7 @@
-"""A table and a chart from a benchmark's JSON. Usage: report.py RESULTS.json TABLE.md CHART.png"""
+"""A table and a chart from a benchmark's JSON.
+
+Usage: report.py TABLE.md CHART.png RESULTS.json [PORTABLE.json]
+"""
 
 import json
 import statistics
@@ -10,6 +13,7 @@ from matplotlib.figure import Figure
 
 Row = dict[str, Any]
 COLUMNS = ("per-element", "PyTorch", "compiled")
+COLOURS = ("#1864ab", "#74c0fc", "#f08c00", "#adb5bd")
 
 
 def best_peer(row: Row, but: str = "") -> float:
@@ -18,8 +22,8 @@ def best_peer(row: Row, but: str = "") -> float:
 
 def table(rows: list[Row]) -> str:
     lines = [
-        "| Row | Kernel | GB/s | hipblit | " + " | ".join(COLUMNS) + " | Others |",
-        "|---|---|--:|--:|--:|--:|--:|---|",
+        "| Row | Kernel | GB/s | hipblit | portable | " + " | ".join(COLUMNS) + " | Others |",
+        "|---|---|--:|--:|--:|--:|--:|--:|---|",
     ]
     for row in rows:
         peers = row["peers"]
@@ -28,6 +32,7 @@ def table(rows: list[Row]) -> str:
             row["kernel"],
             f"{row['bytes'] / row['microseconds'] / 1000:.0f}",
             f"**{row['share']:.1f}**",
+            f"{row['portable']:.1f}" if "portable" in row else "",
         ]
         cells += [f"{peers[name]:.1f}" if name in peers else "" for name in COLUMNS]
         cells.append(
@@ -37,44 +42,49 @@ def table(rows: list[Row]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def series_of(rows: list[Row]) -> dict[str, list[float]]:
-    return {
+def means_of(rows: list[Row]) -> dict[str, float]:
+    shares = {
         "hipblit": [row["share"] for row in rows],
+        "hipblit, portable build": [row["portable"] for row in rows if "portable" in row],
         "best peer, compiling for each shape": [best_peer(row) for row in rows],
         "best precompiled peer": [best_peer(row, but="compiled") for row in rows],
     }
+    return {label: statistics.geometric_mean(each) for label, each in shares.items() if each}
 
 
 def draw(rows: list[Row], device: str, path: str) -> None:
-    figure = Figure(figsize=(12, 4.6), layout="constrained")
+    groups = {"all": rows}
+    for row in rows:
+        groups.setdefault(row["family"], []).append(row)
+    means = [means_of(group) for group in groups.values()]
+
+    figure = Figure(figsize=(11, 4), layout="constrained")
     axes = figure.subplots()
-    names = [row["name"] for row in rows]
-    for (label, shares), marker, colour in zip(
-        series_of(rows).items(), ("", "o", "x"), ("#7db7e8", "#d9480f", "#222222"), strict=True
-    ):
-        legend = f"{label}: {statistics.geometric_mean(shares):.1f}%"
-        if marker:
-            axes.plot(names, shares, marker, color=colour, markersize=5, label=legend)
-        else:
-            axes.bar(names, shares, color=colour, label=legend)
-    axes.axhline(100, color="#888888", linewidth=0.8)
+    width = 0.84 / len(means[0])
+    for i, (label, colour) in enumerate(zip(means[0], COLOURS, strict=False)):
+        places = [x - 0.42 + (i + 0.5) * width for x in range(len(groups))]
+        bars = axes.bar(places, [mean[label] for mean in means], width, color=colour, label=label)
+        axes.bar_label(bars, fmt="%.0f", fontsize=8)
+    axes.set_xticks(range(len(groups)), [f"{name}\n{len(g)} rows" for name, g in groups.items()])
     axes.set_ylabel("% of a device memcpy")
-    axes.set_xlim(-0.7, len(rows) - 0.3)
-    axes.tick_params(axis="x", labelrotation=90, labelsize=8)
+    axes.spines[["top", "right"]].set_visible(False)
     figure.legend(
-        loc="outside upper center", ncols=3, frameon=False, title=f"{device}; geometric means"
+        loc="outside upper center", ncols=4, frameon=False, title=f"{device}; geometric means"
     )
     figure.savefig(path, dpi=110)
 
 
 def main() -> None:
-    source, table_path, chart_path = sys.argv[1:]
+    table_path, chart_path, source, *portable = sys.argv[1:]
     results = json.loads(Path(source).read_text())
     rows = results["rows"]
+    for path in portable:
+        for row, same in zip(rows, json.loads(Path(path).read_text())["rows"], strict=True):
+            row["portable"] = same["share"]
     Path(table_path).write_text(table(rows))
     draw(rows, results["device"], chart_path)
-    for label, shares in series_of(rows).items():
-        print(f"{label}: geometric mean {statistics.geometric_mean(shares):.1f}%")
+    for label, mean in means_of(rows).items():
+        print(f"{label}: geometric mean {mean:.1f}%")
     for row in rows:
         if row["share"] < best_peer(row):
             print(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
 #include "support/wait.hpp"
 
@@ -20,11 +21,12 @@ __device__ void for_each_index(std::size_t count, F f) {
     f(i);
 }
 
-// pytorch_peer.py makes the same words.
+// As floats and as halves they are finite, and most floats lie in a half's range. pytorch_peer.py
+// makes the same words.
 __global__ void randomize(std::uint32_t* words, std::size_t count) {
   for_each_index(count, [&](std::size_t i) {
     const std::uint32_t x = static_cast<std::uint32_t>(i) * 0x61c88647U;
-    words[i] = (x ^ (x >> 15)) * 0x2c1b3c6dU;
+    words[i] = ((x ^ (x >> 15)) * 0x2c1b3c6dU & 0xbfffbfffU) | 0x38000000U;
   });
 }
 
@@ -41,7 +43,7 @@ __global__ void empty() {}
 std::int64_t sectors_of(const tensor& t, std::int64_t element) {
   std::vector<std::pair<std::int64_t, std::int64_t>> axes;
   for (std::size_t k = 0; k < t.shape.size(); ++k) {
-    if (t.strides[k] != 0) axes.emplace_back(t.strides[k] * element, t.shape[k]);
+    if (t.strides[k] != 0) axes.emplace_back(std::abs(t.strides[k]) * element, t.shape[k]);
   }
   std::sort(axes.begin(), axes.end());
   std::int64_t run = element;  // gaps under a sector cannot skip one
@@ -101,7 +103,7 @@ rig::rig() : evictor_(static_cast<std::size_t>(default_scale()) << 28) {
 }
 
 void rig::load(workload& job) {
-  dst_bytes_ = lay_out(job.dsts, job.dst_element());
+  dst_bytes_ = lay_out(job.dsts, job.dst_element);
   const std::size_t needed =
       std::max(dst_bytes_, lay_out(job.srcs, job.element)) + 16 * job.entries.size();
   if (needed <= src_.size()) return;
@@ -113,7 +115,7 @@ void rig::load(workload& job) {
 std::int64_t rig::bytes_moved(const workload& job) const {
   std::int64_t sectors = 0;
   for (const tensor& t : job.srcs) sectors += sectors_of(t, job.element);
-  for (const tensor& t : job.dsts) sectors += sectors_of(t, job.dst_element());
+  for (const tensor& t : job.dsts) sectors += sectors_of(t, job.dst_element);
   return sectors * sector + 24 * static_cast<std::int64_t>(job.entries.size());
 }
 

@@ -1,5 +1,7 @@
 // Samples of real jobs. Margins are top, bottom, left and right.
 
+#include <algorithm>
+#include <cmath>
 #include <random>
 #include <utility>
 
@@ -26,10 +28,6 @@ workload image(std::string name, std::int64_t element, const ints& nhwc, mode ho
   return job;
 }
 
-workload gather(std::string name, std::int64_t element, const tensor& src) {
-  return copy_of(std::move(name), element, packed(src.shape), src);
-}
-
 workload ragged_images(std::int64_t count) {
   workload job = copy_of("ragged-images", 1, packed({count, 800, 1344, 3}), {});
   job.kind = operation::ragged;
@@ -41,22 +39,33 @@ workload ragged_images(std::int64_t count) {
   return job;
 }
 
-workload letterbox_to_f16(std::int64_t count) {
-  workload job = pad_of("letterbox-to-f16", 1, packed({count, 360, 640, 3}).permuted({0, 3, 1, 2}),
-                        {0, 0, 140, 0}, {0, 0, 140, 0}, mode::constant);
-  job.kind = operation::convert;
-  return job;
+/// Scales a batch.
+struct batch_scale {
+  double scale;
+
+  std::int64_t operator()(std::int64_t batch) const {
+    return std::max<std::int64_t>(std::llround(static_cast<double>(batch) * scale), 1);
+  }
+};
+
+using workloads = std::vector<workload>;
+constexpr std::int64_t frame = std::int64_t{1080} * 1920;
+
+workloads copies(batch_scale n) {
+  return {
+      buffer("copy-aligned", n(512) << 20, 0, 0),
+      buffer("copy-src+1", n(512) << 20, 0, 1),
+      buffer("copy-src+3-dst+5", n(512) << 20, 5, 3),
+      copy_of("pitch-5760-to-6144", 1, packed({n(34560), 6144}).narrowed(5760),
+              packed({n(34560), 5760})),
+      packing_of("crop-1917", 1, packed({n(69120), 5760}).narrowed(1917).shifted(1)),
+      packing_of("rows-64-of-256", 1, packed({n(1 << 21), 256}).narrowed(64)),
+      packing_of("rows-12-of-16", 1, packed({n(1 << 24), 16}).narrowed(12)),
+  };
 }
 
-}  // namespace
-
-std::vector<workload> standard_workloads(std::int64_t scale) {
-  const auto n = [scale](std::int64_t batch) { return scale == 0 ? 1 : batch * scale; };
-  const std::int64_t frame = std::int64_t{1080} * 1920;
-  std::vector<tensor> densenet(16, packed({n(2048), 7, 7, 32}));
-  densenet[0] = packed({n(2048), 7, 7, 512});
-
-  std::vector<workload> rows = {
+workloads borders(batch_scale n) {
+  return {
       image("letterbox", 1, {n(256), 360, 640, 3}, mode::constant, {140, 140, 0, 0}),
       image("pillarbox", 1, {n(256), 640, 427, 3}, mode::constant, {0, 0, 106, 107}),
       image("rgb-1080p-const9", 1, {n(32), 1080, 1920, 3}, mode::constant, {9, 9, 9, 9}),
@@ -68,6 +77,23 @@ std::vector<workload> standard_workloads(std::int64_t scale) {
       image("planes-56-zero1", 4, {n(16384), 56, 56, 1}, mode::constant, {1, 1, 1, 1}),
       image("planes-64-reflect1", 2, {n(32768), 64, 64, 1}, mode::reflect101, {1, 1, 1, 1}),
       image("cifar-reflect4", 1, {n(49152), 32, 32, 3}, mode::reflect101, {4, 4, 4, 4}),
+  };
+}
+
+workloads pads(batch_scale n) {
+  return {
+      pad_of("whisper", 4, packed({n(128), 480000}), {0, 200}, {0, 200}, mode::reflect101),
+      pad_of("video-vae", 2, packed({2, n(512), 4, 120, 208}), {0, 0, 2, 1, 1}, {0, 0, 0, 1, 1},
+             mode::constant),
+      pad_of("halo-3d", 8, packed({n(320), 320, 320}), {2, 2, 2}, {2, 2, 2}, mode::wrap),
+      ragged_images(n(96)),
+  };
+}
+
+workloads concats(batch_scale n) {
+  std::vector<tensor> densenet(16, packed({n(2048), 7, 7, 32}));
+  densenet[0] = packed({n(2048), 7, 7, 512});
+  return {
       concat_of("stereo-1080p", 1, columns(n(16) * 1080, {5760, 5760}), 1),
       concat_of("stereo-kitti", 1, columns(n(64) * 375, {3726, 3726}), 1),
       concat_of("mla-query", 2, columns(n(1024) * 128, {512, 64}), 1),
@@ -84,36 +110,106 @@ std::vector<workload> standard_workloads(std::int64_t scale) {
       concat_of("mamba-state", 4,
                 {packed({n(32) * 256, 3}), packed({4096, n(32) * 256}).permuted({1, 0})}, 1),
   };
-  if (scale == 0) return rows;
+}
 
-  rows.insert(rows.begin(),
-              {buffer("copy-aligned", n(512) << 20, 0, 0), buffer("copy-src+1", n(512) << 20, 0, 1),
-               buffer("copy-src+3-dst+5", n(512) << 20, 5, 3)});
-  rows.insert(
-      rows.end(),
-      {
-          copy_of("pitch-5760-to-6144", 1, packed({n(34560), 6144}).narrowed(5760),
-                  packed({n(34560), 5760})),
-          gather("crop-1917", 1, packed({n(69120), 5760}).narrowed(1917).shifted(1)),
-          gather("rows-64-of-256", 1, packed({n(1 << 21), 256}).narrowed(64)),
-          gather("rows-12-of-16", 1, packed({n(1 << 24), 16}).narrowed(12)),
-          gather("rgb-to-planar", 1, packed({n(32), 1080, 1920, 3}).permuted({0, 3, 1, 2})),
-          gather("nchw-to-nhwc", 2, packed({n(128), 256, 56, 56}).permuted({0, 2, 3, 1})),
-          gather("transpose", 4, packed({n(8191), 8193}).permuted({1, 0})),
-          pad_of("whisper", 4, packed({n(128), 480000}), {0, 200}, {0, 200}, mode::reflect101),
-          pad_of("video-vae", 2, packed({n(2), 512, 4, 120, 208}), {0, 0, 2, 1, 1}, {0, 0, 0, 1, 1},
-                 mode::constant),
-          pad_of("halo-3d", 8, packed({n(320), 320, 320}), {2, 2, 2}, {2, 2, 2}, mode::wrap),
-          split_of("qkv-split", 2, columns(n(16384), {4096, 1024, 1024}), 1),
-          split_of("rgba-split", 1, columns(n(24) * frame, {3, 1}), 1),
-          ragged_images(n(96)),
-          batch_of("batch-32k", n(8192), 32 << 10, 32 << 10),
-          batch_of("batch-to-4k", n(131072), 1, 4096),
-          batch_of("batch-to-256", n(1 << 21), 1, 256),
-          batch_of("batch-to-8m", n(64), 1 << 20, 8 << 20),
-          letterbox_to_f16(n(96)),
-      });
-  return rows;
+workloads columns_and_splits(batch_scale n) {
+  ints mixed;
+  while (mixed.size() < 40) mixed.insert(mixed.end(), {1, 2, 3, 1});
+  return {
+      concat_of("columns-40-u8", 1, columns(n(1 << 21), mixed), 1),
+      concat_of("columns-100-f32", 4, columns(n(1 << 19), ints(100, 1)), 1),
+      split_of("qkv-split", 2, columns(n(16384), {4096, 1024, 1024}), 1),
+      split_of("rgba-split", 1, columns(n(24) * frame, {3, 1}), 1),
+  };
+}
+
+workloads permutes(batch_scale n) {
+  const auto permute = [](const char* name, std::int64_t element, const ints& shape,
+                          const std::vector<std::size_t>& order) {
+    return packing_of(name, element, packed(shape).permuted(order));
+  };
+  return {
+      permute("rgb-to-planar", 1, {n(32), 1080, 1920, 3}, {0, 3, 1, 2}),
+      permute("planes-to-rgb", 1, {n(24), 3, 1080, 1920}, {0, 2, 3, 1}),
+      permute("uv-to-planes", 1, {n(32), 1080, 1920, 2}, {0, 3, 1, 2}),
+      permute("nchw-to-nhwc", 2, {n(128), 256, 56, 56}, {0, 2, 3, 1}),
+      permute("transpose", 4, {n(8191), 8193}, {1, 0}),
+      permute("transpose-u8", 1, {n(12289), 12291}, {1, 0}),
+      permute("transpose-49x32", 2, {n(49152), 49, 32}, {0, 2, 1}),
+      permute("space-to-depth", 2, {n(64), 3, 320, 2, 320, 2}, {0, 3, 5, 1, 2, 4}),
+      permute("pixel-shuffle", 2, {n(16), 3, 4, 4, 270, 480}, {0, 1, 4, 2, 5, 3}),
+      permute("patchify-14", 2, {n(512), 3, 16, 14, 16, 14}, {0, 2, 4, 1, 3, 5}),
+      permute("channel-shuffle", 2, {n(802816), 2, 58}, {0, 2, 1}),
+      permute("oihw-to-ohwi", 2, {n(4096), 2048, 3, 3}, {0, 2, 3, 1}),
+      permute("reverse-6-axes", 4, {15, 15, n(32), 15, 15, 32}, {5, 4, 3, 2, 1, 0}),
+      permute("permute-8-axes", 4, {16, 16, 16, n(16), 16, 4, 4, 2}, {7, 2, 5, 0, 4, 1, 6, 3}),
+  };
+}
+
+workloads flips(batch_scale n) {
+  const tensor gray = packed({n(64), 1080, 1920});
+  const tensor rgb = packed({n(24), 1080, 1920, 3});
+  return {
+      packing_of("mirror-gray", 1, gray.stepped(2, -1)),
+      packing_of("mirror-rgb", 1, rgb.stepped(2, -1)),
+      packing_of("rotate-gray", 1, gray.stepped(2, -1).permuted({0, 2, 1})),
+      packing_of("rotate-rgb", 1, rgb.stepped(2, -1).permuted({0, 2, 1, 3})),
+      packing_of("every-second-pixel", 1,
+                 packed({n(48), 1080, 1920, 3}).stepped(1, 2).stepped(2, 2)),
+      packing_of("upsample-rgb", 1,
+                 packed({n(32), 540, 1, 960, 1, 3}).broadcast(2, 2).broadcast(4, 2)),
+  };
+}
+
+workloads conversions(batch_scale n) {
+  return {
+      converting(pad_of("letterbox-to-f16", 1, packed({n(96), 360, 640, 3}).permuted({0, 3, 1, 2}),
+                        {0, 0, 140, 0}, {0, 0, 140, 0}, mode::constant),
+                 2),
+      converting(packing_of("transpose-f32-to-f16", 4, packed({n(8192), 8192}).permuted({1, 0})),
+                 2),
+      converting(packing_of("nchw-f32-to-nhwc-f16", 4,
+                            packed({n(64), 256, 56, 56}).permuted({0, 2, 3, 1})),
+                 2),
+      requantize_of("requantize-wide", columns(n(1 << 17), {512, 768}), 1),
+      requantize_of("requantize-narrow", columns(n(1 << 21), {24, 40, 12}), 1),
+  };
+}
+
+workloads batches(batch_scale n) {
+  return {
+      batch_of("batch-32k", n(8192), 32 << 10, 32 << 10),
+      batch_of("batch-to-4k", n(131072), 1, 4096),
+      batch_of("batch-to-256", n(1 << 21), 1, 256),
+      batch_of("batch-to-8m", n(64), 1 << 20, 8 << 20),
+  };
+}
+
+workloads by_family(std::initializer_list<std::pair<const char*, workloads>> families) {
+  workloads all;
+  for (const auto& [family, rows] : families) {
+    for (const workload& row : rows) all.emplace_back(row).family = family;
+  }
+  return all;
+}
+
+}  // namespace
+
+workloads standard_workloads(double scale) {
+  const batch_scale n{scale};
+  return by_family({{"copy", copies(n)},
+                    {"border", borders(n)},
+                    {"border", pads(n)},
+                    {"concat, split", concats(n)},
+                    {"concat, split", columns_and_splits(n)},
+                    {"permute", permutes(n)},
+                    {"flip, step", flips(n)},
+                    {"convert", conversions(n)},
+                    {"batch", batches(n)}});
+}
+
+workloads frame_workloads() {
+  return by_family({{"border", borders({0})}, {"concat", concats({0})}});
 }
 
 }  // namespace bench

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <iterator>
+#include <set>
 #include <utility>
 
 namespace bench {
@@ -20,11 +20,11 @@ std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen
 }
 
 void print_heading() {
-  std::printf("%-24s %9s %6s %8s  %-12s %s\n", "row", "us", "GB/s", "ceiling", "kernel", "peers");
+  std::printf("%-24s %9s %6s %8s  %-13s %s\n", "row", "us", "GB/s", "ceiling", "kernel", "peers");
 }
 
 void print(const result& row) {
-  std::printf("%-24s %9.1f %6.0f %7.1f%%  %-12s", row.job.name.c_str(), row.microseconds,
+  std::printf("%-24s %9.1f %6.0f %7.1f%%  %-13s", row.job.name.c_str(), row.microseconds,
               static_cast<double>(row.bytes) / row.microseconds / 1000, row.share(),
               row.tiling.kernel);
   for (const auto& [name, share] : row.peers) std::printf(" %s %.0f%%", name.c_str(), share);
@@ -39,15 +39,39 @@ void print_summary(const std::vector<result>& results) {
               worst.job.name.c_str());
 }
 
-void print_percentiles(const std::string& prefix, const std::vector<result>& sorted) {
+template <class Predicate>
+void print_percentiles(const std::string& label, const std::vector<result>& sorted,
+                       Predicate counts) {
   std::vector<double> shares;
   for (const result& row : sorted) {
-    if (row.job.name.rfind(prefix, 0) == 0) shares.push_back(row.share());
+    if (counts(row.job)) shares.push_back(row.share());
   }
   if (shares.empty()) return;
-  std::printf("%-8s %4zu jobs: median %5.1f%%, 5th percentile %5.1f%%, lowest %5.1f%%\n",
-              prefix.empty() ? "all" : prefix.c_str(), shares.size(), shares[shares.size() / 2],
+  std::printf("%-18s %4zu jobs: median %5.1f%%, 5th percentile %5.1f%%, lowest %5.1f%%\n",
+              label.c_str(), shares.size(), shares[shares.size() / 2],
               shares[(shares.size() - 1) / 20], shares[0]);
+}
+
+std::vector<result> run_random(rig& bench, std::vector<workload> jobs, const options& chosen) {
+  std::vector<result> results;
+  std::set<std::string> families;
+  for (workload& job : filtered(std::move(jobs), chosen)) {
+    families.insert(job.family);
+    results.push_back(measure(bench, std::move(job), chosen.tuned));
+  }
+  std::sort(results.begin(), results.end(), slower);
+  for (const std::string& family : families)
+    print_percentiles(family, results, [&](const workload& job) { return job.family == family; });
+  print_percentiles("all", results, [](const workload& /*job*/) { return true; });
+  print_percentiles("packed destination", results,
+                    [](const workload& job) { return job.dsts[0].span() == job.dsts[0].size(); });
+  std::printf(
+      "the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
+  for (std::size_t i = 0; i < std::min<std::size_t>(10, results.size()); ++i) {
+    std::printf("%5.1f%% %-13s %-13s %s\n", results[i].share(), results[i].job.name.c_str(),
+                results[i].tiling.kernel, results[i].job.describe().c_str());
+  }
+  return results;
 }
 
 }  // namespace
@@ -70,7 +94,8 @@ double geometric_mean(const std::vector<result>& results) {
 }
 
 std::vector<result> run_rows(rig& bench, const options& chosen) {
-  std::vector<workload> jobs = filtered(standard_workloads(chosen.scale), chosen);
+  std::vector<workload> jobs =
+      filtered(standard_workloads(static_cast<double>(chosen.scale)), chosen);
   for (const peer& other : native_peers()) {
     if (other.prepare == nullptr) std::printf("%s is absent\n", other.name);
   }
@@ -95,29 +120,16 @@ std::vector<result> run_rows(rig& bench, const options& chosen) {
 }
 
 std::vector<result> run_sweep(rig& bench, const options& chosen) {
-  std::vector<result> results;
-  for (workload& job : filtered(random_workloads(chosen.seed, chosen.count, chosen.scale), chosen))
-    results.push_back(measure(bench, std::move(job), chosen.tuned));
-  std::sort(results.begin(), results.end(), slower);
-  for (const char* prefix : {"copy", "pad", "concat", "split", ""})
-    print_percentiles(prefix, results);
-  std::vector<result> packed_copies;
-  std::copy_if(results.begin(), results.end(), std::back_inserter(packed_copies),
-               [](const result& row) { return row.job.dsts[0].span() == row.job.dsts[0].size(); });
-  std::printf("without the copies whose destination has gaps:\n");
-  for (const char* prefix : {"copy", ""}) print_percentiles(prefix, packed_copies);
-  std::printf(
-      "the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
-  for (std::size_t i = 0; i < std::min<std::size_t>(10, results.size()); ++i) {
-    std::printf("%5.1f%% %-10s %-10s %s\n", results[i].share(), results[i].job.name.c_str(),
-                results[i].tiling.kernel, results[i].job.describe().c_str());
-  }
-  return results;
+  return run_random(bench, random_workloads(chosen.seed, chosen.count, chosen.scale), chosen);
+}
+
+std::vector<result> run_layouts(rig& bench, const options& chosen) {
+  return run_random(bench, random_layouts(chosen.seed, chosen.count, chosen.scale), chosen);
 }
 
 std::vector<result> run_frames(rig& bench, const options& chosen) {
   std::vector<result> results;
-  for (const workload& job : filtered(standard_workloads(0), chosen)) {
+  for (const workload& job : filtered(frame_workloads(), chosen)) {
     // Events count in steps of several percent of these times, so each row is the middle of five.
     std::vector<result> tries;
     while (tries.size() < 5) tries.push_back(measure(bench, job, chosen.tuned, true));
@@ -161,6 +173,15 @@ void run_small_jobs(rig& bench, const options& chosen) {
     }
     std::printf("%-18s %10.2f %10.2f %10.2f\n", job.name.c_str(), median(empty), median(planned),
                 median(one_shot));
+  }
+
+  std::printf("the host's time for a large one-shot permute, without its launch\n");
+  for (workload& job : standard_workloads(static_cast<double>(chosen.scale))) {
+    if (job.family != "permute" || job.name.find(chosen.filter) == std::string::npos) continue;
+    bench.load(job);
+    std::printf(
+        "%-18s %7.2f us\n", job.name.c_str(),
+        rig::microseconds_per_call(with_hipblit(job, bench.memory(), chosen.tuned).planning));
   }
 }
 

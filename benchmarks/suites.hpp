@@ -34,6 +34,7 @@ double geometric_mean(const std::vector<result>& results);
 // Each prints a table.
 std::vector<result> run_rows(rig& bench, const options& chosen);
 std::vector<result> run_sweep(rig& bench, const options& chosen);
+std::vector<result> run_layouts(rig& bench, const options& chosen);
 std::vector<result> run_frames(rig& bench, const options& chosen);
 void run_small_jobs(rig& bench, const options& chosen);
 void run_growth(rig& bench, const options& chosen);

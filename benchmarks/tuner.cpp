@@ -1,5 +1,6 @@
 // Tries each tuning value in turn with the others held, and keeps what is clearly faster.
 
+#include <array>
 #include <cmath>
 #include <cstdio>
 
@@ -10,10 +11,13 @@ namespace {
 
 using hipblit::detail::tuning;
 
+using number_field = int tuning::*;
+
 struct knob {
   const char* name;
+  number_field field;
   std::vector<int> values;
-  void (*set)(tuning&, int);
+  bool for_frames = false;
 };
 
 std::string architecture() {
@@ -33,10 +37,12 @@ void run_tuner(rig& bench, const options& chosen) {
   const std::string name = architecture();
   tuning best = hipblit::detail::tuning_for(name.c_str());
 
-  std::vector<workload> large = standard_workloads(chosen.scale);
-  for (workload& job : random_workloads(chosen.seed, chosen.count / 4, chosen.scale))
-    large.push_back(std::move(job));
-  std::vector<workload> frames = standard_workloads(0);
+  std::vector<workload> large = standard_workloads(static_cast<double>(chosen.scale));
+  for (const auto draw : {random_workloads, random_layouts}) {
+    for (workload& job : draw(chosen.seed, chosen.count / 8, chosen.scale))
+      large.push_back(std::move(job));
+  }
+  std::vector<workload> frames = frame_workloads();
 
   // The geometric mean of the times, in microseconds.
   const auto score = [&](std::vector<workload>& jobs, const tuning& tuned) {
@@ -48,16 +54,17 @@ void run_tuner(rig& bench, const options& chosen) {
     }
     return std::exp(sum / static_cast<double>(jobs.size()));
   };
-  const auto sweep = [&](std::vector<workload>& jobs, const knob& k) {
+  const auto sweep = [&](const char* label, auto field, const auto& values,
+                         std::vector<workload>& jobs) {
     const double base = score(jobs, best);
     double least = base * 0.997;  // anything less is noise
     const tuning held = best;
-    std::printf("%-20s", k.name);
-    for (const int value : k.values) {
+    std::printf("%-26s", label);
+    for (const auto value : values) {
       tuning trial = held;
-      k.set(trial, value);
+      trial.*field = value;
       const double time = score(jobs, trial);
-      std::printf(" %d: %+.1f%%", value, 100 * (base / time - 1));
+      std::printf(" %d: %+.1f%%", +value, 100 * (base / time - 1));
       if (time < least) {
         least = time;
         best = trial;
@@ -66,35 +73,35 @@ void run_tuner(rig& bench, const options& chosen) {
     std::printf("\n");
   };
 
-  sweep(large, {"tile_bytes", {4096, 6144, 8192, 12288, 16384}, [](tuning& t, int v) {
-                  t.tile_bytes = v;
-                }});
-  sweep(large,
-        {"transpose_bytes", {4096, 8192, 16384}, [](tuning& t, int v) { t.transpose_bytes = v; }});
-  sweep(large, {"short_run", {128, 256, 384, 512}, [](tuning& t, int v) { t.short_run = v; }});
-  sweep(large, {"short_aligned_run", {16, 32, 64, 128, 256}, [](tuning& t, int v) {
-                  t.short_aligned_run = v;
-                }});
-  sweep(large, {"short_bordered_row", {512, 1024, 1536, 2048}, [](tuning& t, int v) {
-                  t.short_bordered_row = v;
-                }});
-  sweep(large, {"thread_chunks", {1, 2, 4, 8}, [](tuning& t, int v) { t.thread_chunks = v; }});
-  sweep(large, {"resident_blocks", {256, 512, 1024, 2048, 4096}, [](tuning& t, int v) {
-                  t.resident_blocks = v;
-                }});
-  sweep(large, {"streaming_stores", {0, 1}, [](tuning& t, int v) { t.streaming_stores = v != 0; }});
-  sweep(frames, {"small_job", {1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20}, [](tuning& t, int v) {
-                   t.small_job = v;
-                 }});
+  const knob knobs[] = {
+      {"tile_bytes", &tuning::tile_bytes, {4096, 8192, 12288, 16384}},
+      {"block_tiles", &tuning::block_tiles, {4, 8, 16, 32}},
+      {"short_run_bytes", &tuning::short_run_bytes, {128, 256, 384, 512}},
+      {"short_aligned_run_bytes", &tuning::short_aligned_run_bytes, {16, 32, 64, 128, 256}},
+      {"short_bordered_row_bytes", &tuning::short_bordered_row_bytes, {512, 1024, 2048, 4096}},
+      {"thread_chunks", &tuning::thread_chunks, {1, 2, 4, 8}},
+      {"resident_blocks", &tuning::resident_blocks, {256, 512, 1024, 2048, 4096}},
+      {"die_blocks", &tuning::die_blocks, {1, 4, 16, 64}},
+      {"small_threads",
+       &tuning::small_threads,
+       {1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20},
+       true},
+      {"tiny_bytes", &tuning::tiny_bytes, {1 << 14, 1 << 16, 1 << 18}, true},
+  };
+  for (const knob& k : knobs) sweep(k.name, k.field, k.values, k.for_frames ? frames : large);
+  sweep("streaming_stores", &tuning::streaming_stores, std::array{false, true}, large);
+  sweep("streaming_loads", &tuning::streaming_loads, std::array{false, true}, large);
 
   for (const workload& job : large)
     static_cast<void>(measure(bench, job, &best));  // checks the results
   std::printf(
       "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n");
-  std::printf("    {\"%s\", true, %d, %d, %d, %d, %d, %d, %d, %d, %s},\n", name.c_str(),
-              best.tile_bytes, best.transpose_bytes, best.short_run, best.short_aligned_run,
-              best.short_bordered_row, best.thread_chunks, best.small_job, best.resident_blocks,
-              best.streaming_stores ? "true" : "false");
+  const auto word = [](bool value) { return value ? "true" : "false"; };
+  std::printf("    {\"%s\", true, %d, %d, %d, %d, %d, %d, %d, %d, %d, %s, %s, %d},\n", name.c_str(),
+              best.tile_bytes, best.block_tiles, best.short_run_bytes, best.short_aligned_run_bytes,
+              best.short_bordered_row_bytes, best.thread_chunks, best.small_threads,
+              best.tiny_bytes, best.resident_blocks, word(best.streaming_stores),
+              word(best.streaming_loads), best.die_blocks);
 }
 
 }  // namespace bench

@@ -14,8 +14,8 @@ std::vector<hb::view<Void>> views_of(const std::vector<tensor>& tensors, Byte* a
   std::vector<hb::view<Void>> views;
   views.reserve(tensors.size());
   for (const tensor& t : tensors)
-    views.push_back(
-        hb::untyped_view(arena + t.offset, static_cast<std::size_t>(element), t.shape, t.strides));
+    views.push_back(hb::untyped_view(arena + t.origin(element), static_cast<std::size_t>(element),
+                                     t.shape, t.strides));
   return views;
 }
 
@@ -33,15 +33,54 @@ library_calls calls(const hb::detail::tuning* tuned, Make make, Run run) {
   const auto with = [&](auto on) {
     const auto plan = make();
     return library_calls{[=] { support::check(run(plan, on)); },
-                         [=] { support::check(run(make(), on)); }, plan.tiling(on)};
+                         [=] { support::check(run(make(), on)); },
+                         [=] { static_cast<void>(make().tiling(on)); }, plan.tiling(on)};
   };
   return tuned == nullptr ? with(hb::stream_t{}) : with(hb::detail::tuned_stream{nullptr, tuned});
+}
+
+template <class T, class Void>
+hb::view<T> typed(const hb::view<Void>& bytes) {
+  return hb::byte_strided_view(static_cast<T*>(bytes.data()), bytes.shape(), bytes.byte_strides());
+}
+
+template <class Dst, class Src>
+library_calls convert_calls(const workload& job, const hb::view<void>& dst,
+                            const hb::view<const void>& src, const hb::border& rule,
+                            const hb::detail::tuning* tuned) {
+  return calls(
+      tuned,
+      [to = typed<Dst>(dst), from = typed<const Src>(src), before = hb::dims(job.before),
+       after = hb::dims(job.after()), rule, scale = job.scale()] {
+        return hb::plan_convert_pad(to, from, before, after, rule, {scale});
+      },
+      [=](const auto& plan, auto on) {
+        return plan.run(static_cast<Dst*>(dst.data()), static_cast<const Src*>(src.data()), on);
+      });
+}
+
+library_calls requantize_calls(const hb::view<void>& dst,
+                               const std::vector<hb::view<const void>>& srcs, int axis,
+                               const hb::detail::tuning* tuned) {
+  const auto to = typed<std::uint8_t>(dst);
+  const hb::quantization out{output_quantization.scale, output_quantization.zero_point};
+  std::vector<hb::view<const std::uint8_t>> from;
+  std::vector<hb::quantization> in;
+  for (std::size_t i = 0; i < srcs.size(); ++i) {
+    from.push_back(typed<const std::uint8_t>(srcs[i]));
+    in.push_back({input_quantization(i).scale, input_quantization(i).zero_point});
+  }
+  return calls(
+      tuned, [=] { return hb::plan_concat_requantize(to, out, from, in, axis); },
+      [to, pointers = pointers_of(srcs)](const auto& plan, auto on) {
+        return plan.run(to.data(), pointers, on);
+      });
 }
 
 }  // namespace
 
 library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tuning* tuned) {
-  const auto dsts = views_of<void>(job.dsts, at.dst, job.dst_element());
+  const auto dsts = views_of<void>(job.dsts, at.dst, job.dst_element);
   const auto srcs = views_of<const void>(job.srcs, at.src, job.element);
   const hb::view<void> dst = dsts[0];
   const hb::view<const void> src = srcs[0];
@@ -85,14 +124,14 @@ library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tun
                             scratch->data(), scratch->size(), on);
           });
     }
-    case operation::convert: {
-      const hb::view to(static_cast<hb::float16*>(dst.data()), dst.shape());
-      const hb::view from(static_cast<const std::uint8_t*>(src.data()), src.shape(),
-                          src.byte_strides());
-      return calls(
-          tuned, [=] { return hb::plan_convert_pad(to, from, before, after, rule, {1.0F / 255}); },
-          [=](const auto& plan, auto on) { return plan.run(to.data(), from.data(), on); });
-    }
+    case operation::convert:
+      return with_types(
+          job,
+          [&](auto to, auto from) {
+            return convert_calls<decltype(to), decltype(from)>(job, dst, src, rule, tuned);
+          },
+          hb::float16{});
+    case operation::requantize: return requantize_calls(dst, srcs, axis, tuned);
   }
   return {};
 }

@@ -1,13 +1,17 @@
+#include <hip/hip_fp16.h>
+
 #include <memory>
+#include <type_traits>
 
 #include "contenders.hpp"
+#include "source_index.hpp"
 
 namespace bench {
 namespace {
 
 using mode = hipblit::border_mode;
 constexpr unsigned threads = 256;
-constexpr std::size_t most_axes = 5;
+constexpr std::size_t most_axes = 8;
 
 /// `dst[i] = src[border(i - before)]`, with strides in bytes.
 struct move {
@@ -21,28 +25,50 @@ struct move {
   mode how;
   std::uint8_t constant;
   int units;  ///< in an element
+  float scale;
+  quantization in;
 };
 
-__device__ int source_index(int p, int n, mode how) {
-  while (p < 0 || p >= n) {
-    if (how == mode::constant) return -1;
-    if (how == mode::replicate || n == 1) return p < 0 ? 0 : n - 1;
-    if (how == mode::wrap) p += p < 0 ? n : -n;
-    if (how == mode::symmetric) p = p < 0 ? -1 - p : 2 * n - 1 - p;
-    if (how == mode::reflect101) p = p < 0 ? -p : 2 * n - 2 - p;
+// What happens to an element. `src` is null in a constant border.
+
+template <class Unit>
+struct unchanged {
+  __device__ static void write(const move& m, void* dst, const void* src) {
+    for (int u = 0; u < m.units; ++u) {
+      static_cast<Unit*>(dst)[u] = src != nullptr
+                                       ? static_cast<const Unit*>(src)[u]
+                                       : static_cast<Unit>(m.constant * 0x0101010101010101U);
+    }
   }
-  return p;
+};
+
+__device__ std::uint8_t nearest_byte(float x) {
+  return static_cast<std::uint8_t>(fminf(fmaxf(rintf(x), 0), 255));
 }
 
-/// For a float that is 0, or normal as a half.
-__device__ std::uint16_t half_bits(float value) {
-  const unsigned bits = __float_as_uint(value);
-  return value == 0
-             ? 0
-             : static_cast<std::uint16_t>((bits - 0x38000000 + 0xfff + (bits >> 13 & 1)) >> 13);
-}
+template <class Dst, class Src>
+struct converted {
+  __device__ static void write(const move& m, void* dst, const void* src) {
+    const float x =
+        (src != nullptr ? static_cast<float>(*static_cast<const Src*>(src)) : m.constant) * m.scale;
+    if constexpr (std::is_integral_v<Dst>) {
+      *static_cast<Dst*>(dst) = nearest_byte(x);
+    } else {
+      *static_cast<Dst*>(dst) = static_cast<Dst>(x);
+    }
+  }
+};
 
-template <class Unit, bool Converts>
+struct requantized {
+  __device__ static void write(const move& m, void* dst, const void* src) {
+    const float real =
+        static_cast<float>(*static_cast<const std::uint8_t*>(src) - m.in.zero_point) * m.in.scale;
+    *static_cast<std::uint8_t*>(dst) =
+        nearest_byte(real / output_quantization.scale + output_quantization.zero_point);
+  }
+};
+
+template <class Element>
 __global__ void move_elements(const move m) {
   unsigned rest = blockIdx.x * threads + threadIdx.x;
   if (rest >= m.count) return;
@@ -57,14 +83,7 @@ __global__ void move_elements(const move m) {
     dst += i * m.dst_stride[k];
     src += from * m.src_stride[k];
   }
-  auto* out = reinterpret_cast<Unit*>(dst);
-  if constexpr (Converts) {
-    *out = half_bits(static_cast<float>(inside ? *src : m.constant) * (1.0F / 255));
-  } else {
-    for (int u = 0; u < m.units; ++u)
-      out[u] = inside ? reinterpret_cast<const Unit*>(src)[u]
-                      : static_cast<Unit>(m.constant * 0x0101010101010101U);
-  }
+  Element::write(m, dst, inside ? src : nullptr);
 }
 
 __global__ void copy_entries(void* const* dsts, const void* const* srcs, const std::size_t* sizes) {
@@ -78,7 +97,7 @@ move move_of(const workload& job, arenas at, const tensor& dst, const tensor& sr
   if (dst.size() > INT32_MAX * std::int64_t{2})
     throw std::runtime_error(job.name + " is too large for the reference kernel");
   move m{at.dst + dst.offset,
-         at.src + src.offset,
+         at.src + src.origin(job.element),
          static_cast<unsigned>(dst.size()),
          static_cast<int>(dst.shape.size()),
          {},
@@ -88,12 +107,14 @@ move move_of(const workload& job, arenas at, const tensor& dst, const tensor& sr
          {},
          job.mode,
          job.constant,
-         1};
+         1,
+         job.scale(),
+         {}};
   for (std::size_t k = 0; k < dst.shape.size(); ++k) {
     m.extent[k] = static_cast<unsigned>(dst.shape[k]);
     m.src_extent[k] = static_cast<int>(src.shape[k]);
     m.before[k] = job.before.empty() ? 0 : static_cast<int>(job.before[k]);
-    m.dst_stride[k] = dst.strides[k] * job.dst_element();
+    m.dst_stride[k] = dst.strides[k] * job.dst_element;
     m.src_stride[k] = src.strides[k] * job.element;
   }
   return m;
@@ -109,8 +130,10 @@ std::vector<move> moves_of(const workload& job, arenas at) {
     part.strides.erase(part.strides.begin());
   }
   for (const tensor& piece : splits ? job.dsts : job.srcs) {
-    if (splits || job.kind == operation::concat) part.shape = piece.shape;
+    if (splits || job.kind == operation::concat || job.kind == operation::requantize)
+      part.shape = piece.shape;
     moves.push_back(splits ? move_of(job, at, piece, part) : move_of(job, at, part, piece));
+    moves.back().in = input_quantization(moves.size() - 1);
     part.offset += (job.kind == operation::ragged ? 1 : piece.shape[job.axis]) *
                    whole.strides[job.axis] * job.element;
   }
@@ -131,11 +154,17 @@ action with_naive_kernel(const workload& job, arenas at) {
   }
 
   const std::int64_t unit = (job.element | 8) & -(job.element | 8);
-  auto* kernel = move_elements<std::uint8_t, false>;
-  if (unit == 2) kernel = move_elements<std::uint16_t, false>;
-  if (unit == 4) kernel = move_elements<std::uint32_t, false>;
-  if (unit == 8) kernel = move_elements<std::uint64_t, false>;
-  if (job.kind == operation::convert) kernel = move_elements<std::uint16_t, true>;
+  auto* kernel = move_elements<unchanged<std::uint8_t>>;
+  if (unit == 2) kernel = move_elements<unchanged<std::uint16_t>>;
+  if (unit == 4) kernel = move_elements<unchanged<std::uint32_t>>;
+  if (unit == 8) kernel = move_elements<unchanged<std::uint64_t>>;
+  if (job.kind == operation::convert) {
+    kernel = with_types(
+        job,
+        [](auto to, auto from) { return &move_elements<converted<decltype(to), decltype(from)>>; },
+        __half{});
+  }
+  if (job.kind == operation::requantize) kernel = move_elements<requantized>;
   std::vector<move> moves = moves_of(job, at);
   for (move& m : moves) m.units = static_cast<int>(job.element / unit);
   return [=] {

@@ -1,6 +1,7 @@
 #include "workload.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -13,8 +14,15 @@ std::int64_t tensor::size() const {
 
 std::int64_t tensor::span() const {
   std::int64_t last = 0;
-  for (std::size_t k = 0; k < shape.size(); ++k) last += (shape[k] - 1) * strides[k];
+  for (std::size_t k = 0; k < shape.size(); ++k) last += (shape[k] - 1) * std::abs(strides[k]);
   return last + 1;
+}
+
+std::int64_t tensor::origin(std::int64_t element) const {
+  std::int64_t at = offset;
+  for (std::size_t k = 0; k < shape.size(); ++k)
+    at -= (shape[k] - 1) * std::min<std::int64_t>(strides[k], 0) * element;
+  return at;
 }
 
 tensor tensor::permuted(const std::vector<std::size_t>& order) const {
@@ -29,6 +37,20 @@ tensor tensor::permuted(const std::vector<std::size_t>& order) const {
 tensor tensor::narrowed(std::int64_t extent) const {
   tensor result = *this;
   result.shape.back() = extent;
+  return result;
+}
+
+tensor tensor::stepped(std::size_t axis, std::int64_t step) const {
+  tensor result = *this;
+  result.shape[axis] = (shape[axis] - 1) / std::abs(step) + 1;
+  result.strides[axis] *= step;
+  return result;
+}
+
+tensor tensor::broadcast(std::size_t axis, std::int64_t extent) const {
+  tensor result = *this;
+  result.shape[axis] = extent;
+  result.strides[axis] = 0;
   return result;
 }
 
@@ -53,6 +75,10 @@ ints workload::after() const {
   return margins;
 }
 
+quantization input_quantization(std::size_t input) {
+  return {0.01F * static_cast<float>(2 + input % 7), 100 + static_cast<int>(input % 50)};
+}
+
 const char* name_of(hipblit::border_mode mode) {
   const char* names[] = {"constant", "replicate", "symmetric", "reflect101", "wrap"};
   return names[static_cast<int>(mode)];
@@ -72,8 +98,12 @@ std::string workload::describe() const {
            std::to_string(first.offset % 16) +
            (all.size() > 1 ? " and " + std::to_string(all.size() - 1) + " more" : "");
   };
-  return std::to_string(element) + " B: " + side(srcs) + " to " + side(dsts) +
-         (before.empty() ? "" : std::string(" ") + name_of(mode) + " " + list(before));
+  return std::to_string(element) +
+         (dst_element == element ? "" : " to " + std::to_string(dst_element)) +
+         " B: " + side(srcs) + " to " + side(dsts) +
+         (before.empty() || srcs[0].shape == dsts[0].shape
+              ? ""
+              : std::string(" ") + name_of(mode) + " " + list(before));
 }
 
 namespace {
@@ -83,7 +113,7 @@ workload make(std::string name, operation kind, std::int64_t element, std::vecto
   workload job;
   job.name = std::move(name);
   job.kind = kind;
-  job.element = element;
+  job.element = job.dst_element = element;
   job.dsts = std::move(dsts);
   job.srcs = std::move(srcs);
   return job;
@@ -102,6 +132,17 @@ workload copy_of(std::string name, std::int64_t element, const tensor& dst, cons
   return make(std::move(name), operation::copy, element, {dst}, {src});
 }
 
+workload packing_of(std::string name, std::int64_t element, const tensor& src) {
+  return copy_of(std::move(name), element, packed(src.shape), src);
+}
+
+workload converting(workload job, std::int64_t dst_element) {
+  job.kind = operation::convert;
+  job.dst_element = dst_element;
+  job.before.resize(job.dsts[0].shape.size());
+  return job;
+}
+
 workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
                 const ints& after, hipblit::border_mode mode) {
   ints shape = src.shape;
@@ -118,6 +159,12 @@ workload concat_of(std::string name, std::int64_t element, std::vector<tensor> s
   const tensor whole = joined(srcs, axis);
   workload job = make(std::move(name), operation::concat, element, {whole}, std::move(srcs));
   job.axis = axis;
+  return job;
+}
+
+workload requantize_of(std::string name, std::vector<tensor> srcs, std::size_t axis) {
+  workload job = concat_of(std::move(name), 1, std::move(srcs), axis);
+  job.kind = operation::requantize;
   return job;
 }
 

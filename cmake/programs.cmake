@@ -31,6 +31,11 @@ if(HIPBLIT_BACKEND STREQUAL "hip")
     set(HIPBLIT_ARCHITECTURES gfx90a)
   endif()
   list(TRANSFORM HIPBLIT_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE offload)
+  if(HIPBLIT_EMULATE)
+    # Only the suite runs on more than the first.
+    set(other_offloads ${offload})
+    list(POP_FRONT other_offloads offload)
+  endif()
   target_compile_options(hipblit_programs INTERFACE ${offload})
   target_link_options(hipblit_programs INTERFACE ${offload})
   # Before ROCm 6, hipRTC is part of the runtime.
@@ -81,21 +86,20 @@ function(hipblit_gpu_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# The same as NAME-on-gpu, or as NAME-on-ARCHITECTURE for each one that is emulated. There each
-# kernel that has MUST_LAUNCH in its name must be launched.
-function(hipblit_test_on_each_gpu name)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" MUST_LAUNCH COMMAND)
+# The same for a program, as NAME-on-gpu, or as NAME-on-ARCHITECTURE for each one that is emulated.
+# There each of the library's kernels in the program must be launched.
+function(hipblit_test_on_each_gpu name program)
   if(NOT HIPBLIT_EMULATE)
-    hipblit_gpu_test(${name}-on-gpu ${given_COMMAND})
+    hipblit_gpu_test(${name}-on-gpu $<TARGET_FILE:${program}> ${ARGN})
     return()
   endif()
+  target_compile_options(${program} PRIVATE ${other_offloads})
+  target_link_options(${program} PRIVATE ${other_offloads})
   foreach(HIPBLIT_ARCHITECTURES IN LISTS HIPBLIT_ARCHITECTURES)
-    hipblit_gpu_test(${name}-on-${HIPBLIT_ARCHITECTURES} ${given_COMMAND})
-    if(given_MUST_LAUNCH)
-      # HIP otherwise loads only the files whose kernels are used.
-      set_tests_properties(${name}-on-${HIPBLIT_ARCHITECTURES} PROPERTIES ENVIRONMENT
-        "HIPBLIT_EMULATOR_MUST_LAUNCH=${given_MUST_LAUNCH};HIP_ENABLE_DEFERRED_LOADING=0")
-    endif()
+    hipblit_gpu_test(${name}-on-${HIPBLIT_ARCHITECTURES} $<TARGET_FILE:${program}> ${ARGN})
+    # HIP otherwise loads only the files whose kernels are used.
+    set_tests_properties(${name}-on-${HIPBLIT_ARCHITECTURES} PROPERTIES ENVIRONMENT
+      "HIPBLIT_EMULATOR_MUST_LAUNCH=hipblit;HIP_ENABLE_DEFERRED_LOADING=0")
   endforeach()
 endfunction()
 

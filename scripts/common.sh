@@ -130,11 +130,12 @@ build() {
   need_compiler "$backend"
   need has_command cmake cmake
   need has_command ninja ninja-build
+  [[ $backend == host ]] || need has_header nlohmann/json.hpp nlohmann-json3-dev
   [[ $emulated == OFF ]] || need_emulator
   local options=()
   if [[ $tree == */hip-recent ]]; then
     need_recent_rocm
-    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_BUILD_{EXAMPLES,BENCHMARKS}=OFF)
+    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,BUILD_BENCHMARKS,TEST_BUILDS}=OFF)
   fi
   cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
     -DHIPBLIT_BUILD_TESTS=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \

@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+option(HIPBLIT_TEST_BUILDS "Also test files with different flags in one program" ON)
 
 add_library(catch_main OBJECT)
 hipblit_sources(catch_main main.cpp)
@@ -7,7 +8,9 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<COMPILE_L
 
 add_executable(hipblit_tests)
 target_link_libraries(hipblit_tests PRIVATE catch_main)
-add_subdirectory(builds)
+if(HIPBLIT_TEST_BUILDS)
+  add_subdirectory(builds)
+endif()
 
 # Files are compiled in groups, so that each group compiles the kernels once.
 function(add_test_group group)
@@ -17,10 +20,16 @@ function(add_test_group group)
   hipblit_sources(hipblit_tests ${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp)
 endfunction()
 
-add_test_group(operations border copy join kernel_args known_failures mdspan vec4)
-add_test_group(conversions convert refusals)
+if(HIPBLIT_BACKEND STREQUAL "host")
+  # First, so that the linker keeps its optimised copies of what the groups share.
+  add_test_group(audited audit overlap)
+  set(own_tests choices launch_limits)
+else()
+  set(own_tests runtime stream_order)
+endif()
+add_test_group(operations border convert copy join kernel_args known_failures mdspan random refusals vec4 ${own_tests})
 add_test(NAME suite-on-host COMMAND hipblit_tests [host])
-hipblit_test_on_each_gpu(suite MUST_LAUNCH hipblit COMMAND $<TARGET_FILE:hipblit_tests> [gpu])
+hipblit_test_on_each_gpu(suite hipblit_tests [gpu])
 if(HIPBLIT_EMULATE)
   hipblit_skipped_test(large-on-gpu "the tests of several gigabytes, which would take the emulator too long")
   hipblit_gpu_test(planted-faults ${CMAKE_CURRENT_SOURCE_DIR}/emulator/check $<TARGET_FILE:hipblit_tests>)
@@ -29,14 +38,13 @@ else()
 endif()
 
 if(NOT HIPBLIT_BACKEND STREQUAL "host")
-  add_test_group(runtime random runtime stream_order)
   return()
 endif()
 
 # The rest needs no GPU compiler, and is built once.
 
-add_test_group(audited audit launch_limits overlap random)
 hipblit_program(hipblit_heap_test test_heap.cpp)
+set_target_properties(hipblit_heap_test PROPERTIES UNOPTIMISED ON)
 add_test(NAME heap COMMAND hipblit_heap_test)
 
 if(HIPBLIT_SANITIZE)
@@ -87,7 +95,7 @@ file(CONFIGURE OUTPUT headers/main.cpp CONTENT "int main() {}\n")
 add_executable(hipblit_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
 foreach(standard 17 20)
   add_library(headers_${standard} OBJECT)
-  set_target_properties(headers_${standard} PROPERTIES CXX_STANDARD ${standard})
+  set_target_properties(headers_${standard} PROPERTIES CXX_STANDARD ${standard} UNOPTIMISED ON)
   target_compile_options(headers_${standard} PRIVATE -fno-exceptions)
   foreach(header ${headers})
     file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")

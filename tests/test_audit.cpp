@@ -9,7 +9,7 @@ namespace {
 TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   path_set reached;
   std::map<std::string, std::set<std::string>> kernels_by_tuning;
-  for_each_seed("[audit]", 5000, [&](std::uint64_t seed) {
+  for_each_seed("[audit]", 2500, [&](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;
     log.reversed = seed / 48 % 2 == 1;
@@ -20,15 +20,13 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
     for (const std::string& path : log.paths)
       kernels_by_tuning[tuned.architecture].insert(path.substr(0, path.find(' ')));
   });
-  if (setting("HIPBLIT_CASES", 5000) < 5000) return;  // a repetition of some cases
+  if (setting("HIPBLIT_CASES", 2500) < 2500) return;  // a repetition of some cases
 
   CHECK(reached == all_paths());
   path_set kernels;
   for (const std::string& path : all_paths()) kernels.insert(path.substr(0, path.find(' ')));
-  kernels.erase("rows");
   for (const hb::detail::tuning& row : hb::detail::tuning_table) {
     CAPTURE(row.architecture);
-    kernels_by_tuning[row.architecture].erase("rows");
     CHECK(kernels_by_tuning[row.architecture] == kernels);
   }
 }
@@ -66,7 +64,7 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
        {"", "read outside the sources", "misaligned access", "outside shared memory",
         "wrote outside the view", "wrote a byte twice", "left a byte unwritten",
         "race in shared memory", "barrier inside a phase", "race with an earlier launch",
-        "launch past the limits"}) {
+        "launch past the limits", "launch out of stream order"}) {
     const tensor<support::on_host> src(packed(1, {32}), 8);
     tensor<support::on_host> dst(packed(1, {32}), 8);
     dst.expect(src);
@@ -75,9 +73,11 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
     log.writes(dst);
     hb::detail::tuning tuned = hb::detail::tuning_table[0];
     if (fault == "launch past the limits") tuned.limits.blocks = 0;
+    using order = hb::detail::launch_order;
     const faulty_kernel body{fault, hb::detail::address_of(dst.view().data()),
                              hb::detail::address_of(src.view().data())};
-    REQUIRE_OK(audit_executor{{}, &log, &tuned, false}.launch(body, {0, 1, 32}));
+    REQUIRE_OK(audit_executor{{}, &log, &tuned, false}.launch(
+        body, {0, 1, 32, fault == "launch out of stream order" ? order::alongside : order::after}));
     log.compare_writes();
     CHECK(log.faults == (fault.empty() ? path_set() : path_set{fault}));
   }

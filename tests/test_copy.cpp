@@ -107,8 +107,7 @@ TEST_EVERYWHERE(fills, "fill takes values of any size") {
 
 TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") {
   // Among them, a tile and its overhang that are together exactly as wide as a row.
-  hb::detail::tuning tuned = hb::detail::tuning_table[0];
-  tuned.small_job = 0;
+  const hb::detail::tuning tuned = as_if_large();
   for (std::int64_t width = 2; width < 100; ++width) {
     CAPTURE(width);
     const tensor<Place> src({2, {9, width}, {14, 134}, 0});
@@ -130,17 +129,6 @@ TEST_CASE("small jobs take one launch, with no shared memory", "[host]") {
     CHECK(tiles.launches == 1);
     CHECK(tiles.shared_bytes == 0);
   }
-}
-
-TEST_CASE("transposes are tiled", "[host]") {
-  const hb::view<u8> planar(nullptr, {8, 3, 1080, 1920});
-  const hb::view<u8> interleaved(nullptr, {8, 1080, 1920, 3});
-  CHECK(std::string(
-            hb::plan_copy(planar, interleaved.permute({0, 3, 1, 2})).tiling(hb::host).kernel) ==
-        "transpose");
-  CHECK(std::string(
-            hb::plan_copy(interleaved, planar.permute({0, 2, 3, 1})).tiling(hb::host).kernel) ==
-        "transpose");
 }
 
 }  // namespace

@@ -45,6 +45,13 @@ int main() {
             hb::kernel_args::pack(1, 2.0).ok() && !hb::fill(dst, 1e300, hb::host).ok();
   ok = expect(ok && allocations == 0, "calls with up to four inputs use no heap");
 
+  const hb::view<float> large(nullptr, {16, 16, 16, 16, 16, 4, 4, 2});
+  const hb::view<float> turned = large.permute({7, 2, 5, 0, 4, 1, 6, 3});
+  const hb::tiling tiles =
+      hb::plan_copy(hb::view<float>(nullptr, turned.shape()), turned).tiling(hb::host);
+  ok = expect(tiles.shared_bytes > 0 && allocations == 0, "nor does choosing a permute's tile") &&
+       ok;
+
   const hb::view<float> all(out, {100, 3});
   ok = expect(hb::concat(all, many, 0, hb::host).ok() && allocations == 1,
               "a long list takes one allocation") &&

@@ -54,10 +54,10 @@ TEST_CASE("a transposed input of a concat or a pad is tiled", "[host]") {
   const hb::view<float> dst(nullptr, {2000, 1003});
   CHECK(
       std::string(hb::plan_concat(dst, {dst.slice(1, 0, 3), turned}, 1).tiling(hb::host).kernel) ==
-      "transpose");
+      "box_tiles");
   CHECK(std::string(
             hb::plan_pad(dst, turned, {0, 1}, {0, 2}, hb::border::wrap).tiling(hb::host).kernel) ==
-        "transpose");
+        "box_tiles");
 }
 
 TEST_EVERYWHERE(ragged_rows, "pad_and_stack pads, crops and offsets") {

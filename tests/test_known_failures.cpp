@@ -91,11 +91,11 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
   const auto add_around = [&](int capacity) {
     counts.insert(counts.end(), {capacity - 1, capacity, capacity + 1});
   };
-  for (const int entry_words : {4, 5}) {
-    add_around(hb::detail::part_table<hb::detail::few_table_words>::capacity(entry_words));
-    add_around(hb::detail::part_table<hb::detail::many_table_words>::capacity(entry_words));
+  // Around what each table holds, with entries of four words and of five.
+  for (const int words : {hb::detail::short_table_words, hb::detail::long_table_words, 880}) {
+    add_around((words - 1) / 4);
+    add_around((words - 2) / 5);
   }
-  add_around(hb::detail::join_tiles_kernel::max_entries);
   for (const std::int64_t count : counts) {
     for (const ints& piece : {ints{2, 3}, ints{600, 3}, ints{5, 301}}) {
       const std::int64_t rows = piece[0];

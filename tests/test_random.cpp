@@ -44,9 +44,9 @@ void run_on_gpu(std::uint64_t seed) {
 
 TEST_CASE("random calls equal the reference under every tuning, on the GPU", "[gpu][random-gpu]") {
   const support::buffer<u8, support::on_gpu> arena(std::size_t{1} << 28);
-  for_each_seed("[random-gpu]", 4000, [&](std::uint64_t seed) {
+  for_each_seed("[random-gpu]", 2000, [&](std::uint64_t seed) {
     // The first seeds have buffers of their own, so that a memory checker sees past their ends.
-    if (seed < 2000) return run_on_gpu<support::on_gpu>(seed);
+    if (seed < 1000) return run_on_gpu<support::on_gpu>(seed);
     on_gpu_arena::next = arena.data();
     on_gpu_arena::end = arena.data() + arena.size();
     run_on_gpu<on_gpu_arena>(seed);

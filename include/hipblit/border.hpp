@@ -7,6 +7,7 @@
 
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/support/constant_values.hpp"
+#include "hipblit/detail/support/internal.hpp"
 
 namespace hipblit {
 
@@ -21,18 +22,20 @@ class border {
 
   border(border_mode how = constant) : mode_(how) {}
 
-  /// For the library's own use.
+  friend const detail::constant_values& values_of(const border& rule) { return rule.values_; }
+
+  [[nodiscard]] border_mode mode() const { return mode_; }
+
+ private:
+  friend detail::internal;
+
   template <class V>
   border(const V* values, std::size_t size, bool listed) {
     static_assert(std::is_trivially_destructible_v<V> && !std::is_array_v<V>,
                   "hipblit: a constant is a number, an element, or a list of either");
     values_.assign(values, size, listed);
   }
-  friend const detail::constant_values& values_of(const border& rule) { return rule.values_; }
 
-  [[nodiscard]] border_mode mode() const { return mode_; }
-
- private:
   border_mode mode_ = constant;
   detail::constant_values values_;
 };
@@ -41,26 +44,26 @@ class border {
 /// converted, and refused if an integer cannot hold it exactly or a float would overflow.
 template <class V, std::enable_if_t<std::is_trivially_destructible_v<V>, int> = 0>
 border constant(const V& value) {
-  return {&value, 1, false};
+  return detail::internal::make<border>(&value, std::size_t{1}, false);
 }
 
 /// A border of one value for each channel: `constant({r, g, b})`.
 template <class V>
 border constant(std::initializer_list<V> values) {
-  return {values.begin(), values.size(), true};
+  return detail::internal::make<border>(values.begin(), values.size(), true);
 }
 
 /// The same from a `std::vector` or the like. (A `std::array` could be an element, so it is one
 /// value.)
 template <class Range, std::enable_if_t<!std::is_trivially_destructible_v<Range>, int> = 0>
 border constant(const Range& values) {
-  return {std::data(values), std::size(values), true};
+  return detail::internal::make<border>(std::data(values), std::size(values), true);
 }
 
 /// The same from `count` values.
 template <class V>
 border constant(const V* values, std::size_t count) {
-  return {values, count, true};
+  return detail::internal::make<border>(values, count, true);
 }
 
 namespace detail {

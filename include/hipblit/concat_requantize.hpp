@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/kernels/conversion.hpp"
-#include "hipblit/detail/join_plan.hpp"
+#include "hipblit/detail/view_work.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 
@@ -18,61 +18,58 @@ struct quantization {
 
 namespace detail {
 
-template <class T>
-struct requantizations : small_vector<requantization<T>, 8> {
-  requantization<T> operator()(std::int64_t piece) const { return (*this)[piece]; }
+/// The transform of a concat_requantize: an `Op` for each input.
+class requantizing {
+ public:
+  using op_type = requantization;
+  static constexpr op_facts facts{true, true, op_words<op_type>};
 
-  status prepare(const quantization& out, const list<quantization>& in, std::int64_t inputs) {
+  /// `least` is the lowest value of the element type.
+  status describe(const quantization& out, const list<quantization>& in, std::int64_t inputs,
+                  int least) {
     if (in.size() != inputs) {
       return failure(errc::shape_mismatch, "there are {} inputs but {} quantizations", inputs,
                      in.size());
     }
-    HIPBLIT_TRY(check_one({"the output"}, out));
-    HIPBLIT_TRY(this->reset(inputs));
+    HIPBLIT_TRY(check_one({"the output"}, out, least));
+    HIPBLIT_TRY(ops_.reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {
-      HIPBLIT_TRY(check_one({"input", i}, in[i]));
-      (*this)[i] = {in[i].scale, out.scale, static_cast<std::int16_t>(in[i].zero_point),
-                    static_cast<std::int16_t>(out.zero_point)};
+      HIPBLIT_TRY(check_one({"input", i}, in[i], least));
+      ops_[i] = {in[i].scale, out.scale, static_cast<std::int16_t>(least),
+                 static_cast<std::uint8_t>(in[i].zero_point - least),
+                 static_cast<std::uint8_t>(out.zero_point - least)};
     }
     return {};
   }
 
-  static status check_one(label name, const quantization& q) {
+  status validate() const { return ops_.validate(); }
+  [[nodiscard]] op_type op_for(const copy_desc& copy) const { return ops_[copy.view]; }
+
+ private:
+  static status check_one(label name, const quantization& q, int least) {
     if (float_bits(q.scale) == 0 || float_bits(q.scale) >= float_infinity) {
       return failure(errc::invalid_argument, "{} has scale {}, which is not finite and positive",
                      name, q.scale);
     }
-    if (q.zero_point >= lowest<T> && q.zero_point <= highest<T>) {
-      return {};
-    }
+    if (q.zero_point >= least && q.zero_point <= least + UINT8_MAX) return {};
     return failure(errc::invalid_argument, "{} has zero point {}, which its type cannot hold", name,
                    q.zero_point);
   }
+
+  small_vector<op_type, 8> ops_;
 };
 
 }  // namespace detail
 
-/// The plan of a concat_requantize.
+/// The plan of a concat_requantize: `run(dst, sources, on)`.
 template <class T>
-class concat_requantize_plan : public detail::join_plan<detail::requantizations<T>> {
+class concat_requantize_plan : public detail::plan<detail::list_work<detail::requantizing>, T*,
+                                                   const pointer_list<const void>&> {
   static_assert(detail::is_one_of<T, std::uint8_t, std::int8_t>,
                 "hipblit: concat_requantize writes a view of uint8_t or int8_t");
 
- public:
-  /// For the library's own use.
-  concat_requantize_plan(const detail::geometry& dst, const quantization& out,
-                         const detail::raw_view_list& sources, const list<quantization>& in,
-                         int axis)
-      : detail::join_plan<detail::requantizations<T>>("concat_requantize") {
-    this->conclude(this->shape_.prepare(detail::join::kind::concat, dst, sources, axis));
-    if (this->ok()) this->conclude(this->op_of_.prepare(out, in, sources.size()));
-  }
-
-  /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on, class File = detail::this_file>
-  hipblit::status run(T* dst, const pointer_list<const void>& sources, On on = {}) const {
-    return this->template run_join<File>(on, dst, sources);
-  }
+  friend detail::internal;
+  using concat_requantize_plan::plan::plan;
 };
 
 /// Plans a concat_requantize.
@@ -80,7 +77,12 @@ template <class T>
 concat_requantize_plan<T> plan_concat_requantize(const view<T>& dst, const quantization& out,
                                                  const detail::sources_of<T>& sources,
                                                  const list<quantization>& in, int axis) {
-  return {raw(dst).form, out, sources, in, axis};
+  return detail::internal::make<concat_requantize_plan<T>>(
+      "concat_requantize", [&](detail::list_work<detail::requantizing>& work) {
+        HIPBLIT_TRY(detail::describe_concat(work.call, detail::arrangement::concat, raw(dst),
+                                            detail::internal::items(sources), axis));
+        return work.transform.describe(out, in, sources.size(), std::is_signed_v<T> ? INT8_MIN : 0);
+      });
 }
 
 /// A concat of 8-bit codes that each have a quantization of their own. Each becomes

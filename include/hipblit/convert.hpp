@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "hipblit/border.hpp"
-#include "hipblit/detail/plan.hpp"
-#include "hipblit/detail/describe/scaling.hpp"
+#include "hipblit/detail/scaling.hpp"
+#include "hipblit/detail/view_work.hpp"
 #include "hipblit/float16.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/view.hpp"
@@ -17,7 +17,7 @@
 namespace hipblit {
 
 /// One float for all channels, or one for each: `0.5f`, `{r, g, b}`, or a container of floats.
-class per_channel : public detail::small_vector<float, 8> {
+class per_channel {
  public:
   per_channel(float all) : per_channel({all}) {}
   per_channel(std::initializer_list<float> each) { assign(each); }
@@ -26,13 +26,27 @@ class per_channel : public detail::small_vector<float, 8> {
     assign(each);
   }
 
+  [[nodiscard]] std::int64_t size() const { return items_.size(); }
+  float* data() { return items_.data(); }
+  [[nodiscard]] const float* data() const { return items_.data(); }
+  float& operator[](std::int64_t i) { return items_[i]; }
+  const float& operator[](std::int64_t i) const { return items_[i]; }
+  float* begin() { return items_.begin(); }
+  float* end() { return items_.end(); }
+  [[nodiscard]] const float* begin() const { return items_.begin(); }
+  [[nodiscard]] const float* end() const { return items_.end(); }
+
  private:
+  friend detail::internal;
+
   template <class Range>
   void assign(const Range& each) {
-    if (!reset(static_cast<std::int64_t>(std::size(each))).ok()) return;
+    if (!items_.reset(static_cast<std::int64_t>(std::size(each))).ok()) return;
     float* next = data();
     for (const auto value : each) *next++ = static_cast<float>(value);
   }
+
+  detail::small_vector<float, 8> items_;
 };
 
 /// `x * scale + bias` in float, rounded after each step; then to the nearest of the destination's
@@ -45,55 +59,54 @@ struct conversion {
       : scale(scales), bias(biases) {}
 };
 
-/// The plan of a call that converts.
+namespace detail {
+
 template <class Dst, class Src>
-class convert_plan : public detail::plan_base {
-  static constexpr bool supported =
-      detail::is_convertible_element<Dst> && detail::is_convertible_element<Src>;
+inline constexpr bool can_convert = is_convertible_element<Dst> && is_convertible_element<Src>;
+
+/// A refused pair falls back to one that compiles, so that the assertion is the only message.
+template <class Dst, class Src>
+using convert_work = single_work<
+    std::conditional_t<can_convert<Dst, Src>, scaling<Dst, Src>, scaling<float, float>>>;
+
+}  // namespace detail
+
+/// The plan of a call that converts: `run(dst, src, on)`.
+template <class Dst, class Src>
+class convert_plan : public detail::plan<detail::convert_work<Dst, Src>, Dst*, const Src*> {
   static_assert(!std::is_const_v<Dst>,
                 "hipblit: the destination is a view of const. Are the arguments swapped? "
                 "Destinations come first");
-  static_assert(supported || std::is_const_v<Dst>,
+  static_assert(detail::can_convert<Dst, Src> || std::is_const_v<Dst>,
                 "hipblit: conversions take 8- and 16-bit integers, 16-bit floats and float");
 
- public:
-  /// For the library's own use.
-  template <class Prepare>
-  convert_plan(const char* operation, const conversion& how, Prepare prepare)
-      : plan_base(operation) {
-    conclude(prepare(mapping_, detail::element_type::of<Src>(sizeof(Src))));
-    if (ok()) conclude(scaling_.prepare(mapping_, how.scale, how.bias));
-  }
-
-  /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on, class File = detail::this_file>
-  hipblit::status run(Dst* dst, const Src* src, On on = {}) const {
-    return run_on<File>(on, [&](const auto& executor) {
-      return scaling_.run(executor, mapping_, detail::address_of(dst), detail::address_of(src));
-    });
-  }
-
-  /// How the work is launched on `on`.
-  template <class On = detail::default_on, class File = detail::this_file>
-  [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on<File>(on, [&](const auto& recorder) {
-      return scaling_.run(recorder, mapping_, detail::imagined_dst, detail::imagined_src);
-    });
-  }
-
- private:
-  detail::mapping mapping_;
-  // A refused pair falls back to one that compiles, so that the assertion is the only message.
-  std::conditional_t<supported, detail::scaling<Dst, Src>, detail::scaling<float, float>> scaling_;
+  friend detail::internal;
+  using convert_plan::plan::plan;
 };
+
+namespace detail {
+
+/// `describe(call, type)` checks the shapes, where `type` is that of the source's elements.
+template <class Dst, class Src, class Describe>
+convert_plan<Dst, Src> make_convert_plan(const char* operation, const conversion& how,
+                                         Describe describe) {
+  return internal::make<convert_plan<Dst, Src>>(operation, [&](convert_work<Dst, Src>& work) {
+    HIPBLIT_TRY(describe(work.call, element_type::of<Src>(sizeof(Src))));
+    return work.transform.describe(work.call, internal::items(how.scale),
+                                   internal::items(how.bias));
+  });
+}
+
+}  // namespace detail
 
 /// Plans a convert.
 template <class Dst, class Src>
 convert_plan<Dst, std::remove_const_t<Src>> plan_convert(const view<Dst>& dst, const view<Src>& src,
                                                          const conversion& how) {
-  return {"convert", how, [&](detail::mapping& plan, const detail::element_type& /*type*/) {
-            return plan.prepare_copy(raw(dst).form, raw(src).form);
-          }};
+  return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
+      "convert", how, [&](detail::call_desc& call, const detail::element_type& /*type*/) {
+        return detail::describe_copy(call, raw(dst), raw(src));
+      });
 }
 
 /// A strided copy that converts. The last axis is the channels; for another, permute both views.
@@ -109,9 +122,10 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert_pad(const view<Dst>& ds
                                                              const dims& before, const dims& after,
                                                              const border& rule,
                                                              const conversion& how) {
-  return {"convert_pad", how, [&](detail::mapping& plan, const detail::element_type& type) {
-            return plan.prepare_pad(raw(dst).form, raw(src).form, before, after, type, rule);
-          }};
+  return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
+      "convert_pad", how, [&](detail::call_desc& call, const detail::element_type& type) {
+        return detail::describe_pad(call, raw(dst), raw(src), before, after, type, rule);
+      });
 }
 
 /// A pad, then a convert, in one pass. A constant is a value of the source's type.
@@ -126,9 +140,10 @@ template <class Dst, class Src>
 convert_plan<Dst, std::remove_const_t<Src>> plan_convert_make_border(
     const view<Dst>& dst, const view<Src>& src, layout order, const margins& around,
     const border& rule, const conversion& how) {
-  return {"convert_make_border", how, [&](detail::mapping& plan, const detail::element_type& type) {
-            return plan.prepare_image(raw(dst).form, raw(src).form, order, around, type, rule);
-          }};
+  return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
+      "convert_make_border", how, [&](detail::call_desc& call, const detail::element_type& type) {
+        return detail::describe_make_border(call, raw(dst), raw(src), order, around, type, rule);
+      });
 }
 
 /// A copy_make_border, then a convert, in one pass. To change the layout too, permute a view.

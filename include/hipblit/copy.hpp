@@ -15,25 +15,45 @@ struct buffer_split {
   std::size_t right;
 };
 
-/// The plan of a buffer copy.
-class buffer_copy_plan : public detail::plan_base {
- public:
-  explicit buffer_copy_plan(std::size_t bytes) : plan_base("copy"), bytes_(dims{bytes}[0]) {
-    if (bytes_ > detail::max_size) {
-      conclude(detail::failure(errc::too_large, "{} bytes is past the limit of 2^60", bytes));
-    }
+namespace detail {
+
+struct buffer_work {
+  std::int64_t bytes;
+
+  status describe(std::size_t size) {
+    bytes = dims{size}[0];
+    return bytes <= max_size ? status()
+                             : failure(errc::too_large, "{} bytes is past the limit of 2^60", size);
   }
 
-  template <class On = detail::default_on, class File = detail::this_file>
-  hipblit::status run(void* dst, const void* src, On on = {}) const {
-    return run_on<File>(on, [&](const auto& executor) {
-      return copy(executor, detail::address_of(dst), detail::address_of(src));
-    });
+  template <class Executor>
+  status run(const launcher<Executor>& on, const void* to, const void* from) const {
+    const address dst = address_of(to);
+    const address src = address_of(from);
+    if (bytes == 0) return {};
+    HIPBLIT_TRY(check_pointer(on.executor, the_destination, dst, 0, bytes));
+    HIPBLIT_TRY(check_pointer(on.executor, the_source, src, 0, bytes));
+    if (dst == src) return {};
+    if (dst < src + bytes && src < dst + bytes) return overlap_failure(the_destination, the_source);
+    return launch_buffer_copy(on, dst, src, bytes);
   }
+
+  status rehearse(const launcher<tiling_recorder>& on) const {
+    return launch_buffer_copy(on, imagined_whole, imagined_part, bytes);
+  }
+};
+
+}  // namespace detail
+
+/// The plan of a buffer copy: `run(dst, src, on)`.
+class buffer_copy_plan : public detail::plan<detail::buffer_work, void*, const void*> {
+ public:
+  explicit buffer_copy_plan(std::size_t bytes)
+      : plan("copy", [&](detail::buffer_work& work) { return work.describe(bytes); }) {}
 
   /// How a copy to `dst` is split. One launch does all three parts.
   [[nodiscard]] buffer_split split(const void* dst) const {
-    const auto bytes = static_cast<std::size_t>(bytes_);
+    const auto bytes = static_cast<std::size_t>(work_.bytes);
     const auto left = static_cast<std::size_t>(
         detail::misalignment(-detail::misalignment(detail::address_of(dst))));
     const std::size_t middle =
@@ -41,29 +61,6 @@ class buffer_copy_plan : public detail::plan_base {
     return middle == 0 ? buffer_split{bytes, 0, 0}
                        : buffer_split{left, middle, bytes - left - middle};
   }
-
-  /// How the work is launched on `on`.
-  template <class On = detail::default_on, class File = detail::this_file>
-  [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on<File>(on, [&](const auto& recorder) {
-      return copy(recorder, detail::imagined_dst, detail::imagined_src);
-    });
-  }
-
- private:
-  template <class Executor>
-  hipblit::status copy(const Executor& executor, detail::address dst, detail::address src) const {
-    if (bytes_ == 0) return {};
-    HIPBLIT_TRY(detail::check_pointer(executor, detail::the_destination, dst, 0, bytes_));
-    HIPBLIT_TRY(detail::check_pointer(executor, detail::the_source, src, 0, bytes_));
-    if (dst == src) return {};
-    if (dst < src + bytes_ && src < dst + bytes_) {
-      return detail::overlap_failure(detail::the_destination, detail::the_source);
-    }
-    return detail::launch_linear(executor, dst, src, bytes_);
-  }
-
-  std::int64_t bytes_;
 };
 
 /// Plans a copy of `bytes`.
@@ -75,12 +72,13 @@ status copy(void* dst, const void* src, std::size_t bytes, On on = {}) {
   return plan_copy(bytes).run(dst, src, on);
 }
 
-/// Plans a strided copy. Like every plan, it ignores the views' pointers.
+/// Plans a strided copy. Like every plan, it can be run on other pointers than the views'.
 template <class Dst, class Src>
 copy_plan plan_copy(const view<Dst>& dst, const view<Src>& src) {
   detail::require_movable<Dst, Src>();
-  return {"copy",
-          [&](detail::mapping& plan) { return plan.prepare_copy(raw(dst).form, raw(src).form); }};
+  return detail::make_copy_plan("copy", [&](detail::call_desc& call) {
+    return detail::describe_copy(call, raw(dst), raw(src));
+  });
 }
 
 /// Copies between views of one shape and any strides: crop, pitch, flip, broadcast, transpose.

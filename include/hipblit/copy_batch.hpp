@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hipblit/detail/kernels/runs/launch_buffer_batch.hpp"
 #include "hipblit/detail/describe/checks.hpp"
+#include "hipblit/detail/kernels/runs/buffer_batch.hpp"
 #include "hipblit/detail/plan.hpp"
 
 namespace hipblit {
@@ -15,60 +15,60 @@ constexpr std::size_t copy_batch_scratch_bytes(std::size_t count) {
       static_cast<std::int64_t>(detail::lesser(count, detail::max_batch_count))));
 }
 
-/// The plan of a copy_batch.
-class copy_batch_plan : public detail::plan_base {
- public:
-  explicit copy_batch_plan(std::size_t count) : plan_base("copy_batch"), count_(dims{count}[0]) {
-    if (count_ > detail::max_batch_count) {
-      conclude(detail::failure(errc::too_large, "{} entries is past the limit of 2^31", count));
-    }
+namespace detail {
+
+struct batch_work {
+  std::int64_t count;
+
+  status describe(std::size_t entries) {
+    count = dims{entries}[0];
+    return count <= max_batch_count
+               ? status()
+               : failure(errc::too_large, "{} entries is past the limit of 2^31", entries);
   }
+
+  template <class Executor>
+  status run(const launcher<Executor>& on, const void* dsts, const void* srcs, const void* sizes,
+             const void* scratch, std::size_t scratch_size) const {
+    if (count == 0) return {};
+    const std::int64_t needed = batch_scratch_bytes(count);
+    if (scratch_size < static_cast<std::size_t>(needed)) {
+      return failure(errc::invalid_argument, "the scratch has {} bytes, but {} entries need {}",
+                     scratch_size, count, needed);
+    }
+    const address room = address_of(scratch);
+    const auto check_array = [&](label name, address array) {
+      HIPBLIT_TRY(check_pointer(on.executor, name, array, 0, 8 * count));
+      HIPBLIT_TRY(check_aligned(name, array, 8));
+      return room < array + 8 * count && array < room + needed
+                 ? overlap_failure({"the scratch"}, name)
+                 : status();
+    };
+    HIPBLIT_TRY(check_pointer(on.executor, {"the scratch"}, room, 0, needed));
+    HIPBLIT_TRY(check_array({"`dsts`"}, address_of(dsts)));
+    HIPBLIT_TRY(check_array({"`srcs`"}, address_of(srcs)));
+    HIPBLIT_TRY(check_array({"`sizes`"}, address_of(sizes)));
+    return launch_copy_batch(on, address_of(dsts), address_of(srcs), address_of(sizes), count,
+                             room);
+  }
+
+  status rehearse(const launcher<tiling_recorder>& on) const {
+    return launch_copy_batch(on, 0, 0, 0, count, 0);
+  }
+};
+
+}  // namespace detail
+
+/// The plan of a copy_batch: `run(dsts, srcs, sizes, scratch, scratch_bytes, on)`.
+class copy_batch_plan : public detail::plan<detail::batch_work, void* const*, const void* const*,
+                                            const std::size_t*, void*, std::size_t> {
+ public:
+  explicit copy_batch_plan(std::size_t count)
+      : plan("copy_batch", [&](detail::batch_work& work) { return work.describe(count); }) {}
 
   [[nodiscard]] std::size_t scratch_bytes() const {
-    return copy_batch_scratch_bytes(static_cast<std::size_t>(count_));
+    return copy_batch_scratch_bytes(static_cast<std::size_t>(work_.count));
   }
-
-  template <class On = detail::default_on, class File = detail::this_file>
-  hipblit::status run(void* const* dsts, const void* const* srcs, const std::size_t* sizes,
-                      void* scratch, std::size_t scratch_size, On on = {}) const {
-    using detail::address_of;
-    return run_on<File>(on, [&](const auto& executor) -> hipblit::status {
-      if (count_ == 0) return {};
-      if (scratch_size < scratch_bytes()) {
-        return detail::failure(errc::invalid_argument,
-                               "the scratch has {} bytes, but {} entries need {}", scratch_size,
-                               count_, scratch_bytes());
-      }
-      HIPBLIT_TRY(detail::check_pointer(executor, {"the scratch"}, address_of(scratch), 0,
-                                        detail::batch_scratch_bytes(count_)));
-      HIPBLIT_TRY(check_array(executor, {"`dsts`"}, address_of(dsts), address_of(scratch)));
-      HIPBLIT_TRY(check_array(executor, {"`srcs`"}, address_of(srcs), address_of(scratch)));
-      HIPBLIT_TRY(check_array(executor, {"`sizes`"}, address_of(sizes), address_of(scratch)));
-      return detail::launch_copy_batch(executor, address_of(dsts), address_of(srcs),
-                                       address_of(sizes), count_, address_of(scratch));
-    });
-  }
-
-  /// How the work is launched on `on`.
-  template <class On = detail::default_on, class File = detail::this_file>
-  [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
-    return tiling_on<File>(on, [&](const auto& recorder) {
-      return detail::launch_copy_batch(recorder, 0, 0, 0, count_, 0);
-    });
-  }
-
- private:
-  template <class Executor>
-  hipblit::status check_array(const Executor& executor, detail::label name, detail::address array,
-                              detail::address scratch) const {
-    HIPBLIT_TRY(detail::check_pointer(executor, name, array, 0, 8 * count_));
-    HIPBLIT_TRY(detail::check_aligned(name, array, 8));
-    const bool meets =
-        scratch < array + 8 * count_ && array < scratch + detail::batch_scratch_bytes(count_);
-    return meets ? detail::overlap_failure({"the scratch"}, name) : hipblit::status();
-  }
-
-  std::int64_t count_;
 };
 
 /// Plans a batch of `count` copies.

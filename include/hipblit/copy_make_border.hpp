@@ -12,10 +12,10 @@ template <class Dst, class Src>
 copy_plan plan_copy_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
                                 const margins& around, const border& rule) {
   detail::require_movable<Dst, Src>();
-  return {"copy_make_border", [&](detail::mapping& plan) {
-            return plan.prepare_image(raw(dst).form, raw(src).form, order, around,
-                                      detail::element_type::of<Dst>(dst.element_bytes()), rule);
-          }};
+  return detail::make_copy_plan("copy_make_border", [&](detail::call_desc& call) {
+    return detail::describe_make_border(call, raw(dst), raw(src), order, around,
+                                        detail::element_type::of<Dst>(dst.element_bytes()), rule);
+  });
 }
 
 /// Copies an image, or a batch of them, and surrounds each with a border made from the view alone.

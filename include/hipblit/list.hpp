@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include "hipblit/detail/support/internal.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
@@ -42,13 +43,6 @@ template <class Range>
 using item_of =
     std::remove_cv_t<std::remove_pointer_t<decltype(std::data(std::declval<const Range&>()))>>;
 
-struct as_value {
-  template <class Item>
-  static const Item& read(const Item& item) {
-    return item;
-  }
-};
-
 struct as_raw_view {
   static const raw_view& read(const raw_view& item) { return item; }
   template <class T>
@@ -72,32 +66,46 @@ using address_list = any_list<address>;
 
 /// A list of values.
 template <class T>
-class list : public detail::any_list<const T&> {
+class list {
  public:
   list(std::initializer_list<T> items) : list(items.begin(), items.size()) {}
   template <class Range, std::enable_if_t<std::is_same_v<detail::item_of<Range>, T>, int> = 0>
   list(const Range& items) : list(std::data(items), std::size(items)) {}
-  list(const T* items, std::size_t size)
-      : detail::any_list<const T&>(items, size, detail::as_value{}) {}
+  list(const T* items, std::size_t size) : items_(items), size_(static_cast<std::int64_t>(size)) {}
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  const T& operator[](std::int64_t i) const { return items_[i]; }
+
+ private:
+  const T* items_;
+  std::int64_t size_;
 };
 
 /// A list of pointers, as plans take them. `Void` is `void` or `const void`.
 template <class Void>
-class pointer_list : public detail::address_list {
+class pointer_list {
  public:
   pointer_list(std::initializer_list<Void*> items)
-      : detail::address_list(items.begin(), items.size(), detail::as_address{}) {}
+      : items_(items.begin(), items.size(), detail::as_address{}) {}
   template <class Range,
             std::enable_if_t<std::is_convertible_v<detail::item_of<Range>, Void*>, int> = 0>
   pointer_list(const Range& items)
-      : detail::address_list(std::data(items), std::size(items), detail::as_address{}) {}
-  /// For the library's own use.
-  explicit pointer_list(const detail::address_list& addresses) : detail::address_list(addresses) {}
+      : items_(std::data(items), std::size(items), detail::as_address{}) {}
+
+  [[nodiscard]] std::int64_t size() const { return items_.size(); }
+
+ private:
+  friend detail::internal;
+  explicit pointer_list(const detail::address_list& addresses) : items_(addresses) {}
+
+  detail::address_list items_;
 };
 
 /// A list of views that convert to `view<T>`.
 template <class T>
-class view_list : public detail::raw_view_list {
+class view_list {
+  friend detail::internal;
+
   // Takes a view of any type, so that the wrong one gets a sentence, not a list of overloads.
   struct item : detail::raw_view {
     template <class U>
@@ -117,7 +125,7 @@ class view_list : public detail::raw_view_list {
 
   template <class Item>
   view_list(const Item* items, std::size_t size, detail::as_raw_view reader)
-      : detail::raw_view_list(items, size, reader), addresses_(items, size, detail::as_address{}) {}
+      : items_(items, size, reader), addresses_(items, size, detail::as_address{}) {}
 
  public:
   view_list(std::initializer_list<item> views) : view_list(views.begin(), views.size(), {}) {}
@@ -126,12 +134,15 @@ class view_list : public detail::raw_view_list {
     require_element<U>();
   }
 
+  [[nodiscard]] std::int64_t size() const { return items_.size(); }
+
   /// The views' pointers, for a plan's `run`.
   [[nodiscard]] auto pointers() const {
-    return pointer_list<typename detail::void_like<T>::type>(addresses_);
+    return detail::internal::make<pointer_list<typename detail::void_like<T>::type>>(addresses_);
   }
 
  private:
+  detail::raw_view_list items_;
   detail::address_list addresses_;
 };
 

@@ -11,10 +11,10 @@ template <class Dst, class Src>
 copy_plan plan_pad(const view<Dst>& dst, const view<Src>& src, const dims& before,
                    const dims& after, const border& rule) {
   detail::require_movable<Dst, Src>();
-  return {"pad", [&](detail::mapping& plan) {
-            return plan.prepare_pad(raw(dst).form, raw(src).form, before, after,
-                                    detail::element_type::of<Dst>(dst.element_bytes()), rule);
-          }};
+  return detail::make_copy_plan("pad", [&](detail::call_desc& call) {
+    return detail::describe_pad(call, raw(dst), raw(src), before, after,
+                                detail::element_type::of<Dst>(dst.element_bytes()), rule);
+  });
 }
 
 /// `dst[i] = src[index(i - before)]` on every axis, with margins of any width and sign. The last

@@ -1,31 +1,25 @@
 #pragma once
 
-#include "hipblit/detail/join_plan.hpp"
+#include "hipblit/detail/view_work.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
 
-/// The plan of a split.
-class split_plan : public detail::join_plan<> {
- public:
-  /// For the library's own use.
-  split_plan(const detail::raw_view_list& outputs, const detail::geometry& src, int axis)
-      : join_plan("split") {
-    conclude(shape_.prepare(detail::join::kind::split, src, outputs, axis));
-  }
-
-  /// Runs on views that have the planned geometry and these pointers.
-  template <class On = detail::default_on, class File = detail::this_file>
-  hipblit::status run(const pointer_list<void>& outputs, const void* src, On on = {}) const {
-    return run_join<File>(on, src, outputs);
-  }
+/// The plan of a split: `run(outputs, src, on)`.
+class split_plan
+    : public detail::plan<detail::list_work<>, const pointer_list<void>&, const void*> {
+  friend detail::internal;
+  using plan::plan;
 };
 
 /// Plans a split.
 template <class T>
 split_plan plan_split(const detail::outputs_of<T>& outputs, const view<T>& src, int axis) {
-  return {outputs, raw(src).form, axis};
+  return detail::internal::make<split_plan>("split", [&](detail::list_work<>& work) {
+    return detail::describe_concat(work.call, detail::arrangement::split, raw(src),
+                                   detail::internal::items(outputs), axis);
+  });
 }
 
 /// Cuts `src` along `axis`. The outputs' extents on that axis give the sizes.

@@ -8,9 +8,10 @@ namespace hipblit {
 template <class T>
 concat_plan plan_stack(const view<T>& dst, const detail::sources_of<T>& sources, int axis) {
   detail::require_movable<T, T>();
-  return {"stack", [&](detail::join& plan) {
-            return plan.prepare(detail::join::kind::stack, raw(dst).form, sources, axis);
-          }};
+  return detail::internal::make<concat_plan>("stack", [&](detail::list_work<>& work) {
+    return detail::describe_concat(work.call, detail::arrangement::concat, raw(dst),
+                                   detail::internal::items(sources), axis, true);
+  });
 }
 
 /// Joins views of one shape along a new axis, which is `axis` of `dst`.

@@ -4,7 +4,7 @@
 
 namespace hipblit {
 
-/// How a plan cuts its work into launches, for aligned pointers. It is there to be read in logs and
+/// How a plan cuts its work into launches. It is there to be read in logs and
 /// tests: the choices may change in any release.
 struct tiling {
   int launches = 0;  ///< 0 for empty work, a failed plan, or a GPU that is not there

@@ -6,6 +6,7 @@
 
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/support/geometry.hpp"
+#include "hipblit/detail/support/internal.hpp"
 #include "hipblit/dims.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/status.hpp"
@@ -59,8 +60,6 @@ class view {
                                       int> = 0>
   view(const view<U>& other) : raw_(raw(other)) {}
 
-  /// For the library's own use.
-  explicit view(const detail::raw_view& erased) : raw_(erased) {}
   friend const detail::raw_view& raw(const view& typed) { return typed.raw_; }
 
   /// The element whose indices are all 0.
@@ -152,6 +151,9 @@ class view {
   }
 
  private:
+  friend detail::internal;
+  explicit view(const detail::raw_view& erased) : raw_(erased) {}
+
   [[nodiscard]] const detail::geometry& form() const { return raw_.form; }
   bool has(int& axis) const { return detail::resolve_axis(axis, rank()); }
 
@@ -172,11 +174,21 @@ class view {
   detail::raw_view raw_;
 };
 
+namespace detail {
+
+template <class View>
+View view_of(const raw_view& erased) {
+  return internal::make<View>(erased);
+}
+
+}  // namespace detail
+
 /// A view with strides in bytes.
 template <class T>
 view<T> byte_strided_view(T* data, const dims& shape, const dims& byte_strides) {
-  return view<T>({detail::address_of(data), detail::geometry::strided(detail::element_bytes_of<T>(),
-                                                                      shape, byte_strides, 1)});
+  return detail::view_of<view<T>>(
+      {detail::address_of(data),
+       detail::geometry::strided(detail::element_bytes_of<T>(), shape, byte_strides, 1)});
 }
 
 /// Images whose rows are `pitch_bytes` apart, as `hipMallocPitch` makes them.
@@ -184,7 +196,7 @@ template <class T>
 view<T> pitched_view(T* data, const dims& shape, layout order, std::size_t pitch_bytes) {
   using detail::geometry;
   using detail::image_axes;
-  return view<T>(
+  return detail::view_of<view<T>>(
       {detail::address_of(data),
        image_axes::accepts(shape.rank())
            ? geometry::packed(detail::element_bytes_of<T>(), shape,
@@ -213,7 +225,7 @@ using untyped = view<typename void_like<T>::type>;
 /// A packed `view<void>` or `view<const void>`, for elements whose size is known only at run time.
 template <class T>
 detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& shape) {
-  return detail::untyped<T>(
+  return detail::view_of<detail::untyped<T>>(
       {detail::address_of(data), detail::geometry::packed(dims{element_bytes}[0], shape)});
 }
 
@@ -221,7 +233,7 @@ detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& 
 template <class T>
 detail::untyped<T> byte_strided_view(T* data, std::size_t element_bytes, const dims& shape,
                                      const dims& byte_strides) {
-  return detail::untyped<T>(
+  return detail::view_of<detail::untyped<T>>(
       {detail::address_of(data),
        detail::geometry::strided(dims{element_bytes}[0], shape, byte_strides, 1)});
 }
@@ -231,7 +243,7 @@ template <class T>
 detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& shape,
                                 const dims& strides) {
   const std::int64_t bytes = dims{element_bytes}[0];
-  return detail::untyped<T>(
+  return detail::view_of<detail::untyped<T>>(
       {detail::address_of(data), detail::geometry::strided(bytes, shape, strides, bytes)});
 }
 

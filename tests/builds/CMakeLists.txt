@@ -42,7 +42,7 @@ if(HIPBLIT_BACKEND STREQUAL "cuda")
   set_target_properties(older PROPERTIES CUDA_ARCHITECTURES 80 UNOPTIMISED ON)
 endif()
 hipblit_sources(hipblit_build_tests test_mixing.cpp test_pointer_check.cpp)
-hipblit_test_on_each_gpu(builds COMMAND $<TARGET_FILE:hipblit_build_tests> [gpu])
+hipblit_gpu_test(builds-on-gpu $<TARGET_FILE:hipblit_build_tests> [gpu])
 
 # What these test does not exist on every system. They then say so.
 foreach(name pageable-memory registered-memory)

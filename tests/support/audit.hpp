@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "hipblit/detail/backend/dispatch.hpp"
 #include "tests/support/kernel_paths.hpp"
@@ -93,7 +94,12 @@ class audit {
     return shared_.data() + at;
   }
 
-  void start_launch(int shared_bytes) {
+  /// A launch may overlap only one that has itself followed the stream's earlier work.
+  void start_launch(int shared_bytes, hb::detail::launch_order order) {
+    holds(order != hb::detail::launch_order::alongside ||
+              last_order_ != hb::detail::launch_order::waiting,
+          "launch out of stream order");
+    last_order_ = order;
     shared_.assign(static_cast<std::size_t>(shared_bytes), 0xcd);
     uses_.assign(shared_.size(), {});
   }
@@ -124,6 +130,7 @@ class audit {
   std::vector<u8> shared_;
   std::vector<use> uses_;
   int interval_ = 1;
+  hb::detail::launch_order last_order_ = hb::detail::launch_order::waiting;
 };
 
 /// AMD loads a chunk from any address, and NVIDIA does not.
@@ -183,16 +190,14 @@ struct audit_block {
     return value;
   }
   template <class T>
-  void put(int at, const T& value, int by) const {
-    if (u8* bytes = log->shared(at, sizeof(T), alignof(T), by, true))
+  void put(int at, const T& value) const {
+    if (u8* bytes = log->shared(at, sizeof(T), alignof(T), thread, true))
       std::memcpy(bytes, &value, sizeof(T));
   }
   template <class T>
-  void put(int at, const T& value) const {
-    put(at, value, thread);
+  [[nodiscard]] hb::detail::thread_array<T> registers() const {
+    return {};
   }
-  /// Not even the thread that stages a chunk may read it before the barrier.
-  void stage(int to, address from) const { put(to, load<chunk>(from), audit::all_threads); }
 };
 
 struct audit_executor : hb::detail::executor_tag {
@@ -208,11 +213,15 @@ struct audit_executor : hb::detail::executor_tag {
     log->holds(
         grid.blocks > 0 && grid.blocks <= row->limits.blocks && grid.shared_bytes <= 48 * 1024,
         "launch past the limits");
-    log->start_launch(grid.shared_bytes);
+    log->start_launch(grid.shared_bytes, grid.order);
     note_paths(body, log->paths);
     for (std::int64_t i = 0; i < grid.blocks; ++i) {
       const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);
-      loads_unaligned ? body(audit_block<true>{index, log}) : body(audit_block<false>{index, log});
+      // Tiles load the same way everywhere, and are slow to compile twice.
+      constexpr bool is_tiled =
+          std::string_view(Body::name).find("tiles") != std::string_view::npos;
+      loads_unaligned ? body(audit_block<true>{index, log})
+                      : body(audit_block<is_tiled>{index, log});
       log->barrier();
     }
     return {};

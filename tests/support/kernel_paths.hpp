@@ -10,147 +10,137 @@ namespace test {
 
 using path_set = std::set<std::string>;
 
+/// Notes a kernel's name, and each feature that it `has`.
+struct path_notes {
+  std::string kernel;
+  path_set& paths;
+
+  void add(const std::string& feature, bool has = true) const {
+    if (has) paths.insert(kernel + " " + feature);
+  }
+};
+
 template <class Body>
-void note_paths(const Body& /*body*/, path_set& paths) {
-  paths.insert(Body::name);
+void note_features(const Body& /*body*/, const path_notes& notes) {
+  notes.add("plain");
 }
 
 template <class Index, class Op>
-void note_paths(const hipblit::detail::bordered_rows_kernel<Index, Op>& body, path_set& paths) {
-  const std::string rows = sizeof(Index) == 4 ? "rows32 " : "rows64 ";
-  paths.insert(rows + (body.even_threads > 0 ? "even" : "gathered"));
-  if (Op::converts) paths.insert(rows + "converting");
-  if (body.parts[1].end > 0)
-    paths.insert(rows +
-                 (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"));
-  if (body.writer.constant.plane_words > 0) paths.insert("rows constant by plane");
-  for (const auto& part : body.parts) {
-    if (part.end - part.begin > 32 * part.threads.value - 32 && part.threads.value > 8)
-      paths.insert("rows several chunks");
+void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op>& body,
+                   const path_notes& notes) {
+  const std::string bits = sizeof(Index) == 4 ? "32 " : "64 ";
+  notes.add(bits + (body.even_threads > 0 ? "even" : "strided"));
+  notes.add(bits + "converting", Op::converts);
+  notes.add(
+      bits + (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"),
+      body.zones[1].end > 0);
+  notes.add("constant by plane", body.writer.constant.plane_words > 0);
+  for (const auto& zone : body.zones) {
+    notes.add("several chunks",
+              zone.end - zone.begin > 32 * zone.threads.value - 32 && zone.threads.value > 8);
   }
 }
 
+template <class Table>
+void note_table(const Table& table, const path_notes& notes) {
+  notes.add(Table::is_long ? "long table" : "short table");
+  notes.add(table.splitting ? "split" : "concat");
+  notes.add(table.even ? "equal" : "searched");
+}
+
 template <int Words, class Op>
-void note_paths(const hipblit::detail::concat_rows_kernel<Words, Op>& body, path_set& paths) {
-  paths.insert(Words < 200 ? "join_rows few" : "join_rows many");
-  paths.insert(body.splitting ? "join_rows split" : "join_rows concat");
-  paths.insert(body.pieces.even ? "join_rows equal" : "join_rows searched");
-  if (Op::converts) paths.insert("join_rows converting");
-  if (body.run_bytes > 0) paths.insert("join_rows stacked");
+void note_features(const hipblit::detail::concat_rows_kernel<Words, Op>& body,
+                   const path_notes& notes) {
+  note_table(body.table, notes);
+  notes.add("converting", Op::converts);
+  notes.add("several runs", body.run_bytes > 0);
+  notes.add("inner axes", body.table.rank - body.table.row_axes > 1);
 }
 
-inline void note_paths(const hipblit::detail::join_tiles_kernel& body, path_set& paths) {
-  paths.insert("join_tiles unit " + std::to_string(body.shuffle.unit));
-  paths.insert(body.splitting ? "join_tiles split" : "join_tiles concat");
-  if (body.groups.value > 1) paths.insert("join_tiles groups");
-}
-
-inline void note_paths(const hipblit::detail::repack_kernel& body, path_set& paths) {
-  paths.insert("repack unit " + std::to_string(body.shuffle.unit));
-  paths.insert(body.dst_pitch == body.dst_bytes ? "repack flushed" : "repack direct");
-  if (body.plane_rows.value == 1) paths.insert("repack by row");
-  if (body.plane_rows.value > 1)
-    paths.insert(body.tile_rows > body.plane_rows.value ? "repack planes" : "repack strip");
-  if (body.mode == hipblit::border::wrap && body.tile_rows < body.plane.rows &&
-      body.plane_rows.value > body.plane.rows)
-    paths.insert(body.plane.direction > 0 ? "repack ring" : "repack flipped ring");
-  if (body.constant_bytes > 0)
-    paths.insert(body.plane.row_bytes == 0 ? "repack fill" : "repack constant");
-}
-
-inline std::string path_of(const hipblit::detail::strands& work) {
-  return " unit " + std::to_string(work.unit) + (work.depth > 1 ? " deep" : "");
-}
-
-inline void note_paths(const hipblit::detail::direct_copy_kernel& body, path_set& paths) {
-  paths.insert("columns" + path_of(body.work));
-  if (body.keep_interior) paths.insert("columns in place");
-  if (body.fill_only) paths.insert("columns fill");
+inline void note_features(const hipblit::detail::direct_copy_kernel& body,
+                          const path_notes& notes) {
+  notes.add("unit " + std::to_string(body.work.unit) + (body.work.depth > 1 ? " deep" : ""));
+  notes.add("in place", body.border_only);
+  notes.add("fill", body.fill_only);
+  notes.add("gaps", body.has_gaps);
 }
 
 template <int Words>
-void note_paths(const hipblit::detail::direct_concat_kernel<Words>& body, path_set& paths) {
-  paths.insert(Words < 200 ? "join_columns few" : "join_columns many");
-  paths.insert(body.splitting ? "join_columns split" : "join_columns concat");
-  paths.insert(body.pieces.even ? "join_columns equal" : "join_columns searched");
-  if (body.work.full_threads < body.work.threads) paths.insert("join_columns short strands");
+void note_features(const hipblit::detail::direct_concat_kernel<Words>& body,
+                   const path_notes& notes) {
+  note_table(body.table, notes);
+  notes.add("short columns", body.work.full_threads < body.work.threads);
 }
 
-inline void note_paths(const hipblit::detail::transpose_kernel& body, path_set& paths) {
-  paths.insert("transpose unit " + std::to_string(body.shuffle.unit));
-  paths.insert(body.down_a ? "transpose down a" : "transpose down b");
-  if (body.overhang > 0) paths.insert("transpose overhang");
+inline void note_series(const hipblit::detail::tile_series& series, const path_notes& notes) {
+  notes.add(series.period_bits > 0 ? "interleaved series" : "series", series.length > 1);
+}
+
+template <class Op>
+void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path_notes& notes) {
+  notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
+                         : "lane " + std::to_string(sizeof(typename Op::dest_lane)));
+  note_series(body.series, notes);
+  notes.add("list", body.parts.count > 1);
+  notes.add("channels in run", Op::converts && body.period.value > 4);
+  notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
+  notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
+  notes.add("overhang", body.sector_mask != 0);
+  notes.add("flip", body.first_place != 0);
+  notes.add("broadcast series", body.series.length > 1 && body.src_step == 0);
+  notes.add("repeats", body.repeats.count > 1);
+  notes.add("partial between runs",
+            body.partial_digits[0].base > 1 && body.partial_digits[1].base > 1);
+  notes.add("converted planes", Op::converts && body.channel_axis >= 0);
+  for (int b = 0; b < body.border_count; ++b) {
+    notes.add(b < body.run_borders ? "border in run" : "border between runs");
+    notes.add("wrap between spans", body.borders[b].wrap_shift != 0);
+  }
+}
+
+template <class Lane, class Op>
+void note_features(const hipblit::detail::concat_tiles_kernel<Lane, Op>& body,
+                   const path_notes& notes) {
+  notes.add((Op::converts ? "requantizing lane " : "lane ") + std::to_string(sizeof(Lane)));
+  notes.add(body.table.splitting ? "split" : "concat");
+  notes.add("groups", body.groups.value > 1);
+  notes.add("outer axes", body.table.rank > 1);
+  note_series(body.series, notes);
+}
+
+template <class Body>
+void note_paths(const Body& body, path_set& paths) {
+  note_features(body, {Body::name, paths});
 }
 
 /// All that the operations can take.
 inline path_set all_paths() {
-  return {"linear",
-          "rows32 converting",
-          "rows64 converting",
-          "join_rows converting",
-          "rows32 even",
-          "rows32 gathered",
-          "rows32 constant side",
-          "rows32 copied side",
-          "rows64 even",
-          "rows64 gathered",
-          "rows64 constant side",
-          "rows64 copied side",
-          "rows constant by plane",
-          "rows several chunks",
-          "ragged",
-          "columns unit 1",
-          "columns unit 1 deep",
-          "columns unit 2",
-          "columns unit 2 deep",
-          "columns unit 4",
-          "columns unit 4 deep",
-          "columns unit 8",
-          "columns unit 8 deep",
-          "columns unit 16",
-          "columns in place",
-          "columns fill",
-          "join_columns few",
-          "join_columns many",
-          "join_columns split",
-          "join_columns concat",
-          "join_columns equal",
-          "join_columns searched",
-          "join_columns short strands",
-          "join_rows equal",
-          "join_rows searched",
-          "join_rows few",
-          "join_rows many",
-          "join_rows split",
-          "join_rows concat",
-          "join_rows stacked",
-          "join_tiles unit 1",
-          "join_tiles unit 2",
-          "join_tiles unit 4",
-          "join_tiles split",
-          "join_tiles concat",
-          "join_tiles groups",
-          "repack unit 1",
-          "repack unit 2",
-          "repack unit 4",
-          "repack flushed",
-          "repack direct",
-          "repack by row",
-          "repack planes",
-          "repack strip",
-          "repack ring",
-          "repack flipped ring",
-          "repack fill",
-          "repack constant",
-          "transpose unit 1",
-          "transpose unit 2",
-          "transpose unit 4",
-          "transpose down a",
-          "transpose down b",
-          "transpose overhang",
-          "batch_reset",
-          "batch_groups",
-          "batch_shares"};
+  path_set paths;
+  const auto add = [&](const char* kernel, std::initializer_list<const char*> features) {
+    for (const char* feature : features) path_notes{kernel, paths}.add(feature);
+  };
+  for (const char* kernel :
+       {"buffer_copy", "ragged_rows", "batch_reset", "batch_groups", "batch_shares"})
+    add(kernel, {"plain"});
+  for (const char* kernel : {"concat_rows", "direct_concat"})
+    add(kernel, {"long table", "short table", "split", "concat", "equal", "searched"});
+  for (const char* kernel : {"box_tiles", "concat_tiles"})
+    add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
+  add("bordered_rows",
+      {"32 even", "32 strided", "32 converting", "32 constant side", "32 copied side", "64 even",
+       "64 strided", "64 converting", "64 constant side", "64 copied side", "constant by plane",
+       "several chunks"});
+  add("concat_rows", {"converting", "several runs", "inner axes"});
+  add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
+                      "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});
+  add("direct_concat", {"short columns"});
+  add("box_tiles",
+      {"requantizing", "converting", "list", "channels in run", "constant", "constant by plane",
+       "bordered series", "overhang", "flip", "repeats", "broadcast series", "partial between runs",
+       "converted planes", "border in run", "border between runs", "wrap between spans"});
+  add("concat_tiles", {"requantizing lane 1", "requantizing lane 2", "requantizing lane 4", "split",
+                       "concat", "groups", "outer axes"});
+  return paths;
 }
 
 }  // namespace test

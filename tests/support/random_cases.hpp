@@ -188,8 +188,13 @@ class random_case : random_shapes {
           static_cast<float>(between(1, 64)) / static_cast<float>(pick({16, 255})),
           static_cast<T>(between(0, 255))};
     };
-    const auto [shape, axis, extents] = joined_shape();
-    auto& whole = destination(layout_of(shape, false, one_in(2)));
+    auto [shape, axis, extents] = joined_shape();
+    // Parts of whole aligned words, or halves, move in wider lanes.
+    const std::int64_t lane = pick({1, 1, 1, 2, 4});
+    shape[axis] *= lane;
+    for (std::int64_t& extent : extents) extent *= lane;
+    auto& whole =
+        destination(lane > 1 ? packed(1, shape, lane) : layout_of(shape, false, one_in(2)));
     const hb::quantization out = any_quantization();
     const bool plain = one_in(2);
     std::vector<hb::view<const T>> inputs;
@@ -197,7 +202,7 @@ class random_case : random_shapes {
     std::int64_t start = 0;
     for (const std::int64_t extent : extents) {
       const window place = whole.form.part(axis, std::exchange(start, start + extent), extent);
-      auto& input = source(layout_of(place.shape, true, plain));
+      auto& input = source(lane > 1 ? packed(1, place.shape) : layout_of(place.shape, true, plain));
       inputs.push_back(input.template view<T>());
       in.push_back(any_quantization());
       whole.expect(place, input, input.form);
@@ -255,8 +260,10 @@ class random_case : random_shapes {
     shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis), count);
     auto& dst = destination(layout_of(shape, false));
     std::vector<hb::view<const void>> sources;
+    const bool alike = one_in(2);
+    const window form = layout_of(item, true);
     for (std::int64_t i = 0; i < count; ++i) {
-      auto& src = source(layout_of(item, true, !one_in(4)));
+      auto& src = source(alike ? form : layout_of(item, true, !one_in(4)));
       dst.expect(dst.form.item(axis, i), src, src.form);
       sources.push_back(src.view());
     }
@@ -276,6 +283,8 @@ class random_case : random_shapes {
 
     std::vector<hb::view<const void>> sources;
     std::vector<hb::dims> offsets;
+    const bool alike = one_in(4);
+    window form;
     for (std::int64_t i = 0; i < count; ++i) {
       ints own = item;
       spec.before.assign(item.size(), 0);
@@ -284,7 +293,9 @@ class random_case : random_shapes {
             between(spec.how == mode::constant && one_in(10) ? 0 : 1, item[k] + 1 + item[k] / 4);
         if (one_in(2)) spec.before[k] = between(-3, item[k] / 2 + 3);
       }
-      auto& src = source(layout_of(own, true, plain));
+      if (i == 0 || !alike) form = layout_of(own, true, plain);
+      if (i > 0 && alike) spec.before.assign(offsets[0].begin(), offsets[0].end());
+      auto& src = source(form);
       dst.expect(dst.form.item(0, i), src, src.form, spec);
       sources.push_back(src.view());
       offsets.emplace_back(spec.before);

@@ -10,13 +10,21 @@
 
 namespace test {
 
+inline hb::detail::tuning as_if_large(hb::detail::tuning tuned = hb::detail::tuning_table[0]) {
+  tuned.small_threads = tuned.tiny_bytes = 0;
+  return tuned;
+}
+
 inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
   hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
   const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
-  if (variant > 1) tuned.small_job = 0;
+  if (variant > 1) tuned = as_if_large(tuned);
   if (variant != 0 && variant != 2) tuned.resident_blocks = 1;
+  if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // long series
+  if (variant == 5) tuned.small_threads = 400;               // lists stay together
   if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
   if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
+  tuned.streaming_loads = variant % 2 == 1;
   return tuned;
 }
 
@@ -37,8 +45,7 @@ void as_small_and_large(F f) {
   f(Place::on());
 
   INFO("as a large job");
-  hb::detail::tuning tuned = hb::detail::tuning_table[0];
-  tuned.small_job = 0;
+  const hb::detail::tuning tuned = as_if_large();
   f(with_tuning(Place{}, tuned));
 }
 

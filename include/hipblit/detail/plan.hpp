@@ -1,9 +1,14 @@
 #pragma once
 
+// The one plan template. Its `Work` is what a plan remembers, and has:
+//   run(launcher, pointers...)  checks the pointers, and launches
+//   rehearse(launcher)          launches as a run would, on memory that is never touched
+
 #include <cstdint>
 
 #include "hipblit/detail/backend/dispatch.hpp"
-#include "hipblit/list.hpp"
+#include "hipblit/detail/kernels/launcher.hpp"
+#include "hipblit/detail/support/internal.hpp"
 #include "hipblit/status.hpp"
 #include "hipblit/tiling.hpp"
 
@@ -36,44 +41,54 @@ struct tiling_recorder : executor_tag {
   }
 };
 
-/// Aligned addresses so far apart that no two views at them meet, for runs that touch no memory.
-inline constexpr address imagined_dst = address{3} << 59;
-inline constexpr address imagined_src = address{9} << 59;
+/// Aligned addresses so far apart that no two views at them meet.
+inline constexpr address imagined_whole = address{3} << 59;
+inline constexpr address imagined_part = address{9} << 59;
 
-inline address_list imagined_sources(std::int64_t count) {
-  return {nullptr, count, [](const void* /*items*/, std::int64_t /*i*/) { return imagined_src; }};
-}
-
-/// What all plans have: the result of their validation, and the operation's name for messages.
-class plan_base {
+template <class Work, class... Pointers>
+class plan {
  public:
   /// Whether the geometry was accepted.
   [[nodiscard]] bool ok() const { return status_.ok(); }
   /// Why it was not. Running a failed plan returns the same, and writes nothing.
   [[nodiscard]] const hipblit::status& status() const { return status_; }
 
- protected:
-  explicit plan_base(const char* operation) : operation_(operation) {}
-
-  void conclude(const hipblit::status& validation) {
-    if (!validation.ok()) status_ = attributed(operation_, validation);
-  }
-
-  /// Calls `work(executor)`, unless the plan failed.
-  template <class File, class On, class Work>
-  hipblit::status run_on(On on, Work work) const {
+  /// Runs on views that have the planned geometry and these pointers.
+  template <class On = default_on, class File = this_file>
+  hipblit::status run(Pointers... pointers, On on = {}) const {
     if (!ok()) return status_;
-    return attributed(operation_, with_executor<File>(on, work));
+    return attributed(
+        operation_, with_executor<File>(on, [&](const auto& executor) {
+          // Unless the work is cut, its one launch may start early.
+          return work_.run(
+              launcher<std::decay_t<decltype(executor)>>{executor, launch_order::waiting},
+              pointers...);
+        }));
   }
 
-  template <class File, class On, class Work>
-  [[nodiscard]] hipblit::tiling tiling_on(On on, Work work) const {
+  /// How the work is launched on `on`, given the pointers that the plan's views had.
+  template <class On = default_on, class File = this_file>
+  [[nodiscard]] hipblit::tiling tiling(On on = {}) const {
     hipblit::tiling noted;
-    static_cast<void>(run_on<File>(on, [&](const auto& executor) {
-      return work(tiling_recorder{{}, &noted, &executor.tuned()});
+    if (!ok()) return noted;
+    static_cast<void>(with_executor<File>(on, [&](const auto& executor) {
+      return work_.rehearse(
+          launcher<tiling_recorder>{tiling_recorder{{}, &noted, &executor.tuned()}});
     }));
     return noted;
   }
+
+ protected:
+  friend internal;
+
+  /// `describe(work)` checks the geometry. `operation` starts each message.
+  template <class Describe>
+  plan(const char* operation, Describe describe) : operation_(operation) {
+    const hipblit::status described = describe(work_);
+    if (!described.ok()) status_ = attributed(operation, described);
+  }
+
+  Work work_;
 
  private:
   const char* operation_;

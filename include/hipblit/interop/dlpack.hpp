@@ -67,7 +67,7 @@ template <class T, class On = detail::default_on>
 view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
   using detail::geometry;
   const auto refuse = [](const char* text, int a, int b = 0, int c = 0) {
-    return view<T>({0, geometry::flawed(errc::invalid_argument, text, a, b, c)});
+    return detail::view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, text, a, b, c)});
   };
   const DLDataType type = tensor.dtype;
   std::int64_t bytes = type.bits * type.lanes / 8;
@@ -93,9 +93,9 @@ view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
       tensor.data == nullptr
           ? 0
           : detail::address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
-  return view<T>({data, tensor.strides == nullptr
-                            ? geometry::packed(bytes, shape)
-                            : geometry::strided(bytes, shape, strides, bytes)});
+  return detail::view_of<view<T>>({data, tensor.strides == nullptr
+                                             ? geometry::packed(bytes, shape)
+                                             : geometry::strided(bytes, shape, strides, bytes)});
 }
 
 }  // namespace hipblit

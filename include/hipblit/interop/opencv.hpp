@@ -43,9 +43,10 @@ view<T> opencv_view(const Matrix& image, const char* problem) {
   const auto bytes = static_cast<std::int64_t>(image.elemSize1());
   if (problem == nullptr) problem = opencv_depth_mismatch<T>(image.depth(), bytes);
   if (problem != nullptr)
-    return view<T>({0, geometry::flawed(errc::invalid_argument, problem, image.depth())});
+    return detail::view_of<view<T>>(
+        {0, geometry::flawed(errc::invalid_argument, problem, image.depth())});
   const dims strides{static_cast<std::size_t>(image.step), bytes * image.channels(), bytes};
-  return view<T>(
+  return detail::view_of<view<T>>(
       {address_of(image.data),
        geometry::strided(bytes, {image.rows, image.cols, image.channels()}, strides, 1)});
 }
@@ -56,7 +57,7 @@ view<T> opencv_view(const Matrix& image, const char* problem) {
 template <class T, class On = detail::default_on>
 view<T> from_opencv(const cv::Mat& image, On /*on*/ = {}) {
   if (image.dims > 2)
-    return view<T>(
+    return detail::view_of<view<T>>(
         {0, detail::geometry::flawed(errc::shape_mismatch,
                                      "is a cv::Mat of {} dimensions, not an image", image.dims)});
   const bool reachable = detail::memory_of<On>() == detail::memory_kind::host;

@@ -39,8 +39,7 @@ struct runtime {
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on,
-                      launch_order /*order*/) {
+  static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on) {
     return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)), dim3(block_threads),
                            arguments, static_cast<std::size_t>(blocks.shared_bytes), on);
   }
@@ -65,6 +64,18 @@ typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-
 struct device_memory {
   static constexpr bool loads_unaligned = true;
 
+  bool streaming_loads;
+
+  /// An MI300 deals blocks in turn to its eight dies, each with a cache of its own. This numbers
+  /// them so that each die gets 2^`die_bits` neighbours, which may then share cache lines.
+  static HIPBLIT_DEVICE unsigned block_number(unsigned blocks, unsigned die_bits) {
+    constexpr unsigned dies = 8;
+    const unsigned dealt = blockIdx.x;
+    const unsigned in_round = dealt & ((dies << die_bits) - 1);
+    if (dealt - in_round + (dies << die_bits) > blocks) return dealt;
+    return dealt - in_round + (in_round % dies << die_bits) + in_round / dies;
+  }
+
   // Told that an address is global, the compiler avoids the slower flat instructions.
   template <class T>
   static HIPBLIT_DEVICE auto global(address at) {
@@ -81,22 +92,27 @@ struct device_memory {
     *global<T>(at) = value;
   }
 
-  static HIPBLIT_DEVICE chunk load_chunk(address at) {
-    const words value = *global<const words>(at);
-    return {{value.x, value.y, value.z, value.w}};
-  }
+  [[nodiscard]] HIPBLIT_DEVICE chunk load_chunk(address at) const { return load_unaligned(at); }
 
-  static HIPBLIT_DEVICE chunk load_unaligned(address at) {
+  // In these two, empty statements keep the optimiser from merging both accesses into a plain one.
+  [[nodiscard]] HIPBLIT_DEVICE chunk load_unaligned(address at) const {
     // Not through global(): a template argument would lose the type's alignment.
     using pointer = const __attribute__((address_space(1))) unaligned_words*;
-    const words value = *reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
+    const auto from = reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
+    words value;
+    if (streaming_loads) {
+      asm volatile("");
+      value = __builtin_nontemporal_load(from);
+      asm volatile("");
+    } else {
+      value = *from;
+    }
     return {{value.x, value.y, value.z, value.w}};
   }
 
   static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool streaming) {
     const words value = {c.word[0], c.word[1], c.word[2], c.word[3]};
     if (streaming) {
-      // The empty statements keep the optimiser from merging the two stores into a plain one.
       asm volatile("");
       __builtin_nontemporal_store(value, global<words>(at));
       asm volatile("");
@@ -105,8 +121,6 @@ struct device_memory {
     }
   }
 
-  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
-  static HIPBLIT_DEVICE void await_staged() {}
   static HIPBLIT_DEVICE void prefetch(address /*at*/) {}
   static HIPBLIT_DEVICE void admit_next_launch() {}
   static HIPBLIT_DEVICE void await_launches() {}

@@ -15,18 +15,25 @@
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
+template <class T>
+struct in_registers {
+  T value;
+  HIPBLIT_DEVICE T& operator[](int /*thread*/) { return value; }
+};
+
 struct gpu_block : device_memory {
   std::int64_t index;
-  bool streaming;
+  bool streaming_stores;
 
   template <class Phase>
   HIPBLIT_DEVICE void threads(Phase phase) const {
     phase(static_cast<int>(threadIdx.x));
   }
-  HIPBLIT_DEVICE void barrier() const {
-    await_staged();
-    __syncthreads();
+  template <class T>
+  HIPBLIT_DEVICE in_registers<T> registers() const {
+    return {};
   }
+  HIPBLIT_DEVICE void barrier() const { __syncthreads(); }
 
   template <class T>
   HIPBLIT_DEVICE T load(address at) const {
@@ -41,7 +48,7 @@ struct gpu_block : device_memory {
     store_word(at, value);
   }
   HIPBLIT_DEVICE void store(address at, const chunk& value) const {
-    store_chunk(at, value, streaming);
+    store_chunk(at, value, streaming_stores);
   }
   HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
     return *pointer_to<const std::int64_t>(at);
@@ -60,7 +67,6 @@ struct gpu_block : device_memory {
   HIPBLIT_DEVICE void put(int at, const T& value) const {
     *shared<T>(at) = value;
   }
-  HIPBLIT_DEVICE void stage(int to, address from) const { stage_chunk(shared<chunk>(to), from); }
 
   template <class T>
   static HIPBLIT_DEVICE T* shared(int at) {
@@ -75,7 +81,8 @@ struct launch_arguments {
   std::int64_t first_block;
   unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
   unsigned blocks;        ///< a block past these does nothing else
-  bool streaming;
+  bool streaming_stores, streaming_loads;
+  std::uint8_t die_bits;  ///< the logarithm of `die_blocks`
   Body body;
 };
 
@@ -88,12 +95,14 @@ __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     if (blockIdx.x == given.blocks) return;
   }
   device_memory::admit_next_launch();
-  given.body(gpu_block{{}, given.first_block + blockIdx.x, given.streaming});
+  const unsigned number = device_memory::block_number(given.blocks, given.die_bits);
+  given.body(
+      gpu_block{{given.streaming_loads}, given.first_block + number, given.streaming_stores});
 }
 
 /// Uses each call's own result: the runtime's "last error" may be someone else's.
 template <class File>
-status runtime_status(const char* doing, typename runtime<File>::error code) {
+HIPBLIT_OUT_OF_LINE status runtime_status(const char* doing, typename runtime<File>::error code) {
   if (code == runtime<File>::success) return {};
   return failure(errc::runtime, "{} failed: {} (error {})", doing, runtime<File>::describe(code),
                  static_cast<int>(code));
@@ -106,7 +115,6 @@ struct gpu_executor : executor_tag {
   stream_handle stream = nullptr;
   int device = 0;
   const tuning* row = nullptr;
-  mutable bool past_earlier_work = false;  ///< some launch of this call has waited for it
 
   /// Finds the current device and its tuning, which is looked up once for each device.
   status open(stream_handle on) {
@@ -136,25 +144,21 @@ struct gpu_executor : executor_tag {
     return access::granted;
   }
 
-  /// A call's launches write apart, so they may overlap once one has followed all earlier work.
-  /// A lone launch gains from starting early, if it is brief.
-  launch_order next_order(const grid& blocks) const {
-    if (past_earlier_work) return launch_order::alongside;
-    past_earlier_work = several_launches || blocks.blocks > row->resident_blocks / 4;
-    return past_earlier_work ? launch_order::after : launch_order::waiting;
-  }
-
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
-    const launch_order order = next_order(blocks);
     const auto count = static_cast<unsigned>(blocks.blocks);
-    launch_arguments<Body> given{blocks.first, order == launch_order::waiting ? 0 : count, count,
-                                 row->streaming_stores, body};
+    launch_arguments<Body> given{
+        blocks.first,
+        blocks.order == launch_order::waiting ? 0 : count,
+        count,
+        row->streaming_stores,
+        row->streaming_loads,
+        static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(row->die_blocks))),
+        body};
     static_assert(sizeof given <= max_argument_bytes);
     void* arguments[] = {&given};
     const auto* function = reinterpret_cast<const void*>(&kernel<File, Body>);
-    return runtime_status<File>("the launch",
-                                api::launch(function, blocks, arguments, stream, order));
+    return runtime_status<File>("the launch", api::launch(function, blocks, arguments, stream));
   }
 };
 

@@ -10,6 +10,13 @@
 
 namespace hipblit::detail {
 
+/// What a GPU's threads would each keep in registers.
+template <class T>
+struct thread_array {
+  T values[block_threads];
+  HIPBLIT_INLINE T& operator[](int thread) { return values[thread]; }
+};
+
 struct host_block {
   static constexpr bool loads_unaligned = true;
 
@@ -19,6 +26,10 @@ struct host_block {
   template <class Phase>
   HIPBLIT_INLINE void threads(Phase phase) const {
     for (int thread = 0; thread < block_threads; ++thread) phase(thread);
+  }
+  template <class T>
+  [[nodiscard]] HIPBLIT_INLINE thread_array<T> registers() const {
+    return {};
   }
   HIPBLIT_INLINE void barrier() const {}
   HIPBLIT_INLINE void await_launches() const {}
@@ -52,7 +63,6 @@ struct host_block {
   HIPBLIT_INLINE void put(int at, const T& value) const {
     store(shared + at, value);
   }
-  HIPBLIT_INLINE void stage(int to, address from) const { put(to, load<chunk>(from)); }
 };
 
 struct host_executor : executor_tag {

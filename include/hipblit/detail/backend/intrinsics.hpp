@@ -25,6 +25,14 @@ HIPBLIT_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
 #endif
 }
 
+HIPBLIT_INLINE int count_bits(std::uint32_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 /// The word that starts `shift % 4` bytes into `low` and runs on into `high`.
 HIPBLIT_INLINE std::uint32_t align_bytes(std::uint32_t low, std::uint32_t high, int shift) {
   const auto bytes = static_cast<std::uint32_t>(shift);
@@ -54,6 +62,16 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
   return __byte_perm(low, high, 0x5410);
 #else
   return (low & 0xffff) | high << 16;
+#endif
+}
+
+/// Has the compiler take `word` as new at this point. So it waits here for a load of it, and does
+/// not unpack it ahead of a loop, into registers that would then be held throughout.
+HIPBLIT_INLINE void renew([[maybe_unused]] std::uint32_t& word) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" : "+v"(word));
+#elif defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(word));
 #endif
 }
 

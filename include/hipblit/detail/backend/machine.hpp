@@ -12,7 +12,7 @@
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset
-//   stage(to, from)                an aligned chunk to shared memory, there by the next barrier
+//   registers<T>()                 a T for each thread, indexed by thread, that outlasts phases
 //   await_launches()               waits for the call's earlier launches, which may still run
 //   load_recent(at)                64 bits that one of those wrote
 // Code outside `threads` is the same for the whole block. Nothing knows the wavefront's width.
@@ -48,17 +48,6 @@ inline constexpr int block_threads = 256;
 inline constexpr int max_shared_bytes = 48 * 1024;
 inline constexpr int max_argument_bytes = 4096;
 
-/// One launch: the blocks numbered from `first`.
-struct grid {
-  std::int64_t first;
-  std::int64_t blocks;
-  int shared_bytes;
-};
-
-/// Whether a body fits the registers that a thread has when a multiprocessor is full.
-template <class Body>
-inline constexpr bool is_lean = sizeof(typename Body::index_type) == 4;
-
 /// When a launch may start, on a GPU that can overlap launches. It ends after the one before.
 enum class launch_order : std::uint8_t {
   after,      ///< once the stream's earlier work has ended
@@ -66,16 +55,24 @@ enum class launch_order : std::uint8_t {
   alongside,  ///< while the same call's last launch still runs
 };
 
+/// One launch: the blocks numbered from `first`.
+struct grid {
+  std::int64_t first;
+  std::int64_t blocks;
+  int shared_bytes;
+  launch_order order = launch_order::after;
+};
+
+/// The registers that a body is known to fit, or 0. Holding the compiler to them keeps enough
+/// blocks resident, and so enough loads in flight.
+template <class Body>
+inline constexpr int register_budget = sizeof(typename Body::index_type) == 4 ? 32 : 0;
+
 /// Whether a kernel can use an address.
 enum class access { granted, denied, at_another_address };
 
 /// Base of what runs the bodies of one call. An executor has `tuned()`, `launch(body, grid)` and
 /// `access_to(address)`.
-struct executor_tag {
-  mutable bool several_launches = false;
-
-  /// A hint, before the launches that it is about.
-  void expect_several_launches() const { several_launches = true; }
-};
+struct executor_tag {};
 
 }  // namespace hipblit::detail

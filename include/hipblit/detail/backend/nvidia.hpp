@@ -17,11 +17,9 @@
 
 #define HIPBLIT_IN_PLACE(parameter) parameter
 
-// Where 2,048 threads fit a multiprocessor, holding the lean kernels to that many keeps enough
-// loads in flight.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 #define HIPBLIT_KERNEL_BOUNDS(Body) \
-  __launch_bounds__(block_threads, is_lean<Body> ? 2048 / block_threads : 0)
+  __launch_bounds__(block_threads, blocks_within(register_budget<Body>))
 #else
 #define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(block_threads)
 #endif
@@ -30,6 +28,11 @@ namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
 using stream_handle = cudaStream_t;
+
+/// How many blocks share a multiprocessor's 65,536 registers, at so many for each thread.
+HIPBLIT_HOST_DEVICE constexpr int blocks_within(int registers) {
+  return registers == 0 ? 0 : 65536 / block_threads / registers;
+}
 
 template <class File>
 struct runtime {
@@ -48,14 +51,21 @@ struct runtime {
     char name[32];
     std::snprintf(name, sizeof name, "sm_%d%d", major, minor);
     if (code == success) row = &tuning_for(name);
+#if defined(HIPBLIT_PORTABLE)
+    if (code == success) row = &with_amd_tiles(*row);
+#endif
     return code;
   }
 
-  static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on,
-                      [[maybe_unused]] launch_order order) {
+  HIPBLIT_OUT_OF_LINE static error launch(const void* kernel, const grid& blocks, void** arguments,
+                                          stream_handle on) {
     const auto count = static_cast<unsigned>(blocks.blocks);
-    const auto shared_bytes = static_cast<std::size_t>(blocks.shared_bytes);
-#if CUDART_VERSION >= 12000 && defined(__CUDA_ARCH_LIST__)
+    auto shared_bytes = static_cast<std::size_t>(blocks.shared_bytes);
+#if defined(HIPBLIT_PORTABLE)
+    if (const error code = limit_to_amd_residency(kernel, shared_bytes); code != success)
+      return code;
+#elif CUDART_VERSION >= 12000 && defined(__CUDA_ARCH_LIST__)
+    const launch_order order = blocks.order;
     // Code for an older target lacks the instruction that waits, even on a newer device.
     constexpr int rising_targets[] = {__CUDA_ARCH_LIST__};
     if (rising_targets[0] >= 900 && order != launch_order::after && !is_captured(on)) {
@@ -70,6 +80,36 @@ struct runtime {
     }
 #endif
     return cudaLaunchKernel(kernel, dim3(count), dim3(block_threads), arguments, shared_bytes, on);
+  }
+
+  /// For HIPBLIT_PORTABLE. The first device's other values serve for all.
+  static const tuning& with_amd_tiles(const tuning& own) {
+    static const tuning mixed = [row = own, &amd = tuning_for("gfx94")]() mutable {
+      row.tile_bytes = amd.tile_bytes;
+      row.block_tiles = amd.block_tiles;
+      row.short_bordered_row_bytes = amd.short_bordered_row_bytes;
+      return row;
+    }();
+    return mixed;
+  }
+
+  /// For HIPBLIT_PORTABLE. Asks for so much shared memory that no more blocks fit a multiprocessor
+  /// than would fit the 64 KiB of an AMD compute unit.
+  static error limit_to_amd_residency(const void* kernel, std::size_t& shared_bytes) {
+    constexpr int most_blocks = 8;        // that a multiprocessor has threads for
+    constexpr int reserved_bytes = 1024;  // that CUDA adds for each block
+    if (shared_bytes <= 65536 / most_blocks) return success;
+    int device = 0;
+    int capacity = 0;
+    error code = cudaGetDevice(&device);
+    if (code == success)
+      code = cudaDeviceGetAttribute(&capacity, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
+    if (code != success || capacity <= 65536) return code;
+    const std::size_t too_many = 65536 / shared_bytes + 1;
+    const std::size_t crowding =
+        static_cast<std::size_t>(capacity) / too_many - reserved_bytes + line_bytes;
+    if (crowding > shared_bytes) shared_bytes = crowding;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, capacity / 2);
   }
 
   /// A graph gets plain launches, since not all calls that read graphs accept other edges.
@@ -95,6 +135,12 @@ struct runtime {
 struct device_memory {
   static constexpr bool loads_unaligned = false;
 
+  bool streaming_loads;  ///< not used
+
+  static HIPBLIT_DEVICE unsigned block_number(unsigned /*blocks*/, unsigned /*die_bits*/) {
+    return blockIdx.x;
+  }
+
   // No kernel uses a byte that it has written, so the read-only path is safe.
   template <class T>
   static HIPBLIT_DEVICE T load_word(address at) {
@@ -119,8 +165,10 @@ struct device_memory {
     return __all_sync(__activemask(), condition) != 0;
   }
 
-  static HIPBLIT_DEVICE void prefetch(address at) {
+  static HIPBLIT_DEVICE void prefetch([[maybe_unused]] address at) {
+#if !defined(HIPBLIT_PORTABLE)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
+#endif
   }
 
   static HIPBLIT_DEVICE chunk load_chunk(address at) {
@@ -129,25 +177,11 @@ struct device_memory {
   }
 
   // Spelled out, because nvcc splits a plain store into words when a narrower one is near.
-  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool streaming) {
-    if (streaming)
-      return __stcs(pointer_to<uint4>(at), uint4{c.word[0], c.word[1], c.word[2], c.word[3]});
+  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool /*streaming*/) {
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(at), "r"(c.word[0]),
                  "r"(c.word[1]), "r"(c.word[2]), "r"(c.word[3])
                  : "memory");
   }
-
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  // Asynchronous, so that a thread has all of its loads in flight at no cost in registers.
-  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) {
-    const auto offset = static_cast<unsigned>(__cvta_generic_to_shared(to));
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(offset), "l"(from) : "memory");
-  }
-  static HIPBLIT_DEVICE void await_staged() { asm volatile("cp.async.wait_all;" ::: "memory"); }
-#else
-  static HIPBLIT_DEVICE void stage_chunk(chunk* to, address from) { *to = load_chunk(from); }
-  static HIPBLIT_DEVICE void await_staged() {}
-#endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   static HIPBLIT_DEVICE void admit_next_launch() {

@@ -1,6 +1,7 @@
 #pragma once
 
-// What differs between architectures. `scripts/bench --tune` prints a row for the card at hand.
+// What differs between architectures. `scripts/bench --tune` sweeps each value, and prints a row
+// for the card at hand.
 
 #include <cstdint>
 #include <cstring>
@@ -11,37 +12,48 @@ namespace hipblit::detail {
 
 /// Bounds on one launch. Tests lower them, so that small inputs take the paths of huge ones.
 struct launch_limits {
-  std::int64_t blocks = (1 << 24) - 1;    ///< AMD needs blocks x threads under 2^32
-  std::int64_t narrow = (1 << 30) - 256;  ///< extents and strides up to this use 32-bit arithmetic
-  std::int64_t halve_above = 1 << 29;  ///< a job of more bytes is halved, if that makes it narrow
-  int table_entries = 1024;            ///< inputs, if the kernel's arguments hold as many
+  std::int64_t blocks = (1 << 24) - 1;  ///< AMD needs blocks x threads under 2^32
+  /// The largest extent or stride for 32-bit arithmetic, in which two of them must add up.
+  std::int64_t int32 = (1 << 30) - 256;
+  /// Halving a copy to fit 32 bits stops here, since a huge stride may never come to fit.
+  std::int64_t least_halved_bytes = 1 << 29;
+  int parts = 1024;  ///< of a list, if the kernel's arguments hold as many
 };
 
 struct tuning {
   const char* architecture;  ///< matches every name that starts with it
   bool measured;             ///< false: a guess from the architecture's documents
-  int tile_bytes;            ///< size of each of a tile's two images in shared memory
-  int transpose_bytes;       ///< the same, for transposes
-  int short_run;             ///< unaligned runs under this many bytes go through tiles
-  int short_aligned_run;     ///< the same, for runs of whole aligned chunks
-  int short_bordered_row;    ///< the same, for rows with borders at their ends
-  int thread_chunks;         ///< chunks of a long run that each thread takes; a power of two
-  int small_job;             ///< up to this many threads latency rules, and tiles do not pay
-  int resident_blocks;       ///< about how many blocks the device runs at once
-  bool streaming_stores;     ///< non-temporal stores
+
+  int tile_bytes;   ///< the most that a tile writes, if its threads' registers hold so much
+  int block_tiles;  ///< plain tiles of bytes that a block moves with one set-up
+
+  // Runs shorter than these go through tiles.
+  int short_run_bytes;
+  int short_aligned_run_bytes;   ///< for runs of whole aligned chunks
+  int short_bordered_row_bytes;  ///< for rows with borders at their ends
+
+  int thread_chunks;    ///< chunks of a long run that each thread takes; a power of two
+  int small_threads;    ///< while a direct kernel needs no more threads, tiles do not pay
+  int tiny_bytes;       ///< up to this size a direct kernel also beats whole chunks
+  int resident_blocks;  ///< about how many blocks the device runs at once
+
+  bool streaming_stores;  ///< non-temporal stores; AMD only
+  bool streaming_loads;   ///< non-temporal loads; AMD only
+  int die_blocks;         ///< neighbouring blocks that share a die; a power of two; AMD only
+
   launch_limits limits = {};
 };
 
 // The first match wins.
 // clang-format off
 inline constexpr tuning tuning_table[] = {
-    // architecture, measured, tile, transpose, run, aligned, bordered, chunks, small, blocks, streaming
-    {"sm_90", true,  16384, 16384, 256, 64, 2048, 2, 262144, 1056, false},
-    {"gfx94", false,  6144,  4096, 256, 64, 1024, 2, 262144, 2432, true},
-    {"gfx95", false, 12288,  8192, 256, 64, 2048, 2, 262144, 2048, true},
-    {"gfx9",  false,  6144,  4096, 256, 64, 1024, 2, 262144,  880, false},
-    {"gfx",   false,  6144,  8192, 256, 64, 1024, 2, 262144,  384, false},
-    {"",      false,  8192,  8192, 256, 64, 1536, 2, 262144,  768, false},
+    //               tiles      short runs     chunks  small   tiny  blocks  streaming     die
+    {"sm_90", true,  16384, 6,  256, 64, 1024, 2,     524288, 65536, 1056,   false, false, 1},
+    {"gfx94", false, 16384, 6,  256, 64, 1024, 2,     524288, 65536, 2432,   true,  false, 8},
+    {"gfx95", false, 16384, 6,  256, 64, 1024, 2,     524288, 65536, 2048,   true,  false, 8},
+    {"gfx9",  false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  880,   false, false, 1},
+    {"gfx",   false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  384,   false, false, 1},
+    {"",      false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  768,   false, false, 1},
 };
 // clang-format on
 

@@ -1,172 +1,144 @@
 #pragma once
 
-// The geometry of a copy, a fill or a pad: validated once, and run on any pointers.
+// A call's views, validated and without their pointers. One view is the whole. Each of the others
+// is copied to a window of it, or in a split from one.
 
 #include <cstdint>
 
-#include "hipblit/border.hpp"
-#include "hipblit/detail/describe/checks.hpp"
-#include "hipblit/detail/select/choose.hpp"
-#include "hipblit/layout.hpp"
+#include "hipblit/detail/describe/simplify.hpp"
+#include "hipblit/detail/support/constant_values.hpp"
+#include "hipblit/detail/support/small_vector.hpp"
+#include "hipblit/view.hpp"
 
 namespace hipblit::detail {
 
-inline status check_margin(std::int64_t margin, int axis) {
-  if (within_limit(margin)) return {};
-  return failure(errc::too_large, "the margin {} on axis {} is past the limit of 2^60", margin,
-                 axis);
-}
+/// How the windows lie in the whole.
+enum class arrangement {
+  single,  ///< one view fills it: a copy, a pad, or with an empty view a fill
+  concat,  ///< they follow each other along one axis
+  split,   ///< the same, and the whole is the source
+  ragged,  ///< each is one index of axis 0, and its view may have a border
+};
 
-/// Only a constant can surround nothing.
-inline status check_has_source(label name, const geometry& src, const geometry& dst,
-                               border_mode mode) {
-  if (mode == border_mode::constant || src.size > 0 || dst.size == 0) return {};
-  return failure(errc::invalid_argument, "{} is empty, so only a constant border is possible",
-                 name);
-}
+/// One view beside the whole.
+struct part {
+  raw_view view;               ///< whose pointer serves only to tell what a run would do
+  dims before;                 ///< its leading margins, or no entries
+  std::int64_t start, extent;  ///< of its window, on the join axis
 
-/// Whether a source is exactly where `job::of` would copy it to.
-inline bool is_in_place(address dst, const geometry& to, address src, const geometry& from,
-                        const dims& before) {
-  if (!same_strides(to, from)) return false;
-  for (int axis = 0; axis < to.rank(); ++axis) {
-    const std::int64_t first = greater(before[axis], 0);
-    if (first >= lesser(to.shape[axis], before[axis] + from.shape[axis])) return false;
-    dst += first * to.strides[axis];
-    src += (first - before[axis]) * from.strides[axis];
+  // These two are for the i-th part that is not empty, which is part `copy.view`.
+  bool continues_list;  ///< it is simplified together with the one before, and may share its launch
+  copy_desc copy;       ///< simplified, with addresses that count from the views' pointers
+
+  void place(const raw_view& own, const dims& margins, std::int64_t first, std::int64_t count) {
+    view = own;
+    before = margins;
+    start = first;
+    extent = count;
   }
-  return dst == src;
-}
+};
 
-/// For a source that is in place: what a negative margin crops must not lie under the border.
-HIPBLIT_OUT_OF_LINE inline status check_border_misses_source(job work, label name,
-                                                             const geometry& from) {
-  const address src = work.src;
-  return work.peel_border([&](const job& slab) {
-    return overlaps(slab.dst, slab.dst_geometry(), src, from)
-               ? overlap_failure({"the border"}, name)
-               : status();
-  });
-}
+struct call_desc {
+  arrangement kind = arrangement::single;
+  raw_view whole;
+  int join_axis = -1;
+  small_vector<part, 8> parts;
+  std::int64_t listed = 0;  ///< how many parts are not empty
 
-struct mapping {
-  geometry dst, src;
-  dims before;
   border_mode mode = border_mode::constant;
-  int channel_axis = -1;
   constant_values constant;
+  int channel_axis = -1;
+  bool scaled_by_channel = false;
 
+  [[nodiscard]] bool splitting() const { return kind == arrangement::split; }
   [[nodiscard]] std::int64_t channels() const {
-    return channel_axis < 0 ? 1 : dst.shape[channel_axis];
+    return channel_axis < 0 ? 1 : whole.form.shape[channel_axis];
+  }
+  [[nodiscard]] const unsigned char* constant_bytes() const {
+    return constant.count() > 0 ? constant.bytes.data() : nullptr;
   }
 
-  status prepare_copy(const geometry& to, const geometry& from) {
-    HIPBLIT_TRY(take(to, from));
-    return check_same_shape(the_source, src.shape, the_destination, dst.shape);
+  /// A copy of a plan may have lacked memory.
+  status validate() const {
+    return parts.validate().ok() ? constant.bytes.validate() : parts.validate();
   }
 
-  status prepare_fill(const geometry& to, const element_type& type, const border& value) {
-    HIPBLIT_TRY(take(to, to));
-    src.size = 0;
-    if (value.mode() != border::constant) {
-      return failure(errc::invalid_argument, "the value must be a constant, not a border mode");
+  [[nodiscard]] label whole_name() const {
+    constexpr const char* names[] = {"the destination", "the output", "the source",
+                                     "the destination"};
+    return {names[static_cast<int>(kind)]};
+  }
+  [[nodiscard]] label part_name(std::int64_t i) const {
+    constexpr const char* names[] = {"the source", "input", "output", "source"};
+    return {names[static_cast<int>(kind)], kind == arrangement::single ? -1 : i};
+  }
+
+  /// Part `i` as a copy of its own, not simplified, given the pointers of the whole and the part.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE copy_desc copy_of(std::int64_t i, address at_whole,
+                                                      address at_part) const {
+    const geometry& own = parts[i].view.form;
+    const geometry& to = splitting() ? own : whole.form;
+    const geometry& from = splitting() ? whole.form : own;
+    if (join_axis >= 0) at_whole += parts[i].start * whole.form.strides[join_axis];
+    if (own.size == 0) at_part = 0;
+
+    copy_desc copy;
+    copy.dst = splitting() ? at_part : at_whole;
+    copy.src = splitting() ? at_whole : at_part;
+    copy.dst_element = to.element_bytes;
+    copy.src_element = from.element_bytes;
+    copy.view = i;
+    copy.mode = mode;
+    copy.fill_only = own.size == 0;
+    copy.scaled_by_channel = scaled_by_channel;
+    copy.constant = constant_bytes();
+    copy.constant_stride = constant.count() > 1 ? to.element_bytes : 0;
+    for (int k = to.rank() - 1; k >= 0; --k) {
+      copy.axis[copy.rank++] = {k == join_axis ? parts[i].extent : whole.form.shape[k],
+                                to.strides[k],
+                                own.shape[k],
+                                from.strides[k],
+                                parts[i].before[k],
+                                k == channel_axis};
     }
-    return constant.resolve(values_of(value), type, channels());
+    return copy;
   }
 
-  /// `type` is that of the source's elements.
-  status prepare_pad(const geometry& to, const geometry& from, const dims& leading,
-                     const dims& trailing, const element_type& type, const border& rule) {
-    HIPBLIT_TRY(take(to, from));
-    return take_border(leading, trailing, type, rule);
-  }
-
-  status prepare_image(const geometry& to, const geometry& from, layout order,
-                       const margins& around, const element_type& type, const border& rule) {
-    HIPBLIT_TRY(take(to, from));
-    HIPBLIT_TRY(image_axes::validate(the_source, src.rank()));
-    const image_axes axes = image_axes::of(order, src.rank());
-    channel_axis = axes.channel;
-    dims leading;
-    dims trailing;
-    for (int axis = 0; axis < src.rank(); ++axis) {
-      leading.push_back(axis == axes.height ? around.top : (axis == axes.width ? around.left : 0));
-      trailing.push_back(axis == axes.height ? around.bottom
-                                             : (axis == axes.width ? around.right : 0));
+  /// Simplifies the parts that are not empty, as one list or a few.
+  HIPBLIT_OUT_OF_LINE void list_parts() {
+    for (std::int64_t i = 0; i < parts.size() && whole.form.size > 0; ++i) {
+      if (parts[i].extent == 0) continue;
+      copy_desc& copy = parts[listed++].copy = settled(copy_of(i, 0, 0));
+      copy.constant = nullptr;  // it would dangle in a copy of the plan
+      copy.axis[copy.rank - 1 - join_axis].joins = kind != arrangement::ragged;
+      sort_axes(copy, splitting(), copy.constant_stride != 0 && mode == border_mode::constant);
     }
-    return take_border(leading, trailing, type, rule);
-  }
-
-  [[nodiscard]] job job_of(address to, address from, const geometry& source,
-                           const dims& offset) const {
-    job work = job::of(to, dst, source.size > 0 ? from : 0, source, offset, channel_axis);
-    work.mode = mode;
-    work.constant = constant.count() > 0 ? constant.bytes.data() : nullptr;
-    work.constant_stride = constant.count() > 1 ? dst.element_bytes : 0;
-    return work;
-  }
-
-  /// Checks the pointers, and makes the job. `moves_bytes` is false if elements change.
-  template <class Executor>
-  HIPBLIT_OUT_OF_LINE status bind(const Executor& executor, address to, address from,
-                                  bool moves_bytes, job& work) const {
-    HIPBLIT_TRY(constant.bytes.validate());
-    HIPBLIT_TRY(check_pointer(executor, the_destination, to, dst));
-    if (dst.size > 0) HIPBLIT_TRY(check_pointer(executor, the_source, from, src));
-    work = job_of(to, from, src, before);
-    if (!overlaps(to, dst, from, src)) return {};
-
-    if (!is_in_place(to, dst, from, src, before)) {
-      return overlap_failure(the_destination, the_source);
+    group_parts();
+    for (std::int64_t begin = 0, end = 0; begin < listed; begin = end) {
+      unsigned continuing = ~0U;
+      do {
+        continuing &= continuing_axes(parts[end++].copy, splitting());
+      } while (end < listed && parts[end].continues_list);
+      for (std::int64_t i = begin; i < end; ++i) merge_axes(parts[i].copy, continuing);
     }
-    // Each thread of a conversion reads just the elements that it writes, but a border reads
-    // others.
-    if (!moves_bytes) {
-      return work.padded() ? overlap_failure(the_destination, the_source) : status();
-    }
-    work.keep_interior = true;
-    return check_border_misses_source(work, the_source, src);
-  }
-
-  template <class Executor>
-  status run(const Executor& executor, address to, address from) const {
-    job work;
-    HIPBLIT_TRY(bind(executor, to, from, true, work));
-    return launch_job(executor, work);
   }
 
  private:
-  HIPBLIT_OUT_OF_LINE status take(const geometry& to, const geometry& from) {
-    HIPBLIT_TRY(check_writable(the_destination, to));
-    HIPBLIT_TRY(from.validate(the_source));
-    dst = to;
-    src = from;
-    channel_axis = dst.rank() - 1;
-    return check_same_rank(the_source, src.rank(), the_destination, dst.rank());
-  }
-
-  HIPBLIT_OUT_OF_LINE status take_border(const dims& leading, const dims& trailing,
-                                         const element_type& type, const border& rule) {
-    if (leading.rank() != src.rank() || trailing.rank() != src.rank()) {
-      return failure(errc::shape_mismatch,
-                     "`before` has {} entries and `after` has {}, but the source has rank {}",
-                     leading.rank(), trailing.rank(), src.rank());
+  /// One transposed part would leave all of a list with runs of one element. So a list ends where
+  /// parts start or stop being contiguous, unless that would take more launches than it is worth.
+  void group_parts() {
+    constexpr int most_lists = 8;
+    const auto is_contiguous = [](const copy_desc& copy) {
+      const copy_axis& inner = copy.axis[lesser(1, copy.rank - 1)];
+      return inner.extent == 1 ||
+             (inner.dst_stride == copy.dst_element && inner.src_stride == copy.src_element);
+    };
+    std::int64_t lists = 1;
+    for (std::int64_t i = 1; i < listed; ++i) {
+      parts[i].continues_list = is_contiguous(parts[i].copy) == is_contiguous(parts[i - 1].copy);
+      if (!parts[i].continues_list) ++lists;
     }
-    for (int axis = 0; axis < src.rank(); ++axis) {
-      HIPBLIT_TRY(check_margin(leading[axis], axis));
-      HIPBLIT_TRY(check_margin(trailing[axis], axis));
-      const std::int64_t padded = leading[axis] + src.shape[axis] + trailing[axis];
-      if (padded == dst.shape[axis]) continue;
-      return failure(errc::shape_mismatch,
-                     "the destination has extent {} on axis {}, but the source's {} with margins "
-                     "{} and {} makes {}",
-                     dst.shape[axis], axis, src.shape[axis], leading[axis], trailing[axis], padded);
-    }
-    before = leading;
-    mode = rule.mode();
-    HIPBLIT_TRY(check_mode(mode));
-    HIPBLIT_TRY(check_has_source(the_source, src, dst, mode));
-    return constant.resolve(values_of(rule), type, channels());
+    for (std::int64_t i = 1; i < listed && lists > most_lists; ++i) parts[i].continues_list = true;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "hipblit/border_index.hpp"
 #include "hipblit/detail/describe/overlap.hpp"
 #include "hipblit/detail/support/geometry.hpp"
 #include "hipblit/status.hpp"
@@ -100,13 +101,18 @@ inline status overlap_failure(label written, label read) {
   return failure(errc::overlap, "{} overlaps {}", written, read);
 }
 
-/// Whether the two views step alike wherever both have more than one element.
-inline bool same_strides(const geometry& a, const geometry& b) {
-  bool same = a.element_bytes == b.element_bytes;
-  for (int axis = 0; axis < a.rank(); ++axis) {
-    same = same && (a.shape[axis] == 1 || b.shape[axis] == 1 || a.strides[axis] == b.strides[axis]);
-  }
-  return same;
+inline status check_margin(std::int64_t margin, int axis) {
+  if (within_limit(margin)) return {};
+  return failure(errc::too_large, "the margin {} on axis {} is past the limit of 2^60", margin,
+                 axis);
+}
+
+/// Only a constant can surround nothing.
+inline status check_has_source(label name, const geometry& src, const geometry& dst,
+                               border_mode mode) {
+  if (mode == border_mode::constant || src.size > 0 || dst.size == 0) return {};
+  return failure(errc::invalid_argument, "{} is empty, so only a constant border is possible",
+                 name);
 }
 
 }  // namespace hipblit::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-// A job is `dst[i] = src[border(i - before)]` on addresses and byte strides. Copies, fills, pads
-// and conversions are all jobs, and so is any piece of a concat that is launched on its own.
+// What every call comes to: one or more copies, each `dst[i] = src[border(i - before)]` on
+// addresses and byte strides.
 
 #include <cstdint>
 
@@ -11,10 +11,14 @@
 
 namespace hipblit::detail {
 
+/// A view's axes, and the pixel that simplifying puts inside them.
+inline constexpr int max_axes = max_rank + 1;
+
 struct copy_axis {
   std::int64_t extent, dst_stride;
   std::int64_t src_extent, src_stride, before;
   bool channels = false;  ///< constants or scales differ along it
+  bool joins = false;     ///< the parts of a concat or a split follow each other along it
 
   [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent; }
   [[nodiscard]] std::int64_t interior_begin() const { return clamped(before, 0, extent); }
@@ -23,75 +27,141 @@ struct copy_axis {
   }
 };
 
-struct job {
+struct copy_desc {
   address dst = 0, src = 0;
   std::int64_t dst_element = 0, src_element = 0;  ///< in bytes
+  std::int64_t view = 0;                          ///< which of the call's list of views it is for
   int rank = 0;
-  copy_axis axis[max_rank];  ///< innermost first
   border_mode mode = border_mode::constant;
-  bool fill_only = false;          ///< all constant: the source is not read
-  bool keep_interior = false;  ///< the source is in place, and only the border is written
+  bool fill_only = false;    ///< all constant: the source is not read
+  bool border_only = false;  ///< the source is in place, and only the border is written
+  bool scaled_by_channel = false;
 
   const unsigned char* constant = nullptr;  ///< in host memory; null for zeros
   std::int64_t constant_stride = 0;         ///< between channels; 0 if they share a value
-  bool scaled_by_channel = false;
 
   // Index i of the channel axis is channel `first_channel + i * channel_step`.
   std::int64_t first_channel = 0;
   int channel_step = 1;
-  /// Set by `simplified`: the extent of a channel axis that alternates along the rows, or else 1.
+  /// Set by simplifying: the extent of a channel axis that alternates along the rows, or else 1.
   std::int64_t row_channels = 1;
 
-  /// `before` has an entry for each axis, or none.
-  static job of(address dst, const geometry& to, address src, const geometry& from,
-                const dims& before = {}, int channel_axis = -1) {
-    job result;
-    result.dst = dst;
-    result.src = src;
-    result.dst_element = to.element_bytes;
-    result.src_element = from.element_bytes;
-    result.fill_only = from.size == 0;
-    for (int k = to.rank() - 1; k >= 0; --k) {
-      result.axis[result.rank++] = {to.shape[k],     to.strides[k], from.shape[k],
-                                    from.strides[k], before[k],     k == channel_axis};
-    }
-    return result;
-  }
+  copy_axis axis[max_axes];  ///< innermost first
 
-  [[nodiscard]] bool empty() const {
-    bool any = false;
-    for (int k = 0; k < rank; ++k) any = any || axis[k].extent == 0;
-    return any;
-  }
-
-  /// For a job that is not empty: of the axes from `first` outwards.
+  /// For a copy that is not empty: the indices of the axes from `first` outwards.
   [[nodiscard]] std::int64_t count(int first = 0) const {
     std::int64_t product = 1;
     for (int k = first; k < rank; ++k) product *= axis[k].extent;
     return product;
   }
   [[nodiscard]] std::int64_t bytes() const { return count() * dst_element; }
+  /// For a simplified copy: the destination's bytes in axis 0.
+  [[nodiscard]] std::int64_t pixel_bytes() const { return axis[0].extent * dst_element; }
 
-  [[nodiscard]] bool padded(int first = 0) const {
+  [[nodiscard]] bool padded() const {
     bool any = false;
-    for (int k = first; k < rank; ++k) any = any || axis[k].padded();
+    for (int k = 0; k < rank; ++k) any = any || axis[k].padded();
     return any;
+  }
+  /// Of the padded axes with several indices, the one of the largest stride in the destination.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE int outermost_border() const {
+    const auto key = [&](int k) {
+      return axis[k].padded() && axis[k].extent > 1 ? magnitude(axis[k].dst_stride) : 0;
+    };
+    int found = 0;
+    for (int k = 1; k < rank; ++k) found = key(k) > key(found) ? k : found;
+    return found;
   }
   [[nodiscard]] bool uses_constant() const {
     return fill_only || (mode == border_mode::constant && padded());
   }
 
-  [[nodiscard]] int channel_axis() const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE int channel_axis() const {
     int k = rank - 1;
     while (k >= 0 && !axis[k].channels) --k;
     return k;
   }
-  /// How many channels have a place of their own in a kernel's tables.
+  /// The extent of a channel axis that does not alternate along the rows, or else 1.
   [[nodiscard]] std::int64_t planes() const {
     return channel_axis() < 0 ? 1 : axis[channel_axis()].extent;
   }
 
-  [[nodiscard]] geometry dst_geometry() const {
+  /// The destination's strides from axis `first` outwards, or-ed together.
+  [[nodiscard]] std::int64_t dst_stride_bits(int first) const {
+    std::int64_t bits = 0;
+    for (int k = first; k < rank; ++k) bits |= axis[k].dst_stride;
+    return bits;
+  }
+
+  /// For a simplified copy: its addresses, its strides and its pixel's size, or-ed together.
+  [[nodiscard]] std::int64_t alignment_bits() const {
+    std::int64_t bits = pixel_bytes() | dst | (fill_only ? 0 : src);
+    for (int k = 1; k < rank; ++k) bits |= axis[k].dst_stride | axis[k].src_stride;
+    return bits;
+  }
+
+  /// Whether every extent and stride is at most `limit`, borders included.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits_int32(std::int64_t limit) const {
+    bool fits = true;
+    for (int k = 0; k < rank; ++k) {
+      const copy_axis& a = axis[k];
+      const std::int64_t reach =
+          a.padded() ? a.extent + a.src_extent + magnitude(a.before) : a.extent;
+      fits = fits && reach <= limit && magnitude(a.dst_stride) <= limit &&
+             magnitude(a.src_stride) <= limit;
+    }
+    return fits;
+  }
+
+  /// The part from `begin` up to `end` of the destination's axis `k`.
+  [[nodiscard]] copy_desc slice(int k, std::int64_t begin, std::int64_t end) const {
+    copy_desc piece = *this;
+    piece.dst += begin * axis[k].dst_stride;
+    piece.axis[k].extent = end - begin;
+    piece.axis[k].before -= begin;
+    if (axis[k].channels) piece.first_channel += begin;
+    return piece;
+  }
+
+  /// The bytes from `begin` up to `end` of each element.
+  [[nodiscard]] copy_desc slice_elements(std::int64_t begin, std::int64_t end) const {
+    copy_desc piece = *this;
+    piece.dst_element = piece.src_element = end - begin;
+    piece.dst += begin;
+    piece.src += begin;
+    piece.constant += begin;
+    return piece;
+  }
+
+  /// Calls `f(slab)` for boxes that together make up the border of an interior that is not empty.
+  template <class F>
+  HIPBLIT_OUT_OF_LINE status for_each_slab(F f) const {
+    copy_desc rest = *this;
+    rest.border_only = false;
+    for (int k = rank - 1; k >= 0; --k) {
+      const std::int64_t begin = axis[k].interior_begin();
+      const std::int64_t end = axis[k].interior_end();
+      if (begin > 0) HIPBLIT_TRY(f(rest.slice(k, 0, begin)));
+      if (end < axis[k].extent) HIPBLIT_TRY(f(rest.slice(k, end, axis[k].extent)));
+      rest = rest.slice(k, begin, end);
+    }
+    return {};
+  }
+
+  /// Calls `f(zone)` for the interior of the outermost border's axis, and for what lies to each
+  /// side.
+  template <class F>
+  HIPBLIT_OUT_OF_LINE status for_each_zone(F f) const {
+    const int k = outermost_border();
+    const std::int64_t bounds[] = {0, axis[k].interior_begin(), axis[k].interior_end(),
+                                   axis[k].extent};
+    for (int i = 0; i < 3; ++i) {
+      if (bounds[i] < bounds[i + 1]) HIPBLIT_TRY(f(slice(k, bounds[i], bounds[i + 1])));
+    }
+    return {};
+  }
+
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE geometry dst_geometry() const {
     dims shape;
     dims strides;
     for (int k = 0; k < rank; ++k) {
@@ -99,30 +169,6 @@ struct job {
       strides.push_back(axis[k].dst_stride);
     }
     return geometry::strided(dst_element, shape, strides, 1);
-  }
-
-  /// The part from `begin` up to `end` of the destination's axis `k`.
-  [[nodiscard]] job slice(int k, std::int64_t begin, std::int64_t end) const {
-    job part = *this;
-    part.dst += begin * axis[k].dst_stride;
-    part.axis[k].extent = end - begin;
-    part.axis[k].before -= begin;
-    if (axis[k].channels) part.first_channel += begin;
-    return part;
-  }
-
-  /// Calls `f(slab)` for boxes that together make up the border, and leaves the interior in
-  /// `*this`.
-  template <class F>
-  HIPBLIT_OUT_OF_LINE status peel_border(F f) {
-    for (int k = rank - 1; k >= 0 && !empty(); --k) {
-      const std::int64_t begin = axis[k].interior_begin();
-      const std::int64_t end = axis[k].interior_end();
-      if (begin > 0) HIPBLIT_TRY(f(slice(k, 0, begin)));
-      if (end < axis[k].extent) HIPBLIT_TRY(f(slice(k, end, axis[k].extent)));
-      *this = slice(k, begin, end);
-    }
-    return {};
   }
 };
 

@@ -1,168 +1,86 @@
 #pragma once
 
-// The geometry of a concat, a stack or a split: a whole, and pieces that lie side by side along one
-// of its axes. The three differ only in which way the bytes go.
-
 #include <cstdint>
 
-#include "hipblit/detail/describe/checks.hpp"
-#include "hipblit/detail/describe/disjoint.hpp"
-#include "hipblit/detail/describe/copy_desc.hpp"
+#include "hipblit/detail/describe/call_desc.hpp"
 #include "hipblit/list.hpp"
 
 namespace hipblit::detail {
 
-struct join {
-  enum class kind { concat, stack, split };
+/// Neighbouring parts of a call that were simplified together, with the pointers of one run. All
+/// have the same strides in the whole, and the same extents on every axis but the join axis.
+struct copy_list {
+  const call_desc& call;
+  address whole;
+  const address_list& pointers;
+  std::int64_t first, size;
 
-  struct piece {
-    geometry form;
-    std::int64_t start;  ///< on the join axis
-    bool regular;  ///< its runs are contiguous where the whole's are, so it can share a launch
-  };
-
-  /// An axis outside the runs, perhaps merged from several. `axis` is the innermost of them.
-  struct outer_axis {
-    int axis;
-    std::int64_t extent;
-  };
-
-  geometry whole;
-  int axis = 0;
-  bool splitting = false;
-  small_vector<piece, 8> pieces;
-
-  std::int64_t run_bytes = 0;  ///< contiguous in the whole, at one index of the join axis
-  bool stacked = false;        ///< there are gaps between those runs
-  int outer_rank = 0;
-  outer_axis outer[max_rank] = {};
-  std::int64_t widest = 0;  ///< the largest number that a shared launch would have to hold
-
-  [[nodiscard]] label whole_name() const { return {splitting ? "the source" : "the output"}; }
-  [[nodiscard]] label piece_name(std::int64_t i) const {
-    return {splitting ? "output" : "input", i};
+  /// Its addresses are only offsets; these functions have the real ones.
+  const copy_desc& operator[](std::int64_t i) const { return call.parts[first + i].copy; }
+  [[nodiscard]] address in_whole(std::int64_t i) const {
+    return whole + (call.splitting() ? (*this)[i].src : (*this)[i].dst);
   }
-  [[nodiscard]] std::int64_t extent(std::int64_t i) const { return pieces[i].form.shape[axis]; }
-  [[nodiscard]] address place_of(std::int64_t i, address at) const {
-    return at + pieces[i].start * whole.strides[axis];
+  [[nodiscard]] address own(std::int64_t i) const {
+    const copy_desc& copy = (*this)[i];
+    return copy.fill_only ? 0 : pointers[copy.view] + (call.splitting() ? copy.dst : copy.src);
+  }
+  [[nodiscard]] address dst(std::int64_t i) const {
+    return call.splitting() ? own(i) : in_whole(i);
   }
 
-  [[nodiscard]] std::int64_t rows() const {
-    std::int64_t product = 1;
-    for (int k = 0; k < outer_rank; ++k) product *= outer[k].extent;
-    return product;
+  [[nodiscard]] std::int64_t whole_stride(int k) const {
+    return call.splitting() ? (*this)[0].axis[k].src_stride : (*this)[0].axis[k].dst_stride;
+  }
+  [[nodiscard]] std::int64_t own_stride(std::int64_t i, int k) const {
+    const copy_axis& axis = (*this)[i].axis[k];
+    return axis.extent == 1 ? 0 : (call.splitting() ? axis.dst_stride : axis.src_stride);
   }
 
-  status prepare(kind how, const geometry& all, const raw_view_list& parts, int along) {
-    splitting = how == kind::split;
-    HIPBLIT_TRY(splitting ? all.validate(whole_name()) : check_writable(whole_name(), all));
-    HIPBLIT_TRY(check_axis(along, all.rank()));
-    HIPBLIT_TRY(pieces.reset(parts.size()));
-    whole = all;
-    axis = along;
+  [[nodiscard]] int rank() const { return (*this)[0].rank; }
+  [[nodiscard]] std::int64_t extent(int k) const { return (*this)[0].axis[k].extent; }
+  /// 0 if each part's bytes in a row are one run. Not for a ragged list.
+  [[nodiscard]] int join_axis() const {
+    int k = 0;
+    while (!(*this)[0].axis[k].joins) ++k;
+    return k;
+  }
+  /// The indices of the axes outside the join axis.
+  [[nodiscard]] std::int64_t rows() const { return (*this)[0].count(join_axis() + 1); }
 
-    const dims slice = how == kind::stack ? whole.without_axis(axis).shape : dims();
+  [[nodiscard]] std::int64_t bytes() const {
     std::int64_t total = 0;
-    for (std::int64_t i = 0; i < parts.size(); ++i) {
-      const geometry& form = parts[i].form;
-      HIPBLIT_TRY(splitting ? check_writable(piece_name(i), form) : form.validate(piece_name(i)));
-      HIPBLIT_TRY(check_same_elements(piece_name(i), form, whole_name(), whole));
-      HIPBLIT_TRY(
-          how == kind::stack
-              ? check_same_shape(piece_name(i), form.shape, {"a slice of the output"}, slice)
-              : check_same_shape(piece_name(i), form.shape, whole_name(), whole.shape, axis));
-      pieces[i] = {how == kind::stack ? form.with_axis(axis) : form, total, false};
-      total += extent(i);
-      if (total > max_size) {
-        return failure(errc::too_large, "the extents on axis {} add up past the limit of 2^60",
-                       axis);
-      }
-    }
-    if (total != whole.shape[axis]) {
-      return failure(errc::shape_mismatch, "the {}s add up to extent {} on axis {}, but {} has {}",
-                     piece_name(0).name, total, axis, whole_name(), whole.shape[axis]);
-    }
-    if (whole.size > 0) find_runs();
-    return {};
+    for (std::int64_t i = 0; i < size; ++i) total += (*this)[i].bytes();
+    return total;
   }
 
-  /// Whether piece `i` is exactly where it would be copied to.
-  [[nodiscard]] bool is_in_place(std::int64_t i, address at_whole, address at) const {
-    return at == place_of(i, at_whole) && same_strides(whole, pieces[i].form);
+  /// Part `i` as a copy of its own, not simplified.
+  [[nodiscard]] copy_desc alone(std::int64_t i) const {
+    return call.copy_of((*this)[i].view, whole, pointers[(*this)[i].view]);
   }
 
-  template <class Executor>
-  status check_pointers(const Executor& executor, address at_whole, const address_list& at) const {
-    HIPBLIT_TRY(pieces.validate());
-    HIPBLIT_TRY(check_pointer_count(at.size(), pieces.size()));
-    HIPBLIT_TRY(check_pointer(executor, whole_name(), at_whole, whole));
-    for (std::int64_t i = 0; i < at.size(); ++i) {
-      const geometry& form = pieces[i].form;
-      HIPBLIT_TRY(check_pointer(executor, piece_name(i), at[i], form));
-      if (form.size == 0 || is_in_place(i, at_whole, at[i]) ||
-          !overlaps(at_whole, whole, at[i], form)) {
-        continue;
-      }
-      return overlap_failure(piece_name(i), whole_name());
-    }
-    if (!splitting) return {};
-    disjoint_check outputs;
-    HIPBLIT_TRY(outputs.reserve(at.size()));
-    for (std::int64_t i = 0; i < at.size(); ++i) outputs.add(i, at[i], pieces[i].form);
-    return outputs.run();
+  [[nodiscard]] copy_list slice(std::int64_t begin, std::int64_t end) const {
+    return {call, whole, pointers, first + begin, end - begin};
   }
 
-  /// Piece `i` as a job of its own.
-  [[nodiscard]] job job_of(std::int64_t i, address at_whole, address at) const {
-    geometry place = whole;
-    place.shape = pieces[i].form.shape;
-    return splitting ? job::of(at, pieces[i].form, place_of(i, at_whole), place)
-                     : job::of(place_of(i, at_whole), place, at, pieces[i].form);
+  /// The strides of part `i`'s own view from axis `from` outwards, or-ed together.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t own_stride_bits(std::int64_t i,
+                                                                 int from = 1) const {
+    std::int64_t bits = 0;
+    for (int k = from; k < rank(); ++k) bits |= own_stride(i, k);
+    return bits;
+  }
+  [[nodiscard]] std::int64_t whole_stride_bits(int from = 1) const {
+    std::int64_t bits = 0;
+    for (int k = from; k < rank(); ++k) bits |= whole_stride(k);
+    return bits;
   }
 
- private:
-  // Sorts the other axes into those inside a contiguous run, and outer ones, which it merges.
-  HIPBLIT_OUT_OF_LINE void find_runs() {
-    int order[max_rank];
-    const int count = axes_by_stride(whole, order, axis);
-    int inner = 0;
-    for (run_bytes = whole.element_bytes; inner < count && whole.strides[order[inner]] == run_bytes;
-         ++inner) {
-      run_bytes *= whole.shape[order[inner]];
-    }
-    stacked = whole.strides[axis] != run_bytes;
-
-    widest = greater(limited_product(run_bytes, whole.shape[axis]), magnitude(whole.strides[axis]));
-    for (piece& part : pieces) {
-      const geometry& form = part.form;
-      part.regular =
-          form.size > 0 && (stacked || form.shape[axis] == 1 || form.strides[axis] == run_bytes);
-      for (int k = 0; k < inner; ++k) {
-        part.regular = part.regular && form.strides[order[k]] == whole.strides[order[k]];
-      }
-      if (part.regular && stacked && form.shape[axis] > 1) {
-        widest = greater(widest, magnitude(form.strides[axis]));
-      }
-    }
-
-    for (int k = inner; k < count; ++k) {
-      const int next = order[k];
-      const outer_axis last = outer[greater(outer_rank - 1, 0)];
-      const auto continues = [&](const geometry& form) {
-        return form.strides[next] == last.extent * form.strides[last.axis];
-      };
-      bool merges = outer_rank > 0 && continues(whole);
-      for (const piece& part : pieces) merges = merges && (!part.regular || continues(part.form));
-      if (merges) {
-        outer[outer_rank - 1].extent *= whole.shape[next];
-        continue;
-      }
-      outer[outer_rank++] = {next, whole.shape[next]};
-      widest = greater(widest, magnitude(whole.strides[next]));
-      for (const piece& part : pieces) {
-        widest = greater(widest, part.regular ? magnitude(part.form.strides[next]) : 0);
-      }
-    }
+  /// All addresses, strides and sizes of pixels, or-ed together.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t alignment_bits() const {
+    std::int64_t bits = in_whole(0) | whole_stride_bits();
+    for (std::int64_t i = 0; i < size; ++i)
+      bits |= own(i) | own_stride_bits(i) | (*this)[i].pixel_bytes();
+    return bits;
   }
 };
 

@@ -24,7 +24,8 @@ class disjoint_check {
     const std::int64_t pitch = shared_pitch();
     if (pitch > 0) fold(pitch);
 
-    // Folded spans lie on a circle.
+    // Compares each span with those that start inside it. Spans taken modulo the pitch may run past
+    // it and on from 0, so there the search goes round to the first ones, a pitch later.
     for (std::int64_t i = 0; i < count_; ++i) {
       const span& a = spans_[i];
       for (std::int64_t next = i + 1; next < (pitch > 0 ? i + count_ : count_); ++next) {

@@ -17,7 +17,7 @@ class stride_sums {
  public:
   explicit stride_sums(std::int64_t slack) : slack_(slack) {}
 
-  void add(std::int64_t stride, std::int64_t most) {
+  HIPBLIT_OUT_OF_LINE void add(std::int64_t stride, std::int64_t most) {
     if (stride == 0 || most == 0) return;
     int i = 0;
     while (i < count_ && terms_[i].stride > stride) ++i;
@@ -35,7 +35,7 @@ class stride_sums {
     }
   }
 
-  bool contains(std::int64_t target) {
+  HIPBLIT_OUT_OF_LINE bool contains(std::int64_t target) {
     std::int64_t reach = slack_;
     std::int64_t divisor = 0;
     for (int i = count_ - 1; i >= 0; --i) {
@@ -72,12 +72,14 @@ class stride_sums {
   std::int64_t slack_;
 };
 
+/// Whether the views' spans, from their lowest bytes to their highest, have a byte in common.
+inline bool spans_meet(address at_a, const geometry& a, address at_b, const geometry& b) {
+  return a.size > 0 && b.size > 0 && at_a + a.high > at_b + b.low && at_b + b.high > at_a + a.low;
+}
+
 /// Whether a byte belongs to both views.
 inline bool overlaps(address at_a, const geometry& a, address at_b, const geometry& b) {
-  if (a.size == 0 || b.size == 0 || at_a + a.high <= at_b + b.low ||
-      at_b + b.high <= at_a + a.low) {
-    return false;
-  }
+  if (!spans_meet(at_a, a, at_b, b)) return false;
   // Counting up from a's lowest byte and down from b's highest, the counts meet at a shared byte.
   stride_sums sums(a.element_bytes + b.element_bytes - 2);
   sums.add(a);

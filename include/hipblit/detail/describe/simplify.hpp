@@ -1,6 +1,10 @@
 #pragma once
 
-// Rewrites a job with as few axes as it can have, so that equal work takes equal paths.
+// Rewrites copies with as few axes as they can have, so that equal work takes equal paths.
+//
+// Afterwards axis 0 is the pixel: the elements that are contiguous on both sides, perhaps just one.
+// The other axes follow by rising stride in the whole. None has extent 1, or continues the one
+// before it. The parts of a list keep the same axes as each other.
 
 #include <cstdint>
 
@@ -8,114 +12,127 @@
 
 namespace hipblit::detail {
 
-/// Turns an axis whose source indices are evenly spaced into a plain one, and makes any other's
-/// margin small.
-inline void settle_border(job& work, copy_axis& axis) {
+/// Turns a padded axis whose source indices are evenly spaced into a plain one, and makes any
+/// other's margin small.
+HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) {
   const std::int64_t first = -axis.before;
   const bool has_border = first < 0 || first + axis.extent > axis.src_extent;
-  if (work.mode == border_mode::constant && has_border) {
-    work.fill_only = work.fill_only || axis.interior_begin() == axis.interior_end();
+  const bool misses_source = axis.interior_begin() == axis.interior_end();
+  if (copy.mode == border_mode::constant && has_border) {
+    copy.fill_only = copy.fill_only || misses_source;
     return;
   }
-  if (work.keep_interior && has_border) return;
+  if (copy.border_only && has_border) return;
 
   const stretch<std::int64_t> even = axis.src_extent == 1
                                          ? stretch<std::int64_t>{0, 0, UINT64_MAX}
-                                         : border_stretch(first, axis.src_extent, work.mode);
+                                         : border_stretch(first, axis.src_extent, copy.mode);
   if (even.count >= static_cast<std::uint64_t>(axis.extent)) {
-    work.src += even.index * axis.src_stride;
-    axis = {axis.extent, axis.dst_stride, axis.extent, even.step * axis.src_stride,
-            0,           axis.channels};
-  } else if (axis.interior_begin() == axis.interior_end()) {
+    copy.src += even.index * axis.src_stride;
+    axis.src_extent = axis.extent;
+    axis.src_stride *= even.step;
+    axis.before = 0;
+  } else if (misses_source) {
     axis.before = -static_cast<std::int64_t>(
-        floor_modulo(first, border_period(static_cast<std::uint64_t>(axis.src_extent), work.mode)));
+        floor_modulo(first, border_period(static_cast<std::uint64_t>(axis.src_extent), copy.mode)));
   }
 }
 
+HIPBLIT_OUT_OF_LINE inline copy_desc settled(copy_desc copy) {
+  for (int k = 0; k < copy.rank && !copy.fill_only; ++k) {
+    if (copy.axis[k].padded()) settle_border(copy, copy.axis[k]);
+  }
+  // A fill's source is made to look like its destination, so that it keeps no axes apart.
+  for (int k = 0; k < copy.rank && copy.fill_only; ++k) {
+    copy_axis& axis = copy.axis[k];
+    axis.src_extent = axis.extent;
+    axis.src_stride = axis.dst_stride;
+    axis.before = 0;
+  }
+  return copy;
+}
+
 /// Walks an axis the other way on both sides. Every border mode reads the same from either end.
-inline void reverse(job& work, copy_axis& axis) {
-  work.dst += (axis.extent - 1) * axis.dst_stride;
-  work.src += (axis.src_extent - 1) * axis.src_stride;
+inline void reverse(copy_desc& copy, copy_axis& axis) {
+  copy.dst += (axis.extent - 1) * axis.dst_stride;
+  copy.src += (axis.src_extent - 1) * axis.src_stride;
   axis.dst_stride = -axis.dst_stride;
   axis.src_stride = -axis.src_stride;
   axis.before = axis.extent - axis.src_extent - axis.before;
   if (axis.channels) {
-    work.first_channel += axis.extent - 1;
-    work.channel_step = -1;
+    copy.first_channel += axis.extent - 1;
+    copy.channel_step = -1;
   }
 }
 
-inline bool continues(const copy_axis& inner, const copy_axis& outer) {
-  return !inner.padded() && !outer.padded() && !inner.channels && !outer.channels &&
-         outer.dst_stride == inner.extent * inner.dst_stride &&
-         outer.src_stride == inner.extent * inner.src_stride;
-}
-
-/// The same work, which must not be empty. Afterwards no extent is 1, the destination's strides are
-/// positive and rising, and no axis continues the one before it.
-HIPBLIT_OUT_OF_LINE inline job simplified(const job& given) {
-  job work = given;
-  for (int k = 0; k < work.rank && !work.fill_only; ++k) settle_border(work, work.axis[k]);
-  const bool by_channel =
-      work.scaled_by_channel || (work.constant_stride != 0 && work.uses_constant());
-
+/// Drops, reverses and sorts axes by their strides in the whole, which is the source if
+/// `splitting`. Then puts a pixel of one element inside them. Channels are kept apart only if
+/// `by_channel`.
+HIPBLIT_OUT_OF_LINE inline void sort_axes(copy_desc& copy, bool splitting, bool by_channel) {
+  const auto stride = [&](const copy_axis& axis) {
+    return splitting ? axis.src_stride : axis.dst_stride;
+  };
+  const auto key = [&](const copy_axis& axis) {
+    return stride(axis) == 0 ? INT64_MAX : magnitude(stride(axis));
+  };
   int kept = 0;
-  for (int k = 0; k < work.rank; ++k) {
-    copy_axis axis = work.axis[k];
-    if (axis.extent == 1) continue;
-    if (work.fill_only) {
-      axis = {axis.extent, axis.dst_stride, axis.extent, axis.dst_stride, 0, axis.channels};
-    }
+  for (int k = 0; k < copy.rank; ++k) {
+    copy_axis axis = copy.axis[k];
+    if (axis.extent == 1 && !axis.joins) continue;
     axis.channels = axis.channels && by_channel;
-    if (axis.dst_stride < 0) reverse(work, axis);
+    if (stride(axis) < 0 && !axis.joins) reverse(copy, axis);
     int place = kept++;
-    for (; place > 0 && work.axis[place - 1].dst_stride > axis.dst_stride; --place) {
-      work.axis[place] = work.axis[place - 1];
-    }
-    work.axis[place] = axis;
+    for (; place > 0 && key(copy.axis[place - 1]) > key(axis); --place)
+      copy.axis[place] = copy.axis[place - 1];
+    copy.axis[place] = axis;
   }
-
-  if (kept > 0 && work.axis[0].channels && work.axis[0].dst_stride == work.dst_element) {
-    work.row_channels = work.axis[0].extent;
-    work.axis[0].channels = false;
+  if (kept > 0 && copy.axis[0].channels && copy.axis[0].dst_stride == copy.dst_element) {
+    copy.row_channels = copy.axis[0].extent;
+    copy.axis[0].channels = false;
   }
+  for (int k = kept; k > 0; --k) copy.axis[k] = copy.axis[k - 1];
+  copy.axis[0] = {1, copy.dst_element, 1, copy.src_element, 0};
+  copy.rank = kept + 1;
+}
 
-  work.rank = lesser(kept, 1);
-  for (int k = 1; k < kept; ++k) {
-    copy_axis& inner = work.axis[work.rank - 1];
-    if (continues(inner, work.axis[k])) {
-      inner.src_extent = inner.extent *= work.axis[k].extent;
+/// Bit k is set if axis k of a sorted copy continues axis k - 1 on both sides.
+inline unsigned continuing_axes(const copy_desc& copy, bool splitting) {
+  unsigned bits = 0;
+  for (int k = 1; k < copy.rank; ++k) {
+    const copy_axis& inner = copy.axis[k - 1];
+    const copy_axis& outer = copy.axis[k];
+    if (inner.padded() || outer.padded() || inner.channels || outer.channels || inner.joins)
+      continue;
+    const bool in_dst = outer.dst_stride == inner.extent * inner.dst_stride;
+    const bool in_src = outer.src_stride == inner.extent * inner.src_stride;
+    // A part that has one index of the join axis never takes a step along it.
+    if (outer.extent == 1 ? (splitting ? in_src : in_dst) : in_dst && in_src) bits |= 1U << k;
+  }
+  return bits;
+}
+
+/// Merges the axes whose bits are set in `continuing` into those before them.
+inline void merge_axes(copy_desc& copy, unsigned continuing) {
+  int kept = 1;
+  for (int k = 1; k < copy.rank; ++k) {
+    copy_axis& inner = copy.axis[kept - 1];
+    if ((continuing >> k & 1) != 0) {
+      inner.src_extent = inner.extent *= copy.axis[k].extent;
+      inner.joins = copy.axis[k].joins;
     } else {
-      work.axis[work.rank++] = work.axis[k];
+      copy.axis[kept++] = copy.axis[k];
     }
   }
-  return work;
+  copy.rank = kept;
 }
 
-/// The innermost bytes that are contiguous on both sides, and the first axis outside them.
-struct pixel_shape {
-  std::int64_t bytes;
-  int next;
-};
-
-inline pixel_shape pixel_of(const job& work) {
-  const copy_axis& inner = work.axis[0];
-  const bool dense = work.rank > 0 && !inner.padded() && !inner.channels &&
-                     inner.dst_stride == work.dst_element && inner.src_stride == work.src_element;
-  return dense ? pixel_shape{inner.extent * work.dst_element, 1} : pixel_shape{work.dst_element, 0};
-}
-
-/// Whether 32 bits hold every extent, stride and count of a simplified job, and sums of two.
-inline bool fits_int32(const job& work, std::int64_t limit) {
-  bool narrow = work.dst_element <= limit;
-  for (int k = 0; k < work.rank; ++k) {
-    const copy_axis& axis = work.axis[k];
-    const std::int64_t reach =
-        axis.padded() ? axis.extent + axis.src_extent + magnitude(axis.before) : axis.extent;
-    narrow =
-        narrow && reach <= limit && axis.dst_stride <= limit && magnitude(axis.src_stride) <= limit;
-  }
-  return narrow;
+/// A copy on its own, which must not be empty. Its destination's strides end up positive.
+HIPBLIT_OUT_OF_LINE inline copy_desc simplified(const copy_desc& given) {
+  copy_desc copy = settled(given);
+  sort_axes(copy, false,
+            copy.scaled_by_channel || (copy.constant_stride != 0 && copy.uses_constant()));
+  merge_axes(copy, continuing_axes(copy, false));
+  return copy;
 }
 
 }  // namespace hipblit::detail

@@ -13,6 +13,11 @@ namespace hipblit::detail {
 /// How far into its aligned chunk an address lies.
 HIPBLIT_INLINE constexpr int misalignment(address at) { return to_int(at & (chunk_bytes - 1)); }
 
+HIPBLIT_INLINE void renew(chunk& c) {
+  HIPBLIT_UNROLL
+  for (std::uint32_t& word : c.word) renew(word);
+}
+
 /// The chunk that starts `shift % 4` bytes into five consecutive words.
 HIPBLIT_INLINE chunk align_words(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d,
                                  std::uint32_t e, int shift) {
@@ -62,13 +67,20 @@ HIPBLIT_INLINE chunk load_anywhere(const Block& block, address at) {
   }
 }
 
-/// Bytes `offset` to `offset + 16` of a run of at least 16 `bytes`; those past its ends are junk.
-/// A window that hangs over an end is slid inside and rotated back, so all lanes share one load.
-template <class Block, class Index>
-HIPBLIT_INLINE chunk load_window(const Block& block, address run, Index bytes, Index offset) {
-  const Index inside = clamped(offset, 0, bytes - chunk_bytes);
-  const chunk c = load_anywhere(block, run + inside);
-  return inside == offset ? c : rotate(c, misalignment(offset - inside));
+/// Bytes `offset` to `offset + 16 * Count` of a run of at least 16 `bytes`; those past its ends are
+/// junk. A chunk that hangs over an end is loaded from just inside it and rotated back, so that all
+/// threads share one load.
+template <int Count, class Block, class Index>
+HIPBLIT_INLINE void load_chunks(const Block& block, chunk* to, address run, Index bytes,
+                                Index offset) {
+  const auto inside = [&](int i) {
+    return clamped(offset + i * chunk_bytes, 0, bytes - chunk_bytes);
+  };
+  HIPBLIT_UNROLL
+  for (int i = 0; i < Count; ++i) to[i] = load_anywhere(block, run + inside(i));
+  if (offset >= 0 && offset + Count * chunk_bytes <= bytes) return;
+  HIPBLIT_UNROLL
+  for (int i = 0; i < Count; ++i) to[i] = rotate(to[i], misalignment(offset - inside(i)));
 }
 
 /// `Count` lanes, packed into as many chunks as they need.
@@ -117,8 +129,8 @@ HIPBLIT_INLINE constexpr std::uint32_t bit_range(int from, int to) {
 /// `stride` after the one before, or `jump` after one whose bit is set in `jumps`.
 template <class Lane, int Count, class Block, class Index>
 HIPBLIT_INLINE lanes<Lane, Count> load_lanes(const Block& block, address at, std::uint32_t wanted,
-                                         Index stride, std::uint32_t jumps = 0,
-                                         same<Index> jump = 0) {
+                                             Index stride, std::uint32_t jumps = 0,
+                                             same<Index> jump = 0) {
   const auto next = [&](int i) {
     const std::uint32_t bits = (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : 0U;
     at += (jumps & 1U << i) != 0 ? jump : stride;
@@ -138,29 +150,34 @@ HIPBLIT_INLINE lanes<Lane, Count> load_lanes(const Block& block, address at, std
   }
 }
 
-/// As load_window, for a run of any length that the window meets.
+/// One such chunk, of a run of any length that it meets.
 template <class Block, class Index>
 HIPBLIT_INLINE chunk load_run(const Block& block, address run, Index bytes, Index offset) {
-  if (bytes >= chunk_bytes) return load_window(block, run, bytes, offset);
+  if (bytes >= chunk_bytes) {
+    chunk c;
+    load_chunks<1>(block, &c, run, bytes, offset);
+    return c;
+  }
   const std::uint32_t wanted =
       bit_range(greater(to_int(-offset), 0), lesser(to_int(bytes - offset), chunk_bytes));
   return load_lanes<std::uint8_t, chunk_bytes>(block, run + offset, wanted, 1).part[0];
 }
 
-/// Writes bytes `from` up to `to` of `c`, at least one, to the aligned chunk `at`.
+/// Writes bytes `from` up to `to` of `c` to the aligned chunk `at`: at least one, but not all. Both
+/// are multiples of `grain`.
 template <class Block>
-HIPBLIT_INLINE void store_part(const Block& block, address at, const chunk& c, int from, int to) {
-  if (to - from == chunk_bytes) return block.store(at, c);
-
+HIPBLIT_INLINE void store_some(const Block& block, address at, chunk c, int from, int to,
+                               int grain = 1) {
   HIPBLIT_UNROLL
   for (int byte = 0; byte < chunk_bytes; byte += 4) {
     if (from <= byte && byte + 4 <= to) block.store(at + byte, c.word[byte / 4]);
   }
-  if (((from | to) & 3) == 0) return;
+  if (grain == 4 || ((from | to) & 3) == 0) return;
 
   const std::uint32_t head = word_holding(c, from);
   const int pair = (from + 1) & ~1;
-  if ((from & 1) != 0) block.store(at + from, static_cast<std::uint8_t>(head >> 8 * (from & 3)));
+  if (grain == 1 && (from & 1) != 0)
+    block.store(at + from, static_cast<std::uint8_t>(head >> 8 * (from & 3)));
   if ((pair & 2) != 0 && pair + 2 <= to) {
     block.store(at + pair, static_cast<std::uint16_t>(head >> 16));
   }
@@ -169,7 +186,16 @@ HIPBLIT_INLINE void store_part(const Block& block, address at, const chunk& c, i
   if ((to & 2) != 0 && (to & ~3) >= from) {
     block.store(at + (to & ~3), static_cast<std::uint16_t>(tail));
   }
-  if ((to & 1) != 0) block.store(at + to - 1, static_cast<std::uint8_t>(tail >> 8 * (to & 2)));
+  if (grain == 1 && (to & 1) != 0)
+    block.store(at + to - 1, static_cast<std::uint8_t>(tail >> 8 * (to & 2)));
+}
+
+/// The same, for any number of bytes but 0.
+template <class Block>
+HIPBLIT_INLINE void store_part(const Block& block, address at, chunk c, int from, int to) {
+  renew(c);  // or AMD's compiler waits for the load before each store, and so for the last store
+  if (to - from == chunk_bytes) return block.store(at, c);
+  store_some(block, at, c, from, to);
 }
 
 /// Writes the part of `c` that lies in a run, where `run + offset` is aligned.
@@ -180,30 +206,47 @@ HIPBLIT_INLINE void store_run(const Block& block, address run, Index bytes, Inde
              to_int(lesser(bytes - offset, chunk_bytes)));
 }
 
-/// Leaves bytes as they are. The operations in conversion.hpp have the same shape.
-struct verbatim {
+/// An `Op` makes a chunk of the destination from as many lanes of the source. This one leaves them
+/// as they are; conversion.hpp has the others.
+template <class Lane>
+struct verbatim_lanes {
   static constexpr bool converts = false;
-  using source_lane = std::uint8_t;
-  using dest_lane = std::uint8_t;
+  /// Of shared memory for each channel, from its start. `fill_table` then writes them.
+  static constexpr int table_bytes = 0;
+  using source_lane = Lane;
+  using dest_lane = Lane;
 
-  HIPBLIT_INLINE chunk operator()(const lanes<std::uint8_t, chunk_bytes>& in,
+  /// `channel` is that of lane 0.
+  template <class Block>
+  HIPBLIT_INLINE chunk operator()(const Block& /*block*/,
+                                  const lanes<Lane, chunk_bytes / sizeof(Lane)>& in,
                                   int /*channel*/) const {
     return in.part[0];
   }
 };
+using verbatim = verbatim_lanes<std::uint8_t>;
 
-/// Converting sixteen lanes at once takes many registers.
+/// Calls `f` with the widest verbatim_lanes that divide all the numbers or-ed into `bits`.
+template <class F>
+auto with_widest_lane(std::int64_t bits, F f) {
+  if (bits % 4 == 0) return f(verbatim_lanes<std::uint32_t>{});
+  return bits % 2 == 0 ? f(verbatim_lanes<std::uint16_t>{}) : f(verbatim{});
+}
+
+/// Converting sixteen lanes at once, or two chunks of source, takes many registers.
 template <class Op>
-inline constexpr bool is_lean_op = !Op::converts || sizeof(typename Op::dest_lane) > 1;
+inline constexpr bool fits_32_registers =
+    !Op::converts || sizeof(typename Op::dest_lane) >= greater(sizeof(typename Op::source_lane), 2);
 
 /// One thread's share of a contiguous copy: the `slot`-th aligned chunk that `dst` touches. The
 /// first and last may be leftovers; all between are whole.
 template <class Block, class Index, class Op = verbatim>
 HIPBLIT_INLINE void copy_slot(const Block& block, address dst, address src, Index bytes, Index slot,
-                              const Op& op = {}) {
+                              const Op& op = {}, int channel = 0) {
   const Index offset = slot * chunk_bytes - misalignment(dst);
   if (offset < bytes) {
-    store_run(block, dst, bytes, offset, op({{load_run(block, src, bytes, offset)}}, 0));
+    store_run(block, dst, bytes, offset,
+              op(block, {{load_run(block, src, bytes, offset)}}, channel));
   }
 }
 

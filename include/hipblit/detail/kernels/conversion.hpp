@@ -64,6 +64,7 @@ struct affine {
 template <class Dst, class Src>
 struct affine_conversion {
   static constexpr bool converts = true;
+  static constexpr int table_bytes = 0;
   static constexpr int max_channels = 128;
   static constexpr int count = chunk_bytes / sizeof(Dst);
   using source_lane = bits_of<Src>;
@@ -73,8 +74,9 @@ struct affine_conversion {
   int channel_step;
   affine table[max_channels + chunk_bytes];
 
-  /// `channel` is that of lane 0.
-  HIPBLIT_INLINE chunk operator()(const lanes<source_lane, count>& in, int channel) const {
+  template <class Block>
+  HIPBLIT_INLINE chunk operator()(const Block& /*block*/, const lanes<source_lane, count>& in,
+                                  int channel) const {
     if (channel_step == 0) {
       const affine all = table[channel];
       return convert_lanes<Dst, Src>(
@@ -87,24 +89,35 @@ struct affine_conversion {
   }
 };
 
-/// From one scale and zero point of the 8-bit `T` to another.
-template <class T>
+/// From one scale and zero point of an 8-bit type to another. A division for each code would cost
+/// more than moving it, so a block works out all 256 results once, and looks them up. The inputs of
+/// a concat are its channels.
 struct requantization {
   static constexpr bool converts = true;
+  static constexpr int table_bytes = block_threads;
   using source_lane = std::uint8_t;
   using dest_lane = std::uint8_t;
 
   float scale_in, scale_out;
-  std::int16_t zero_in, zero_out;
+  std::int16_t least;              ///< the type's lowest value
+  std::uint8_t zero_in, zero_out;  ///< above that
 
-  HIPBLIT_INLINE chunk operator()(const lanes<std::uint8_t, chunk_bytes>& in,
-                                  int /*channel*/) const {
-    return convert_lanes<T, T>(in, [&](const vec4<float>& codes, int /*lane*/) {
-      return map(codes, [&](float q) {
-        const float real = multiply_rounded(q - zero_in, scale_in);
-        return add_rounded(divide_rounded(real, scale_out), zero_out);
-      });
-    });
+  template <class Block>
+  HIPBLIT_INLINE void fill_table(const Block& block, int thread, int channel) const {
+    const float real = multiply_rounded(static_cast<float>(thread - zero_in), scale_in);
+    const float code =
+        add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out));
+    block.put(channel * table_bytes + ((least + thread) & 255),
+              static_cast<std::uint8_t>(clamped(round_to_int(code), least, least + 255)));
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<std::uint8_t, chunk_bytes>& in,
+                                  int channel) const {
+    const auto look_up = [&](int i) -> std::uint32_t {
+      return block.template get<std::uint8_t>(channel * table_bytes + in[i]);
+    };
+    return lanes<std::uint8_t, chunk_bytes>::from(look_up).part[0];
   }
 };
 

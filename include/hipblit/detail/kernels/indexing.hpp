@@ -8,8 +8,8 @@
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/backend/intrinsics.hpp"
 #include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/describe/copy_desc.hpp"
 #include "hipblit/detail/support/math.hpp"
-#include "hipblit/dims.hpp"
 
 namespace hipblit::detail {
 
@@ -39,7 +39,8 @@ struct divider<int> {
 
   divider() = default;
   explicit divider(std::int64_t divisor) : value(to_int(divisor)) {
-    while (std::int64_t{1} << shift < divisor) ++shift;
+    if (divisor == 1) return;
+    shift = 64 - __builtin_clzll(static_cast<std::uint64_t>(divisor - 1));
     multiplier =
         static_cast<std::uint32_t>((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1);
   }
@@ -54,11 +55,6 @@ struct divider<int> {
 template <class Index, class Block>
 HIPBLIT_INLINE Index grid_thread(const Block& block, int thread) {
   return static_cast<Index>(block.index) * block_threads + thread;
-}
-
-/// An address from the halves in which a table of words holds it.
-HIPBLIT_INLINE constexpr address join_address(int low, int high) {
-  return high * (std::int64_t{1} << 32) + static_cast<std::uint32_t>(low);
 }
 
 /// The last of `count` ascending keys that is at most `value`; the first is known to be. More
@@ -83,19 +79,11 @@ HIPBLIT_INLINE int last_at_most(int count, Value value, Key key, int first = 0) 
 template <class Index>
 struct source_axis {
   Index stride, extent, before;
-};
 
-/// The destination's side.
-template <class Index>
-struct plain_axis {
-  divider<Index> extent;
-  Index stride;
-};
-
-/// Both sides, together so that a thread reads few lines of its arguments.
-template <class Index>
-struct mapped_axis : plain_axis<Index> {
-  source_axis<Index> source;
+  static source_axis of(const copy_axis& axis) {
+    return {static_cast<Index>(axis.src_stride), static_cast<Index>(axis.src_extent),
+            static_cast<Index>(axis.before)};
+  }
 };
 
 /// Byte offsets, which are 64-bit even where indices are not.
@@ -106,43 +94,46 @@ struct place {
   bool inside = true;  ///< false in the border of any axis
 };
 
-/// Axes, innermost first.
-template <class Index, class Axis = plain_axis<Index>>
-struct axis_walk {
-  int rank = 0;
-  Axis axis[max_rank];
-
-  /// Calls `visit(k, coordinate)` for each axis of a flat index. Returns its offset. The
-  /// first axes are `Unrolled`, since arguments at fixed places are operands and need no loads.
-  template <int Unrolled = 0, class Visit>
-  HIPBLIT_INLINE std::int64_t walk(Index index, Visit visit) const {
-    std::int64_t offset = 0;
-    const auto take = [&](int k) {
-      const division<Index> split = axis[k].extent.divide(index);
-      offset += std::int64_t{split.remainder} * axis[k].stride;
-      visit(k, split.remainder);
-      index = split.quotient;
-    };
-    HIPBLIT_UNROLL
-    for (int k = 0; k < Unrolled; ++k) {
-      if (k == rank) return offset;
-      take(k);
-    }
-    HIPBLIT_ROLLED
-    for (int k = Unrolled; k < rank; ++k) take(k);
-    return offset;
+/// Calls `visit(k, coordinate)` for a flat index into `axes`, from `first` up to `end`. The first
+/// ones are `Unrolled`, since arguments at fixed places are operands and need no loads.
+template <int Unrolled, class Axis, class Index, class Visit>
+HIPBLIT_INLINE void for_each_coordinate(const Axis* axes, int first, int end, Index index,
+                                        Visit visit) {
+  const auto take = [&](int k) {
+    const division<Index> split = axes[k].extent.divide(index);
+    visit(k, split.remainder);
+    index = split.quotient;
+  };
+  HIPBLIT_UNROLL
+  for (int k = 0; k < Unrolled; ++k) {
+    if (first + k == end) return;
+    take(first + k);
   }
-};
+  HIPBLIT_ROLLED
+  for (int k = first + Unrolled; k < end; ++k) take(k);
+}
 
-/// The axes of a job.
+/// Some axes of a copy, innermost first.
 template <class Index>
 struct copy_walk {
+  struct walked_axis {
+    divider<Index> extent;
+    Index dst_stride;
+    source_axis<Index> source;
+  };
+
   int channel_axis = -1;
-  axis_walk<Index, mapped_axis<Index>> axes;
+  int rank = 0;
+  walked_axis axes[max_axes];
+
+  void push_back(const copy_axis& axis) {
+    if (axis.channels) channel_axis = rank;
+    axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
+                    source_axis<Index>::of(axis)};
+  }
 
   [[nodiscard]] HIPBLIT_INLINE place locate(Index index, border_mode mode) const {
-    return locate<sizeof(Index) == 4 ? 2 : 0>(index, mode,
-                                              [&](int k) { return axes.axis[k].source; });
+    return locate<sizeof(Index) == 4 ? 2 : 0>(index, mode, [&](int k) { return axes[k].source; });
   }
 
   /// In another source, whose side of axis k is `source(k)`.
@@ -150,7 +141,8 @@ struct copy_walk {
   HIPBLIT_INLINE place locate(Index index, border_mode mode, Source source) const {
     using Unsigned = std::make_unsigned_t<Index>;
     place found;
-    found.dst = axes.template walk<Unrolled>(index, [&](int k, Index coordinate) {
+    for_each_coordinate<Unrolled>(axes, 0, rank, index, [&](int k, Index coordinate) {
+      found.dst += std::int64_t{coordinate} * axes[k].dst_stride;
       const source_axis<Index> from = source(k);
       Index p = coordinate - from.before;
       if (static_cast<Unsigned>(p) >= static_cast<Unsigned>(from.extent)) {

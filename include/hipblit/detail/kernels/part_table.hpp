@@ -1,76 +1,61 @@
 #pragma once
 
-#include "hipblit/detail/kernels/indexing.hpp"
+// The parts of a list travel as kernel arguments. So a launch needs no device memory, and a graph
+// keeps its own copy.
+
+#include <cstdint>
+#include <cstring>
+
+#include "hipblit/detail/backend/intrinsics.hpp"
+#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/support/math.hpp"
 
 namespace hipblit::detail {
 
-struct row_starts {
-  address whole, piece;
-};
+// Arguments cost launch time, so a few parts get a short table.
+inline constexpr int short_table_words = 96;
+inline constexpr int long_table_words = 940;
 
-struct piece_fields {
-  /// The words of an entry. A kernel that counts slots has one more, before these. Slots and starts
-  /// are running totals, so one more entry, of just those two, closes the table.
-  enum : int { first_slot = -1, start, address_low, address_high, strides };
-};
+/// An address from the halves in which a table holds it.
+HIPBLIT_INLINE constexpr address join_address(int low, int high) {
+  return high * (std::int64_t{1} << 32) + static_cast<std::uint32_t>(low);
+}
 
-/// The pieces of a concat or a split. They travel as kernel arguments, so a launch needs no device
-/// memory and a graph keeps its own copy. `Scattered` says that neighbouring threads may read many
-/// different entries.
+/// An entry of equally many words for each part. `Scattered` says that neighbouring threads may
+/// read many different entries.
 template <int Words, bool Scattered = false>
-struct part_table : piece_fields {
-  static constexpr bool is_long = Words > 256;
-
+struct part_table {
   int count = 0;
   int entry_words = 0;
   int word[static_cast<unsigned>(Words)];
-  bool even = false;  ///< the total that is searched rises by `even_step` with each entry
-  divider<int> even_step;
 
-  static constexpr int capacity(int words_each) { return (Words - 2) / words_each; }
-
-  [[nodiscard]] HIPBLIT_INLINE int get(int entry, int which) const {
-    const int& value = word[entry * entry_words + which - first_slot];
-    return Scattered && is_long ? read_scattered(value) : value;
+  [[nodiscard]] HIPBLIT_INLINE int get(int entry, int field) const {
+    const int& value = word[entry * entry_words + field];
+    return Scattered ? read_scattered(value) : value;
   }
-  void set(int entry, int which, std::int64_t value) {
-    word[entry * entry_words + which - first_slot] = to_int(value);
+  void set(int entry, int field, std::int64_t value) {
+    word[entry * entry_words + field] = to_int(value);
   }
 
-  void give_last_slots(std::int64_t slot_count) {
-    set(count, first_slot, get(count - 1, first_slot) + slot_count);
+  [[nodiscard]] HIPBLIT_INLINE address get_address(int entry, int field) const {
+    return join_address(get(entry, field), get(entry, field + 1));
+  }
+  void set_address(int entry, int field, address at) {
+    set(entry, field, at);
+    set(entry, field + 1, at >> 32);
   }
 
-  /// Equal pieces, as in a stack, need no search. In a short table, asking costs more than it
-  /// saves.
-  void prepare_to_find(int which) {
-    const int step = get(1, which);
-    even = is_long;
-    for (int entry = 2; even && entry <= count; ++entry) {
-      even = get(entry, which) - get(entry - 1, which) == step;
-    }
-    if (even) even_step = divider<int>(step);
+  /// Any value of whole words.
+  template <class T>
+  [[nodiscard]] HIPBLIT_INLINE T get_value(int entry, int field) const {
+    int words[sizeof(T) / 4];
+    HIPBLIT_UNROLL
+    for (int i = 0; i < to_int(sizeof(T) / 4); ++i) words[i] = get(entry, field + i);
+    return bit_cast<T>(words);
   }
-
-  /// The last entry whose running total `which` is at most `value`.
-  template <int Ways = 2>
-  [[nodiscard]] HIPBLIT_INLINE int find(int which, int value) const {
-    if (is_long && even) return even_step.divide(value).quotient;
-    return last_at_most<Ways>(count, value, [&](int i) { return get(i, which); });
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE int length(int entry) const {
-    return get(entry + 1, start) - get(entry, start);
-  }
-
-  /// Where a row starts, in the whole and in the piece `entry`.
-  [[nodiscard]] HIPBLIT_INLINE row_starts locate(address whole, const axis_walk<int>& rows, int row,
-                                                 int entry) const {
-    address piece = join_address(get(entry, address_low), get(entry, address_high));
-    whole += rows.walk<1>(row, [&](int k, int coordinate) {
-      piece += std::int64_t{coordinate} * get(entry, strides + k);
-    });
-    return {whole, piece};
+  template <class T>
+  void set_value(int entry, int field, const T& value) {
+    std::memcpy(&word[entry * entry_words + field], &value, sizeof value);
   }
 };
 

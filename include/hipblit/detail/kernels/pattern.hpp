@@ -1,7 +1,11 @@
 #pragma once
 
-#include <cstdint>
+// A border's or a fill's constant, as kernels get it.
 
+#include <cstdint>
+#include <cstring>
+
+#include "hipblit/detail/describe/copy_desc.hpp"
 #include "hipblit/detail/kernels/chunks.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
 
@@ -9,13 +13,33 @@ namespace hipblit::detail {
 
 inline constexpr int pattern_words = 72;
 
-/// Words for one period, and for a chunk that starts at its last byte.
-constexpr std::int64_t pattern_plane_words(std::int64_t period) { return (period - 1) / 4 + 5; }
+/// How the constant of a simplified copy repeats. With RGB bytes interleaved the period is 3, and
+/// there is one plane. With a plane for each channel there are three, of period 1 or more.
+struct pattern_shape {
+  std::int64_t period = 1;  ///< in bytes, along a row
+  std::int64_t planes = 1;
 
-/// A constant as it repeats along a row. Planar channels have one repetition each.
+  HIPBLIT_OUT_OF_LINE static pattern_shape of(const copy_desc& copy) {
+    if (copy.constant == nullptr || !copy.uses_constant()) return {};
+    if (copy.constant_stride != 0) {
+      // Period 1 stands for one byte everywhere, so planes of bytes get 2.
+      return {greater(copy.row_channels * copy.dst_element, copy.planes() > 1 ? 2 : 1),
+              copy.planes()};
+    }
+    const auto rest = static_cast<std::size_t>(copy.dst_element - 1);
+    return {std::memcmp(copy.constant, copy.constant + 1, rest) == 0 ? 1 : copy.dst_element};
+  }
+
+  /// One period, and a chunk that starts at its last byte.
+  [[nodiscard]] std::int64_t plane_words() const { return (period - 1) / 4 + 5; }
+  [[nodiscard]] bool fits() const {
+    return limited_product(planes, plane_words()) <= pattern_words;
+  }
+};
+
 template <class Index>
 struct pattern {
-  divider<Index> period;  ///< in bytes
+  divider<Index> period;
   bool same_in_every_chunk;
   int plane_words;
   std::uint32_t word[pattern_words];
@@ -26,6 +50,35 @@ struct pattern {
     const int phase = to_int(period.divide(offset + chunk_bytes * period.value).remainder);
     const int i = plane * plane_words + (phase >> 2);
     return align_words(word[i], word[i + 1], word[i + 2], word[i + 3], word[i + 4], phase);
+  }
+
+  HIPBLIT_OUT_OF_LINE void describe(const copy_desc& copy) {
+    const pattern_shape shape = pattern_shape::of(copy);
+    period = divider<Index>(shape.period);
+    same_in_every_chunk = chunk_bytes % shape.period == 0;
+    plane_words = shape.planes > 1 ? to_int(shape.plane_words()) : 0;
+    word[0] = 0;
+    if (copy.constant == nullptr || !copy.uses_constant()) return;
+
+    const auto value_of = [&](std::int64_t index) {
+      return copy.constant +
+             (copy.first_channel + index * copy.channel_step) * copy.constant_stride;
+    };
+    if (shape.period == 1) {
+      word[0] = 0x01010101U * *value_of(0);
+      return;
+    }
+    auto* next = reinterpret_cast<unsigned char*>(word);
+    for (std::int64_t plane = 0; plane < shape.planes; ++plane) {
+      std::int64_t byte = 0;
+      std::int64_t in_row = 0;
+      for (std::int64_t i = 0; i < 4 * shape.plane_words(); ++i) {
+        *next++ = value_of(plane + in_row)[byte];
+        if (++byte < copy.dst_element) continue;
+        byte = 0;
+        if (++in_row == copy.row_channels) in_row = 0;
+      }
+    }
   }
 };
 

@@ -154,11 +154,11 @@ struct geometry {
   }
 };
 
-/// Lists the axes longer than 1, but for `except`, by rising stride. Returns how many there are.
-inline int axes_by_stride(const geometry& form, int (&order)[max_rank], int except = -1) {
+/// Lists the axes longer than 1 by rising stride. Returns how many there are.
+inline int axes_by_stride(const geometry& form, int (&order)[max_rank]) {
   int count = 0;
   for (int axis = form.rank() - 1; axis >= 0; --axis) {
-    if (axis == except || form.shape[axis] == 1) continue;
+    if (form.shape[axis] == 1) continue;
     int place = count++;
     for (; place > 0 && magnitude(form.strides[order[place - 1]]) > magnitude(form.strides[axis]);
          --place) {

@@ -2,21 +2,23 @@
 
 #include <cstdint>
 
+#include "hipblit/detail/kernels/direct/units.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
+#include "hipblit/detail/kernels/launcher.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
-#include "hipblit/detail/kernels/direct/strands.hpp"
 
 namespace hipblit::detail {
 
 /// Copies, borders or fills one view, a unit at a time. Its outermost axis is the rows.
 struct direct_copy_kernel {
-  static constexpr const char* name = "columns";
+  static constexpr const char* name = "direct_copy";
   using index_type = int;
 
-  strand_end dst, src;
-  strands work;
+  unit_column dst, src;
+  unit_grid work;
   border_mode mode;
-  bool fill_only, keep_interior;
+  bool fill_only, border_only;
+  bool has_gaps;  ///< in the destination, so that its sectors are read to be completed
   copy_walk<int> units;
   pattern<int> constant;
 
@@ -26,8 +28,10 @@ struct direct_copy_kernel {
       const int index = grid_thread<int>(block, thread);
       if (index >= work.threads) return;
       const place mine = units.locate(index, mode);
-      if (keep_interior && mine.inside) return;
-      const strand_end to{dst.at + mine.dst, dst.step};
+      if (border_only && mine.inside) return;
+      const unit_column to{dst.at + mine.dst, dst.step};
+      HIPBLIT_ROLLED
+      for (int i = 0; has_gaps && i < work.length(index); ++i) block.prefetch(to[i]);
       if (fill_only || (mode == border_mode::constant && !mine.inside)) {
         work.fill(block, index, to, constant.at(mine.plane, index * work.unit));
       } else {
@@ -36,5 +40,40 @@ struct direct_copy_kernel {
     });
   }
 };
+
+/// The axis that threads follow: the outermost, if its rows are all alike.
+inline copy_axis followed_axis(const copy_desc& copy) {
+  const copy_axis& outermost = copy.axis[copy.rank - 1];
+  return copy.rank > 1 && !outermost.padded() && !outermost.channels ? outermost
+                                                                     : copy_axis{1, 0, 1, 0, 0};
+}
+
+HIPBLIT_OUT_OF_LINE inline unit_grid unit_grid_of(const copy_desc& copy, const tuning& tuned) {
+  const int unit = common_alignment(copy.alignment_bits(), chunk_bytes);
+  const copy_axis down = followed_axis(copy);
+  return unit_grid::of(unit, copy.bytes() / (unit * down.extent), down.extent,
+                       greater(down.dst_stride, magnitude(down.src_stride)), tuned);
+}
+
+template <class Executor>
+HIPBLIT_OUT_OF_LINE status launch_direct_copy(const launcher<Executor>& on, const copy_desc& copy) {
+  direct_copy_kernel body{};
+  body.work = unit_grid_of(copy, on.tuned());
+  const int unit = body.work.unit;
+  const std::int64_t pixel_units = copy.pixel_bytes() / unit;
+  if (pixel_units > 1) body.units.push_back({pixel_units, unit, pixel_units, unit, 0});
+  for (int k = 1; k < copy.rank; ++k) body.units.push_back(copy.axis[k]);
+
+  const copy_axis down = followed_axis(copy);
+  body.dst = {copy.dst, to_int(body.work.row_step * down.dst_stride)};
+  body.src = {copy.src, to_int(body.work.row_step * down.src_stride)};
+  body.mode = copy.mode;
+  body.fill_only = copy.fill_only;
+  body.border_only = copy.border_only;
+  body.has_gaps = copy.rank > 1 && copy.axis[1].dst_stride != copy.pixel_bytes() &&
+                  body.work.threads > on.tuned().small_threads;
+  body.constant.describe(copy);
+  return on.launch(body, body.work.blocks());
+}
 
 }  // namespace hipblit::detail

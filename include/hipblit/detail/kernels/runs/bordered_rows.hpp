@@ -1,183 +1,24 @@
 #pragma once
 
-// The main kernel. The destination is rows of contiguous bytes, written in aligned chunks. A row is
-// pixels, and a pixel is lanes: bytes, or elements if they are converted.
+// The kernel of copy_make_border, and of any other copy, fill or conversion whose rows are long.
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/chunks.hpp"
-#include "hipblit/detail/kernels/indexing.hpp"
-#include "hipblit/detail/kernels/pattern.hpp"
+#include "hipblit/detail/kernels/launcher.hpp"
+#include "hipblit/detail/kernels/runs/row_writer.hpp"
 
 namespace hipblit::detail {
 
-/// A thread's share of a row. A row has three parts, its interior and the borders to either side,
-/// and no thread serves two: a chunk that holds an edge gets each side's bytes from another thread.
-template <class Index>
-struct row_share {
-  Index row;
-  Index begin, end;  ///< the part's lanes
-  bool interior;
-  Index thread, threads;  ///< of those that take the part's chunks in turn
-};
-
-/// What all rows have in common. The source's geometry is a parameter, so it can vary in a launch.
-template <class Index, class Op>
-struct row_writer {
-  using source_lane = typename Op::source_lane;
-  static constexpr int source_bytes = sizeof(source_lane);
-  static constexpr int dest_bytes = sizeof(typename Op::dest_lane);
-  static constexpr int chunk_lanes = chunk_bytes / dest_bytes;
-  using source_lanes = lanes<source_lane, chunk_lanes>;
-
-  Index row_count;
-  divider<Index> pixel;      ///< lanes in a pixel
-  Index lane_stride;         ///< in the source, within a pixel
-  std::uint32_t pixel_ends;  ///< bits 0, pixel, 2 * pixel and so on
-  border_mode mode;
-  Index last_byte;  ///< of a row that has a gap after it; otherwise 0
-  divider<Index> row_channels;
-  copy_walk<Index> rows;
-  pattern<Index> constant;
-  Op op;
-
-  /// Whether a row's interior is one run of evenly spaced lanes.
-  [[nodiscard]] HIPBLIT_INLINE bool is_even(const source_axis<Index>& along) const {
-    return along.stride == pixel.value * stride() &&
-           (Op::converts || along.extent * pixel.value >= chunk_bytes);
-  }
-
-  /// `Even` says that the share is of such an interior: the main path, which is kept lean.
-  /// `along` is the source's side of the row's own axis. An `across(k)` replaces that of the
-  /// others.
-  template <bool Even, class Block, class... Source>
-  HIPBLIT_INLINE void write(const Block& block, const row_share<Index>& mine, address dst,
-                            address src, const source_axis<Index>& along,
-                            const Source&... across) const {
-    if (mine.row >= row_count) return;
-    const place row = rows.locate(mine.row, mode, across...);
-    const bool inside = (Even || mine.interior) && row.inside;
-    dst += row.dst;
-    src += row.src;
-    // A sector that is written in part has to be read first, which is far quicker if asked early.
-    if (last_byte > 0 && mine.thread < 2) block.prefetch(dst + mine.thread * last_byte);
-
-    // `offset` is the lane where a chunk starts, and its lanes `from` up to `to` are written.
-    Index offset = mine.begin - misalignment(dst + mine.begin * dest_bytes) / dest_bytes +
-                   mine.thread * chunk_lanes;
-    int from = to_int(greater(mine.begin - offset, 0));
-    const auto write_chunks = [&](auto make_chunk) {
-      HIPBLIT_ROLLED
-      while (offset < mine.end) {
-        const int last = to_int(lesser(mine.end - offset, chunk_lanes));
-        int to = last;
-        const chunk c = make_chunk(to);
-        store_part(block, dst + offset * dest_bytes, c, from * dest_bytes, to * dest_bytes);
-        // A chunk takes another turn only if a border turns round within it.
-        from = to == last ? 0 : to;
-        if (to == last) offset += mine.threads * chunk_lanes;
-      }
-    };
-
-    if (mode == border_mode::constant && !inside) {
-      const chunk first = constant.at(row.plane, offset * dest_bytes);
-      write_chunks([&](int /*to*/) {
-        return constant.same_in_every_chunk ? first : constant.at(row.plane, offset * dest_bytes);
-      });
-    } else if constexpr (Even) {
-      write_chunks([&](int to) {
-        return op(read_run(block, src, along.extent * pixel.value,
-                           offset - along.before * pixel.value, from, to),
-                  channel(row, offset));
-      });
-    } else {
-      write_chunks([&](int& to) {
-        return op(read_stretch(block, src, along, offset, from, to), channel(row, offset));
-      });
-    }
-  }
-
- private:
-  [[nodiscard]] HIPBLIT_INLINE std::int64_t stride() const {
-    return Op::converts ? lane_stride : 1;
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE int channel(const place& row, Index offset) const {
-    if (!Op::converts || row_channels.value == 1) return row.plane;
-    return to_int(row_channels.divide(offset + chunk_lanes * row_channels.value).remainder);
-  }
-
-  template <class Block>
-  HIPBLIT_INLINE source_lanes read_window(const Block& block, address run, Index count,
-                                          Index offset) const {
-    source_lanes in;
-    HIPBLIT_UNROLL
-    for (int i = 0; i < source_lanes::chunks; ++i) {
-      in.part[i] =
-          load_window(block, run, count * source_bytes, offset * source_bytes + i * chunk_bytes);
-    }
-    return in;
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE bool has_windows(Index count) const {
-    return stride() == source_bytes && count * source_bytes >= chunk_bytes;
-  }
-
-  /// From lane `offset` of `count` that are evenly spaced.
-  template <class Block>
-  HIPBLIT_INLINE source_lanes read_run(const Block& block, address run, Index count, Index offset,
-                                       int from, int to) const {
-    if (!Op::converts || has_windows(count)) return read_window(block, run, count, offset);
-    const address first = run + std::int64_t{offset} * lane_stride;
-    if (to - from == chunk_lanes) {
-      return load_lanes<source_lane, chunk_lanes>(block, first, ~0U, lane_stride);
-    }
-    return load_lanes<source_lane, chunk_lanes>(block, first, bit_range(from, to), lane_stride);
-  }
-
-  /// From anywhere in a row. Lowers `to` to where the source's pixels stop being evenly spaced.
-  template <class Block>
-  HIPBLIT_INLINE source_lanes read_stretch(const Block& block, address src,
-                                           const source_axis<Index>& along, Index offset, int from,
-                                           int& to) const {
-    const division<Index> x = pixel.divide(offset + from);
-    const stretch<Index> even = border_stretch(x.quotient - along.before, along.extent, mode);
-    const Index lane = x.remainder - from;  // of the chunk's lane 0, in the pixel
-    const auto take_pixels = [&](unsigned most) {
-      to = to_int(lesser(static_cast<Index>(lesser(even.count, most)) * pixel.value - lane, to));
-    };
-    const unsigned enough = pixel.value >= chunk_lanes ? 2 : chunk_lanes + 1;
-
-    const Index source_row = along.extent * pixel.value;
-    const bool forwards =
-        even.step == 1 && along.stride == pixel.value * stride() && has_windows(source_row);
-    const address first = src + std::int64_t{even.index} * along.stride;
-    if (forwards || has_windows(pixel.value)) {
-      take_pixels(forwards ? enough : 1);
-      return read_window(block, forwards ? src : first, forwards ? source_row : pixel.value,
-                         forwards ? even.index * pixel.value + lane : lane);
-    }
-    take_pixels(enough);
-    const Index first_end = pixel.value - 1 - lane;
-    return load_lanes<source_lane, chunk_lanes>(
-        block, first + lane * stride(), bit_range(from, to), static_cast<Index>(stride()),
-        first_end < chunk_lanes ? pixel_ends << first_end : 0,
-        static_cast<Index>(even.step * along.stride - (pixel.value - 1) * stride()));
-  }
-};
-
-/// Copies, borders, fills or converts one view.
-///
 /// Threads are numbered by groups of rows: all the group's interiors, then its left borders, then
 /// its right ones. So borders have wavefronts to themselves, and still follow their rows so closely
 /// that the cache joins the sectors they share.
 template <class Index, class Op>
 struct bordered_rows_kernel {
-  static constexpr const char* name = "rows";
+  static constexpr const char* name = "bordered_rows";
   using index_type = Index;
 
-  struct part {
-    Index begin, end;
+  struct zone {
+    Index begin, end;        ///< in lanes
     Index first_thread;      ///< in a group
     divider<Index> threads;  ///< for each row
   };
@@ -186,15 +27,19 @@ struct bordered_rows_kernel {
   Index group_rows;
   divider<Index> group_threads;
   Index even_threads;  ///< those of the interiors, if they are even
-  part parts[3];
+  zone zones[3];
   source_axis<Index> along;
   row_writer<Index, Op> writer;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
+    if constexpr (Op::table_bytes > 0) {
+      block.threads([&](int thread) { writer.op.fill_table(block, thread, 0); });
+      block.barrier();
+    }
     block.threads([&](int thread) {
       const division<Index> group = group_threads.divide(grid_thread<Index>(block, thread));
-      const auto share_of = [&](const part& mine, bool interior) {
+      const auto share_of = [&](const zone& mine, bool interior) {
         const division<Index> row = mine.threads.divide(group.remainder - mine.first_thread);
         return row_share<Index>{group.quotient * group_rows + row.quotient,
                                 mine.begin,
@@ -204,17 +49,72 @@ struct bordered_rows_kernel {
                                 mine.threads.value};
       };
       if (group.remainder < even_threads) {
-        return writer.template write<true>(block, share_of(parts[0], true), dst, src, along);
+        return writer.template write<true>(block, share_of(zones[0], true), dst, src, along);
       }
-      const int p = group.remainder < parts[1].first_thread
+      const int z = group.remainder < zones[1].first_thread
                         ? 0
-                        : (group.remainder < parts[2].first_thread ? 1 : 2);
-      writer.template write<false>(block, share_of(parts[p], p == 0), dst, src, along);
+                        : (group.remainder < zones[2].first_thread ? 1 : 2);
+      writer.template write<false>(block, share_of(zones[z], z == 0), dst, src, along);
     });
   }
 };
 
 template <class Op>
-inline constexpr bool is_lean<bordered_rows_kernel<int, Op>> = is_lean_op<Op>;
+inline constexpr int register_budget<bordered_rows_kernel<int, Op>> =
+    fits_32_registers<Op> ? 32 : 0;
+
+/// Whether so little is read that finding the row is much of a thread's work: from a fifth of the
+/// bytes in the border, or half if that is a constant, which is cheap to write.
+HIPBLIT_OUT_OF_LINE inline bool is_largely_border(const copy_desc& copy) {
+  std::int64_t interior = copy.fill_only ? 0 : 1;
+  for (int k = 0; k < copy.rank; ++k)
+    interior *= copy.axis[k].interior_end() - copy.axis[k].interior_begin();
+  return interior < copy.count() - copy.count() / (copy.mode == border_mode::constant ? 2 : 5);
+}
+
+/// Groups of about equal size, so that few rows are left over.
+inline std::int64_t rows_per_group(const copy_desc& copy, const row_shape& row, bool converts) {
+  // Rows this long are whole blocks. Ungrouped, their cheap borders run beside costly conversions.
+  constexpr std::int64_t long_row_bytes = 1 << 16;
+  if (!row.along.padded() || (converts && row.bytes() >= long_row_bytes)) return 1;
+  const std::int64_t rows = copy.count(row.outer);
+  return divide_up(rows, divide_up(rows, row_shape::most_group_rows));
+}
+
+template <class Index, class Executor, class Op>
+HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, const copy_desc& copy,
+                                                const Op& op) {
+  const row_shape row = row_shape::of(copy, Op::converts);
+  bordered_rows_kernel<Index, Op> body{};
+  body.dst = copy.dst;
+  body.src = copy.src;
+  body.along = source_axis<Index>::of(row.along);
+  body.writer.describe(copy, row);
+  body.writer.op = op;
+
+  const std::int64_t left = row.along.interior_begin() * row.pixel_bytes;
+  const std::int64_t right = copy.fill_only ? 0 : row.along.interior_end() * row.pixel_bytes;
+  const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
+  const std::int64_t group_rows = rows_per_group(copy, row, Op::converts);
+  const bool several_chunks = Op::converts || is_largely_border(copy);
+  std::int64_t group_threads = 0;
+  for (int z = 0; z < 3; ++z) {
+    const auto [begin, end] = bounds[z];
+    std::int64_t threads =
+        begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
+    const std::int64_t each =
+        several_chunks ? chunks_per_thread(threads, copy.bytes(), Op::converts, on.tuned()) : 1;
+    if (each > 1) threads = round_up(divide_up(threads, each), sector_bytes / chunk_bytes);
+    body.zones[z] = {static_cast<Index>(begin / body.writer.dest_bytes),
+                     static_cast<Index>(end / body.writer.dest_bytes),
+                     static_cast<Index>(group_threads), divider<Index>(greater(threads, 1))};
+    group_threads += group_rows * threads;
+  }
+  body.even_threads = body.writer.is_even(body.along) ? body.zones[1].first_thread : 0;
+  body.group_rows = static_cast<Index>(group_rows);
+  body.group_threads = divider<Index>(group_threads);
+  const std::int64_t groups = divide_up(copy.count(row.outer), group_rows);
+  return on.launch(body, divide_up(groups * group_threads, block_threads), Op::table_bytes);
+}
 
 }  // namespace hipblit::detail

@@ -1,81 +1,139 @@
 #pragma once
 
+// The kernel of concat_width, and of any other concat or split whose parts have long runs.
+
 #include <cstdint>
-#include <type_traits>
 
 #include "hipblit/detail/kernels/chunks.hpp"
-#include "hipblit/detail/kernels/part_table.hpp"
+#include "hipblit/detail/kernels/concat_table.hpp"
+#include "hipblit/detail/kernels/launcher.hpp"
 
 namespace hipblit::detail {
 
-/// Concat or split, where each piece's part of a row is a run worth copying on its own.
-///
-/// An entry's strides are those of `rows`; then, if the runs are stacked, that of the join axis.
-/// Its last words are its `Op`.
+/// Slots are numbered row by row, and within a row part by part. So the two parts that share a
+/// sector write it at about the same time.
 template <int Words, class Op>
 struct concat_rows_kernel {
-  static constexpr const char* name = "join_rows";
+  static constexpr const char* name = "concat_rows";
   using index_type = int;
-  using table_type = part_table<Words>;
-  static constexpr int op_words = Op::converts ? sizeof(Op) / 4 : 0;
-  static constexpr int own_words = op_words + 1;
 
-  address whole;
-  bool splitting;
-  int slot_count;
+  enum : int { first_slot, op_field, kernel_words = op_field + op_words<Op> };
+
+  int thread_count;
+  int rows, row_step;  ///< a thread that needs an `Op`'s tables takes the same slot of several rows
   divider<int> row_slots;
-
-  // Where the whole has gaps along the join axis, a piece is a stack of equal runs, and starts
-  // count runs. Otherwise it is one run, starts count bytes, and `run_bytes` is 0.
-  int run_bytes;
-  int run_stride;
+  int run_bytes;  ///< if a part has several runs in a row; 0 if each has one, of its own length
   divider<int> run_slots;
-
-  axis_walk<int> rows;
-  table_type pieces;
+  concat_table<Words, kernel_words> table;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
+    const int first = to_int(block.index) * block_threads;
+    if constexpr (Op::table_bytes > 0) {
+      block.threads([&](int thread) { fill_op_tables(block, thread, first); });
+      block.barrier();
+    }
     block.threads([&](int thread) {
-      const int index = grid_thread<int>(block, thread);
-      if (index >= slot_count) return;
-      const division<int> in_row = row_slots.divide(index);
-      const int entry = pieces.find(table_type::first_slot, in_row.remainder);
-
-      row_starts at = pieces.locate(whole, rows, in_row.quotient, entry);
-      int slot = in_row.remainder - pieces.get(entry, table_type::first_slot);
-      int bytes = run_bytes;
-      if (run_bytes == 0) {
-        at.whole += pieces.get(entry, table_type::start);
-        bytes = pieces.length(entry);
+      if (first + thread >= thread_count) return;
+      const division<int> row = row_slots.divide(first + thread);
+      const int entry = table.find(first_slot, row.remainder);
+      const int slot = row.remainder - table.parts.get(entry, first_slot);
+      if constexpr (Op::table_bytes == 0) {
+        copy(block, entry, row.quotient, slot);
       } else {
-        const division<int> in_run = run_slots.divide(slot);
-        at.whole +=
-            std::int64_t{pieces.get(entry, table_type::start) + in_run.quotient} * run_stride;
-        at.piece +=
-            std::int64_t{in_run.quotient} * pieces.get(entry, table_type::strides + rows.rank);
-        slot = in_run.remainder;
+        HIPBLIT_ROLLED
+        for (int i = row.quotient; i < rows; i += row_step) copy(block, entry, i, slot);
       }
-      copy_slot(block, splitting ? at.piece : at.whole, splitting ? at.whole : at.piece, bytes,
-                slot, op_of(entry));
     });
   }
 
  private:
-  [[nodiscard]] HIPBLIT_INLINE Op op_of([[maybe_unused]] int entry) const {
-    if constexpr (Op::converts) {
-      int words[static_cast<unsigned>(op_words)];
-      HIPBLIT_UNROLL
-      for (int i = 0; i < op_words; ++i)
-        words[i] = pieces.get(entry + 1, table_type::first_slot - op_words + i);
-      return bit_cast<Op>(words);
+  template <class Block>
+  HIPBLIT_INLINE void copy(const Block& block, int entry, int row, int slot) const {
+    part_place at = table.locate(entry, row);
+    int bytes = run_bytes;
+    if (run_bytes == 0) {
+      bytes = table.length(entry) * to_int(table.start_bytes);
     } else {
-      return {};
+      const division<int> run = run_slots.divide(slot);
+      at = table.advanced(at, entry, table.row_axes, table.rank, run.quotient);
+      slot = run.remainder;
+    }
+    copy_slot(block, table.splitting ? at.own : at.whole, table.splitting ? at.whole : at.own,
+              bytes, slot, Op{}, entry);
+  }
+
+  /// For the entries that the block's slots meet, which may go on into the next row.
+  template <class Block>
+  HIPBLIT_INLINE void fill_op_tables(const Block& block, int thread, int first) const {
+    const int in_row = row_slots.divide(first).remainder;
+    int entry = table.find(first_slot, in_row);
+    int covered = table.parts.get(entry, first_slot) - in_row;
+    HIPBLIT_ROLLED
+    for (int left = table.parts.count; left > 0 && covered < block_threads; --left) {
+      table.parts.template get_value<Op>(entry, op_field).fill_table(block, thread, entry);
+      covered += lesser(table.parts.get(entry + 1, first_slot) - table.parts.get(entry, first_slot),
+                        INT32_MAX - block_threads);
+      if (++entry == table.parts.count) entry = 0;
     }
   }
 };
 
 template <int Words, class Op>
-inline constexpr bool is_lean<concat_rows_kernel<Words, Op>> = is_lean_op<Op>;
+inline constexpr int register_budget<concat_rows_kernel<Words, Op>> =
+    fits_32_registers<Op> ? 32 : 0;
+
+/// The largest power of two that divides the length of every part's runs.
+inline int run_unit(const copy_list& list) {
+  std::int64_t bits = 0;
+  for (std::int64_t i = 0; i < list.size; ++i) bits |= list[i].pixel_bytes();
+  return common_alignment(bits, 1 << 30);
+}
+
+/// Enough to share the cost of a block's tables, while the blocks still fill the device.
+inline std::int64_t rows_per_thread(const copy_list& list, std::int64_t row_slots,
+                                    const tuning& tuned) {
+  const std::int64_t tables = lesser(list.size * block_threads / row_slots + 1, list.size);
+  return clamped(row_slots * list.rows() / block_threads / tuned.resident_blocks / 2, 1,
+                 3 + tables);
+}
+
+template <int Words, class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status launch_concat_rows(const launcher<Executor>& on, const copy_list& list,
+                                              const Transform& transform) {
+  using op = typename Transform::op_type;
+  using kernel_type = concat_rows_kernel<Words, op>;
+  const auto slots_of = [&](std::int64_t i) {
+    return slots_for(list[i].pixel_bytes(), list.dst(i), list[i].dst_stride_bits(1));
+  };
+  const int join = list.join_axis();
+  const std::int64_t rows = list.rows();
+
+  kernel_type body{};
+  body.table.describe(list, run_unit(list));
+  std::int64_t run_slots = 1;
+  for (std::int64_t i = 0; i < list.size && join > 0; ++i)
+    run_slots = greater(run_slots, slots_of(i));
+  body.run_bytes = join > 0 ? to_int(list[0].pixel_bytes()) : 0;
+  body.run_slots = divider<int>(run_slots);
+
+  std::int64_t row_slots = 0;
+  for (std::int64_t i = 0; i < list.size; ++i) {
+    const int entry = body.table.append(
+        list, i,
+        join > 0 ? list[i].axis[join].extent : list[i].pixel_bytes() / body.table.start_bytes);
+    row_slots += join > 0 ? list[i].count(1) / rows * run_slots : slots_of(i);
+    body.table.parts.set(entry + 1, kernel_type::first_slot, row_slots);
+    if constexpr (op::converts)
+      body.table.parts.set_value(entry, kernel_type::op_field, transform.op_for(list[i]));
+  }
+  body.table.prepare_to_find(kernel_type::first_slot);
+  body.row_slots = divider<int>(row_slots);
+  body.rows = to_int(rows);
+  body.row_step = to_int(
+      op::table_bytes > 0 ? divide_up(rows, rows_per_thread(list, row_slots, on.tuned())) : rows);
+  body.thread_count = to_int(row_slots * body.row_step);
+  return on.launch(body, divide_up(body.thread_count, block_threads), list.size * op::table_bytes);
+}
 
 }  // namespace hipblit::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+// What can be known of a call only once it has its pointers.
+
+#include <cstdint>
+
+#include "hipblit/detail/describe/call_desc.hpp"
+#include "hipblit/detail/describe/checks.hpp"
+#include "hipblit/detail/describe/disjoint.hpp"
+#include "hipblit/list.hpp"
+
+namespace hipblit::detail {
+
+/// Whether the source of a copy, not yet simplified, is exactly where it would be copied to.
+inline bool is_in_place(const copy_desc& copy) {
+  address dst = copy.dst;
+  address src = copy.src;
+  for (int k = 0; k < copy.rank; ++k) {
+    const copy_axis& axis = copy.axis[k];
+    const std::int64_t first = axis.interior_begin();
+    if (first == axis.interior_end()) return false;
+    if (axis.extent > 1 && axis.src_extent > 1 && axis.dst_stride != axis.src_stride) return false;
+    dst += first * axis.dst_stride;
+    src += (first - axis.before) * axis.src_stride;
+  }
+  return !copy.fill_only && copy.dst_element == copy.src_element && dst == src;
+}
+
+/// Whether part `i` has any byte of the whole's span in its own. Only such a part can be in place.
+inline bool is_near_whole(const call_desc& call, std::int64_t i, address whole, address at) {
+  return spans_meet(whole, call.whole.form, at, call.parts[i].view.form);
+}
+
+/// For part `i`, which overlaps the whole. That is allowed only in place, and then nothing that is
+/// written may be read by another thread.
+HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
+                                                 address whole, address at, bool converts) {
+  const copy_desc copy = call.copy_of(i, whole, at);
+  const bool single = call.kind == arrangement::single;
+  bool allowed = is_in_place(copy) && !(converts && copy.padded());
+  // What a negative margin crops could lie in another part's window.
+  for (int k = 0; k < copy.rank && !single; ++k) {
+    const copy_axis& axis = copy.axis[k];
+    allowed = allowed && axis.interior_end() - axis.interior_begin() == axis.src_extent;
+  }
+  if (!allowed)
+    return single ? overlap_failure(the_destination, the_source)
+                  : overlap_failure(call.part_name(i), call.whole_name());
+  return copy.for_each_slab([&](const copy_desc& slab) {
+    return overlaps(slab.dst, slab.dst_geometry(), at, call.parts[i].view.form)
+               ? overlap_failure({"the border"}, call.part_name(i))
+               : status();
+  });
+}
+
+template <class Executor>
+HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_desc& call,
+                                          address whole, const address_list& at, bool converts) {
+  HIPBLIT_TRY(call.validate());
+  HIPBLIT_TRY(check_pointer_count(at.size(), call.parts.size()));
+  HIPBLIT_TRY(check_pointer(executor, call.whole_name(), whole, call.whole.form));
+  for (std::int64_t i = 0; i < at.size() && call.whole.form.size > 0; ++i) {
+    const geometry& form = call.parts[i].view.form;
+    HIPBLIT_TRY(check_pointer(executor, call.part_name(i), at[i], form));
+    if (overlaps(whole, call.whole.form, at[i], form))
+      HIPBLIT_TRY(check_in_place(call, i, whole, at[i], converts));
+    if (converts) HIPBLIT_TRY(check_aligned(call.part_name(i), at[i], form));
+  }
+  if (converts) HIPBLIT_TRY(check_aligned(call.whole_name(), whole, call.whole.form));
+  if (!call.splitting()) return {};
+
+  disjoint_check outputs;
+  HIPBLIT_TRY(outputs.reserve(at.size()));
+  for (std::int64_t i = 0; i < at.size(); ++i) outputs.add(i, at[i], call.parts[i].view.form);
+  return outputs.run();
+}
+
+}  // namespace hipblit::detail

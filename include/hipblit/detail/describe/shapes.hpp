@@ -1,0 +1,185 @@
+#pragma once
+
+// Checks each operation's shapes, and describes the call.
+
+#include <cstdint>
+
+#include "hipblit/border.hpp"
+#include "hipblit/detail/describe/call_desc.hpp"
+#include "hipblit/detail/describe/checks.hpp"
+#include "hipblit/layout.hpp"
+#include "hipblit/list.hpp"
+
+namespace hipblit::detail {
+
+/// What the calls of one source share.
+HIPBLIT_OUT_OF_LINE inline status describe_single(call_desc& call, const raw_view& dst,
+                                                  const raw_view& src) {
+  HIPBLIT_TRY(check_writable(the_destination, dst.form));
+  HIPBLIT_TRY(src.form.validate(the_source));
+  HIPBLIT_TRY(call.parts.reset(1));
+  call.whole = dst;
+  call.parts[0].place(src, {}, 0, 1);
+  call.channel_axis = dst.form.rank() - 1;
+  return check_same_rank(the_source, src.form.rank(), the_destination, dst.form.rank());
+}
+
+inline status describe_copy(call_desc& call, const raw_view& dst, const raw_view& src) {
+  HIPBLIT_TRY(describe_single(call, dst, src));
+  return check_same_shape(the_source, src.form.shape, the_destination, dst.form.shape);
+}
+
+/// `type` is that of the elements which the constant stands beside.
+inline status describe_border(call_desc& call, const element_type& type, const border& rule) {
+  call.mode = rule.mode();
+  HIPBLIT_TRY(check_mode(call.mode));
+  return call.constant.resolve(values_of(rule), type, call.channels());
+}
+
+inline status describe_fill(call_desc& call, const raw_view& dst, const element_type& type,
+                            const border& value) {
+  HIPBLIT_TRY(describe_single(call, dst, dst));
+  call.parts[0].view.form.size = 0;
+  if (value.mode() == border::constant) return describe_border(call, type, value);
+  return failure(errc::invalid_argument, "the value must be a constant, not a border mode");
+}
+
+HIPBLIT_OUT_OF_LINE inline status describe_margins(call_desc& call, const dims& before,
+                                                   const dims& after) {
+  const geometry& dst = call.whole.form;
+  const geometry& src = call.parts[0].view.form;
+  if (before.rank() != src.rank() || after.rank() != src.rank()) {
+    return failure(errc::shape_mismatch,
+                   "`before` has {} entries and `after` has {}, but the source has rank {}",
+                   before.rank(), after.rank(), src.rank());
+  }
+  for (int axis = 0; axis < src.rank(); ++axis) {
+    HIPBLIT_TRY(check_margin(before[axis], axis));
+    HIPBLIT_TRY(check_margin(after[axis], axis));
+    const std::int64_t padded = before[axis] + src.shape[axis] + after[axis];
+    if (padded == dst.shape[axis]) continue;
+    return failure(errc::shape_mismatch,
+                   "the destination has extent {} on axis {}, but the source's {} with margins "
+                   "{} and {} makes {}",
+                   dst.shape[axis], axis, src.shape[axis], before[axis], after[axis], padded);
+  }
+  call.parts[0].before = before;
+  return {};
+}
+
+inline status describe_pad(call_desc& call, const raw_view& dst, const raw_view& src,
+                           const dims& before, const dims& after, const element_type& type,
+                           const border& rule) {
+  HIPBLIT_TRY(describe_single(call, dst, src));
+  HIPBLIT_TRY(describe_margins(call, before, after));
+  HIPBLIT_TRY(describe_border(call, type, rule));
+  return check_has_source(the_source, src.form, dst.form, call.mode);
+}
+
+inline status describe_make_border(call_desc& call, const raw_view& dst, const raw_view& src,
+                                   layout order, const margins& around, const element_type& type,
+                                   const border& rule) {
+  HIPBLIT_TRY(describe_single(call, dst, src));
+  HIPBLIT_TRY(image_axes::validate(the_source, src.form.rank()));
+  const image_axes axes = image_axes::of(order, src.form.rank());
+  call.channel_axis = axes.channel;
+  dims before;
+  dims after;
+  for (int axis = 0; axis < src.form.rank(); ++axis) {
+    before.push_back(axis == axes.height ? around.top : (axis == axes.width ? around.left : 0));
+    after.push_back(axis == axes.height ? around.bottom : (axis == axes.width ? around.right : 0));
+  }
+  HIPBLIT_TRY(describe_margins(call, before, after));
+  HIPBLIT_TRY(describe_border(call, type, rule));
+  return check_has_source(the_source, src.form, dst.form, call.mode);
+}
+
+/// A concat or a split. If `stacking`, the views lack `axis`.
+HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement kind,
+                                                  const raw_view& whole, const raw_view_list& views,
+                                                  int axis, bool stacking = false) {
+  call.kind = kind;
+  const geometry& all = whole.form;
+  HIPBLIT_TRY(call.splitting() ? all.validate(call.whole_name())
+                               : check_writable(call.whole_name(), all));
+  HIPBLIT_TRY(check_axis(axis, all.rank()));
+  HIPBLIT_TRY(call.parts.reset(views.size()));
+  call.whole = whole;
+  call.join_axis = axis;
+
+  const dims slice = stacking ? all.without_axis(axis).shape : dims();
+  std::int64_t total = 0;
+  for (std::int64_t i = 0; i < views.size(); ++i) {
+    const auto& [data, form] = views[i];
+    const label name = call.part_name(i);
+    HIPBLIT_TRY(call.splitting() ? check_writable(name, form) : form.validate(name));
+    HIPBLIT_TRY(check_same_elements(name, form, call.whole_name(), all));
+    HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
+                         : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
+    call.parts[i].place({data, stacking ? form.with_axis(axis) : form}, {}, total,
+                        stacking ? 1 : form.shape[axis]);
+    total += call.parts[i].extent;
+    if (total > max_size) {
+      return failure(errc::too_large, "the extents on axis {} add up past the limit of 2^60", axis);
+    }
+  }
+  if (total != all.shape[axis]) {
+    return failure(errc::shape_mismatch, "the {}s add up to extent {} on axis {}, but {} has {}",
+                   call.part_name(0).name, total, axis, call.whole_name(), all.shape[axis]);
+  }
+  call.list_parts();
+  return {};
+}
+
+/// Source `i` of a pad_and_stack. `offset` is null, or has an entry for each of its axes.
+inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_view& source,
+                                   const dims* offset) {
+  const geometry& form = source.form;
+  const label name = call.part_name(i);
+  HIPBLIT_TRY(form.validate(name));
+  HIPBLIT_TRY(check_same_elements(name, form, the_destination, call.whole.form));
+  HIPBLIT_TRY(check_same_rank(name, form.rank(), {"an item of the destination"},
+                              call.whole.form.rank() - 1));
+  HIPBLIT_TRY(check_has_source(name, form, call.whole.form, call.mode));
+  dims before{0};
+  if (offset != nullptr)
+    HIPBLIT_TRY(check_same_rank({"offset", i}, offset->rank(), name, form.rank()));
+  for (int axis = 0; offset != nullptr && axis < form.rank(); ++axis) {
+    HIPBLIT_TRY(check_margin((*offset)[axis], axis));
+    before.push_back((*offset)[axis]);
+  }
+  call.parts[i].place({source.data, form.with_axis(0)}, before, i, 1);
+  return {};
+}
+
+/// A pad_and_stack. `offsets` has an entry for each source, or is null.
+HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_view& dst,
+                                                  const raw_view_list& sources,
+                                                  const list<dims>* offsets,
+                                                  const element_type& type, const border& rule) {
+  const geometry& all = dst.form;
+  HIPBLIT_TRY(check_writable(the_destination, all));
+  if (all.rank() == 0 || all.shape[0] != sources.size()) {
+    return failure(errc::shape_mismatch,
+                   "there are {} sources, but the destination has rank {} and extent {} on axis 0",
+                   sources.size(), all.rank(), all.shape[0]);
+  }
+  if (offsets != nullptr && offsets->size() != sources.size()) {
+    return failure(errc::shape_mismatch, "there are {} sources but {} offsets", sources.size(),
+                   offsets->size());
+  }
+  call.kind = arrangement::ragged;
+  call.whole = dst;
+  call.join_axis = 0;
+  call.channel_axis = all.rank() > 1 ? all.rank() - 1 : -1;
+  HIPBLIT_TRY(describe_border(call, type, rule));
+  HIPBLIT_TRY(call.parts.reset(sources.size()));
+  for (std::int64_t i = 0; i < sources.size(); ++i) {
+    HIPBLIT_TRY(
+        describe_ragged_part(call, i, sources[i], offsets != nullptr ? &(*offsets)[i] : nullptr));
+  }
+  call.list_parts();
+  return {};
+}
+
+}  // namespace hipblit::detail

@@ -1,0 +1,260 @@
+#pragma once
+
+// Tiles of one copy, or of a list of equal ones: any permute, flip, step, broadcast or border, with
+// or without a conversion.
+
+#include <cstdint>
+
+#include "hipblit/detail/kernels/launcher.hpp"
+#include "hipblit/detail/kernels/tiles/box_arguments.hpp"
+
+namespace hipblit::detail {
+
+template <class Op>
+struct box_tiles_kernel : box_arguments {
+  static constexpr const char* name = "box_tiles";
+  using index_type = int;
+  using thread_type = tile_thread<verbatim, Op>;
+
+  Op op;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    const first_tile tile = first_tile_of(to_int(block.index));
+    if (tile.series_count == 0) return;
+    // Along a broadcast, all the series' tiles have the same picked chunks.
+    const bool same = src_step == 0 && repeats.count == 1;
+    const int tiles = same ? 1 : tile.series_count;
+
+    auto threads = block.template registers<thread_type>();
+    auto origins = block.template registers<int>();
+    block.threads([&](int thread) {
+      origins[thread] = find_loads(block, thread, tile, threads[thread]);
+      threads[thread].load(block, prefetch && tiles > 1);
+      if constexpr (Op::table_bytes > 0)
+        op.fill_table(block, thread, shared_bytes / Op::table_bytes);
+      if (!Op::converts && has_constant && thread < pattern_words) {
+        block.put(to_int(swizzled(static_cast<std::uint32_t>(4 * thread))),
+                  constant.word[period.value == 1 ? 0 : thread]);
+      }
+    });
+    if (border_count > 0) block.barrier();
+    block.threads(
+        [&](int thread) { find_stores(block, thread, tile, origins[thread], threads[thread]); });
+    move_tiles(block, threads, tiles, prefetch, op,
+               same ? tile_repeats{tile.series_count, dst_step} : repeats);
+  }
+
+ private:
+  static constexpr int group_lanes = thread_type::group_lanes;
+  static constexpr int dest_bytes = thread_type::dest_bytes;
+
+  struct first_tile {
+    int number, series_count;
+    address dst, src;             ///< the source's is without the axes that have borders
+    address lowest;               ///< of the part's source
+    int not_owned[partial_axes];  ///< leading indices
+  };
+
+  [[nodiscard]] HIPBLIT_INLINE first_tile first_tile_of(int block) const {
+    const division<int> part = part_blocks.divide(block);
+    const division<int> inner = inner_tiles.divide(part.remainder);
+    const division<int> outer = series_blocks.divide(inner.quotient);
+    const tile_series::share mine = series.share_of(outer.remainder);
+    const address lowest = parts.get_address(part.quotient, src_field);
+    first_tile tile{
+        (outer.quotient * series_tiles + mine.first) * inner_tiles.value + inner.remainder,
+        mine.count,
+        parts.get_address(part.quotient, dst_field),
+        lowest + src_start,
+        lowest,
+        {}};
+
+    int rest = tile.number;
+    const auto next_digit = [&](const box_grid_axis& axis) {
+      const division<int> split = axis.tiles.divide(rest);
+      rest = split.quotient;
+      return split.remainder;
+    };
+    const auto move_by = [&](const box_grid_axis& axis, int indices) {
+      tile.dst += std::int64_t{indices} * axis.dst_stride;
+      tile.src += std::int64_t{indices} * axis.src_stride;
+    };
+    HIPBLIT_UNROLL
+    for (int g = 0; g < partial_axes; ++g) {
+      const int number = next_digit(grid[g]);
+      move_by(grid[g], grid[g].begin_of(number));
+      tile.not_owned[g] = number * grid[g].tile - grid[g].begin_of(number);
+    }
+    HIPBLIT_ROLLED
+    for (int g = partial_axes; g < grid_rank; ++g) move_by(grid[g], next_digit(grid[g]));
+    return tile;
+  }
+
+  /// A tile's first index on an axis of the grid.
+  [[nodiscard]] HIPBLIT_INLINE int begin_on(int g, const first_tile& tile) const {
+    if (g >= grid_rank) return 0;
+    return grid[g].begin_of(
+        grid[g].tiles.divide(tiles_inside[g].divide(tile.number).quotient).remainder);
+  }
+
+  /// Also fills the borders' tables. Returns the image's place for the tile's lowest byte.
+  template <class Block>
+  HIPBLIT_INLINE int find_loads(const Block& block, int thread, const first_tile& tile,
+                                thread_type& mine) const {
+    box_segments::segment found[thread_type::load_slots];
+    spans.find(thread, 0, 0, found);
+
+    address src = tile.src;
+    HIPBLIT_ROLLED
+    for (int b = 0; b < border_count; ++b) {
+      const box_border& border = borders[b];
+      const int begin = begin_on(border.axis, tile);
+      const int src_begin = border.source_begin(begin, mode);
+      src += std::int64_t{src_begin} * border.src_stride;
+      HIPBLIT_ROLLED
+      for (int i = thread; i < border.count; i += block_threads) {
+        block.put(border.entry_place(i),
+                  static_cast<std::uint16_t>(border.place_of(begin + i, src_begin, mode)));
+      }
+      if (src_begin + border.src_count <= border.src_extent) continue;
+      HIPBLIT_UNROLL
+      for (box_segments::segment& span : found) {
+        if (src_begin + border.in_spans.of(span.number) < border.src_extent) continue;
+        span.at -= std::int64_t{border.src_extent} * border.src_stride;
+        span.image += border.wrap_shift;
+      }
+    }
+
+    const std::int64_t travel = std::int64_t{tile.series_count - 1} * src_step;
+    const address low = tile.lowest - lesser(travel, 0);
+    const address high = tile.lowest + src_bytes - greater(travel, 0);
+    const int origin = image_start + misalignment(src);
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::load_slots; ++i) {
+      const box_segments::segment& span = found[i];
+      const int byte = span.chunk * chunk_bytes - misalignment(src + span.at);
+      mine.loads[i] = {src + span.at + byte, src_step,
+                       swizzled(static_cast<std::uint32_t>(origin + span.image + byte))};
+      if (span.number < spans.count && byte < span_bytes) mine.loads[i].cover_within(low, high);
+    }
+    return origin;
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void find_stores(const Block& block, int thread, const first_tile& tile,
+                                  int origin, thread_type& mine) const {
+    box_segments::segment found[thread_type::store_slots];
+    runs.find(thread, tile.dst, origin + first_place, found);
+    HIPBLIT_ROLLED
+    for (int b = run_borders; b < border_count; ++b) {
+      HIPBLIT_UNROLL
+      for (box_segments::segment& run : found) run.image += look_up(block, borders[b], run.number);
+    }
+
+    // In bytes from a run's start, what the tile would own if sectors did not matter.
+    const int own_begin = tile.not_owned[0] * run_stride;
+    const int own_end = own_begin + owned_bytes;
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::store_slots; ++i) {
+      const box_segments::segment& run = found[i];
+      const int skew = to_int(run.at & (sector_bytes - 1));
+      const int begin = own_begin - ((skew + own_begin) & sector_mask);
+      const int end = lesser(own_end - ((skew + own_end) & sector_mask), run_bytes);
+      const int byte = begin - misalignment(skew + begin) + run.chunk * chunk_bytes;
+      const bool owned =
+          run.number < runs.count &&
+          (run_stride != 0 || partial_digits[0].of(run.number) >= tile.not_owned[0]) &&
+          partial_digits[1].of(run.number) >= tile.not_owned[1];
+      tile_slot& slot = mine.stores[i];
+      slot = {run.at + byte, dst_step};
+      if (owned) slot.cover(greater(begin, 0) - byte, end - byte);
+      if (slot.is_idle()) continue;
+
+      int constant_place = 0;
+      if constexpr (Op::table_bytes > 0) {
+        slot.packed |= tile_slot::channel_bits(shared_bytes / Op::table_bytes);
+      } else if (Op::converts || has_constant) {
+        const int plane =
+            channel_axis < 0 ? 0 : begin_on(channel_axis, tile) + channel_digit.of(run.number);
+        if constexpr (Op::converts)
+          slot.packed |= tile_slot::channel_bits(plane + phase_of(tile, byte) / dest_bytes);
+        if constexpr (!Op::converts)
+          constant_place = 4 * plane * constant.plane_words + phase_of(tile, byte);
+      }
+      mine.set_picks(i, swizzled, [&](int lane, auto& places) {
+        find_places(block, run, byte / dest_bytes + lane, places);
+        if (!Op::converts && has_constant)
+          place_constants(constant_place + lane * dest_bytes, places);
+      });
+    }
+  }
+
+  /// The image's places for a run's lanes from `first`. A lane outside the run gets some other's.
+  template <class Block>
+  HIPBLIT_INLINE void find_places(const Block& block, const box_segments::segment& run, int first,
+                                  int (&places)[group_lanes]) const {
+    int numbers[group_lanes];
+    HIPBLIT_UNROLL
+    for (int l = 0; l < group_lanes; ++l) {
+      numbers[l] = to_int(
+          lesser(static_cast<unsigned>(first + l), static_cast<unsigned>(run_lanes.count - 1)));
+    }
+    run_lanes.find(numbers, run.image, places);
+    HIPBLIT_ROLLED
+    for (int b = 0; b < run_borders; ++b) {
+      HIPBLIT_UNROLL
+      for (int l = 0; l < group_lanes; ++l) places[l] += look_up(block, borders[b], numbers[l]);
+    }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE static int look_up(const Block& block, const box_border& border, int number) {
+    return block.template get<std::uint16_t>(border.entry_place(border.in_dst.of(number)));
+  }
+
+  /// How far into the period `byte` of a run lies.
+  [[nodiscard]] HIPBLIT_INLINE int phase_of(const first_tile& tile, int byte) const {
+    if (period.value <= dest_bytes) return 0;
+    const int of_run =
+        period.divide(begin_on(0, tile)).remainder * period.divide(run_stride).remainder;
+    return period.divide(of_run + sector_bytes * period.value + byte).remainder;
+  }
+
+  /// Points the lanes that are in a border at the constant, whose place for lane 0 is `first`.
+  HIPBLIT_INLINE static void place_constants(int first, int (&places)[group_lanes]) {
+    HIPBLIT_UNROLL
+    for (int l = 0; l < group_lanes; ++l) {
+      if (places[l] >= max_image_bytes) places[l] = first + l * dest_bytes;
+    }
+  }
+};
+
+template <class Op>
+inline constexpr int register_budget<box_tiles_kernel<Op>> =
+    box_tiles_kernel<Op>::thread_type::registers;
+
+/// `copy` is the first of `parts`. Bytes that are not converted move in the widest lanes that fit.
+template <class Executor, class Op>
+HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const copy_desc& copy,
+                                            const equal_parts& parts, const Op& op) {
+  const auto launch = [&](const auto& lane_op) {
+    box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
+    body.describe(copy, parts,
+                  tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
+                                                                        on.tuned()));
+    body.op = lane_op;
+    return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
+                     Op::table_bytes + body.shared_bytes);
+  };
+  if constexpr (Op::converts) {
+    return launch(op);
+  } else {
+    const std::int64_t period = pattern_shape::of(copy).period;
+    return with_widest_lane(
+        copy.alignment_bits() | parts.dst_bits | parts.src_bits | (period > 1 ? period : 0),
+        launch);
+  }
+}
+
+}  // namespace hipblit::detail

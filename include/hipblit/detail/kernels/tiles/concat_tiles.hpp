@@ -1,0 +1,206 @@
+#pragma once
+
+// Tiles of a concat or a split whose parts are narrow, and lie side by side.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hipblit/detail/kernels/concat_table.hpp"
+#include "hipblit/detail/kernels/tiles/panel.hpp"
+#include "hipblit/detail/kernels/tiles/tile_series.hpp"
+
+namespace hipblit::detail {
+
+/// The entries of the table are cut into groups, each as wide as a tile. Shared memory holds the
+/// image and the `Op`'s tables. Until the picks are known, the image's room holds the panels, and
+/// for each lane of a row its source's origin and step in the image.
+template <class Lane, class Op>
+struct concat_tiles_kernel {
+  static constexpr const char* name = "concat_tiles";
+  using index_type = int;
+
+  /// An entry's first slot and first chunk of the image, within its group, are halves of one word.
+  enum : int { places_field, op_field, kernel_words = op_field + op_words<Op> };
+  static constexpr int table_words = 880;
+  static constexpr int max_entries = table_words / (kernel_words + 4);
+  static constexpr int max_group = Op::table_bytes > 0 ? 64 : 128;
+  using table_type = concat_table<table_words, kernel_words, true>;
+  using thread_type = tile_thread<Op, verbatim_lanes<Lane>, true>;
+
+  int tile_rows;
+  int series_rows;  ///< from one tile of a series to the next; 0 if each has only one
+  int own_slack, whole_slack;
+  int first_channel;  ///< the `Op`'s, for a group's first entry
+  swizzle swizzled;
+  divider<int> groups, row_blocks;
+  tile_series series;
+  std::uint8_t group_start[max_entries + 1];
+  table_type table;
+
+  /// Neighbouring threads read columns 16 apart, which the padding spreads over the banks.
+  HIPBLIT_INLINE static constexpr int column_place(int entries, int column) {
+    return panel_place(entries + 1) + 4 * (column + (column >> 4));
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    const division<int> group = groups.divide(to_int(block.index));
+    const division<int> down = row_blocks.divide(group.quotient);
+    const tile_series::share mine = series.share_of(down.remainder);
+    if (mine.count == 0) return;
+    const int first = group_start[group.remainder];
+    const int count = group_start[group.remainder + 1] - first;
+
+    block.threads([&](int thread) {
+      if (thread <= count)
+        block.put(panel_place(thread), panel_of(first, count, thread, down.quotient, mine));
+    });
+    block.barrier();
+
+    auto threads = block.template registers<thread_type>();
+    block.threads([&](int thread) {
+      find_loads(block, thread, count, threads[thread]);
+      threads[thread].load(block, mine.count > 1);
+      fill_columns(block, thread, count);
+      if constexpr (Op::table_bytes > 0) {
+        HIPBLIT_ROLLED
+        for (int i = 0; i < count; ++i)
+          table.parts.template get_value<Op>(first + i, op_field)
+              .fill_table(block, thread, first_channel + i);
+      }
+    });
+    block.barrier();
+    block.threads([&](int thread) { find_stores(block, thread, count, threads[thread]); });
+    move_tiles(block, threads, mine.count, true, verbatim_lanes<Lane>{});
+  }
+
+ private:
+  static constexpr int lane_bytes = sizeof(Lane);
+
+  HIPBLIT_INLINE static constexpr int panel_place(int i) { return i * to_int(sizeof(panel)); }
+
+  /// Panel `i` of a group of `count` entries from `first`. The last is the whole's.
+  [[nodiscard]] HIPBLIT_INLINE panel panel_of(int first, int count, int i, int outer,
+                                              const tile_series::share& mine) const {
+    const bool is_whole = i == count;
+    const int entry = first + (is_whole ? 0 : i);
+    const auto start_of = [&](int e) { return table.parts.get(e, table_type::start); };
+    const auto stride_of = [&](int k) -> std::int64_t {
+      return is_whole ? table.axes[k].stride : table.parts.get(entry, table_type::own_strides + k);
+    };
+    const int all_rows = table.axes[0].extent.value;
+    const int rows = lesser(tile_rows, all_rows - mine.first * tile_rows);
+    const part_place at = table.locate(entry, outer * all_rows + mine.first * tile_rows);
+
+    panel made{};
+    made.pitch = to_int(stride_of(0));
+    made.column = start_of(entry) - start_of(first);
+    made.width = start_of(is_whole ? first + count : entry + 1) - start_of(entry);
+    const panel_layout layout =
+        panel_layout::of(tile_rows, made.width, made.pitch, is_whole == table.splitting,
+                         is_whole ? +whole_slack : +own_slack);
+    const int places = is_whole ? 0 : table.parts.get(entry, places_field);
+    const int reach = layout.one_run ? (rows - 1) * made.pitch : 0;
+    made.start = (is_whole ? +at.whole : +at.own) + lesser(reach, 0);
+    made.step = layout.step;
+    made.runs = layout.one_run ? 1 : rows;
+    made.run_bytes = magnitude(reach) + made.width;
+    made.run_chunks = layout.run_chunks;
+    made.first_slot = places & 0xffff;
+    made.image = (places >> 16) * chunk_bytes + misalignment(made.start);
+    made.origin = made.image - lesser(reach, 0);
+    made.chunks_reciprocal = small_reciprocal(made.run_chunks);
+    made.lanes_reciprocal = small_reciprocal(made.width / lane_bytes);
+
+    const std::int64_t travel = std::int64_t{mine.count - 1} * tile_step(made);
+    const address corner = is_whole ? table.whole + start_of(entry)
+                                    : table.parts.get_address(entry, table_type::own_address);
+    made.low = corner - lesser(travel, 0);
+    made.high = corner + made.width - greater(travel, 0);
+    HIPBLIT_ROLLED
+    for (int k = 0; k < table.rank; ++k) {
+      const std::int64_t span = (table.axes[k].extent.value - 1) * stride_of(k);
+      made.low += lesser(span, 0);
+      made.high += greater(span, 0);
+    }
+    return made;
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE int tile_step(const panel& moved) const {
+    return series_rows * moved.pitch;
+  }
+
+  /// The whole's panel, or the last of the parts' whose `field` is at most `value`.
+  template <class Block>
+  HIPBLIT_INLINE static int find_panel(const Block& block, bool in_whole, int count, int field,
+                                       int value) {
+    return in_whole ? count : last_at_most(count, value, [&](int i) {
+      return block.template get<int>(panel_place(i) + field);
+    });
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void find_loads(const Block& block, int thread, int count,
+                                 thread_type& mine) const {
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::load_slots; ++i) {
+      const int slot = i * block_threads + thread;
+      const int number =
+          find_panel(block, table.splitting, count, offsetof(panel, first_slot), slot);
+      const auto from = block.template get<panel>(panel_place(number));
+      const panel::slot_place place = from.place_of(slot);
+      const std::uint32_t channel =
+          Op::converts ? tile_slot::channel_bits(first_channel + number) : 0;
+      mine.loads[i] = {place.at, tile_step(from), channel};
+      if (!place.exists) continue;
+      mine.loads[i].packed |=
+          swizzled(static_cast<std::uint32_t>(from.image + place.run * from.step + place.byte));
+      mine.loads[i].cover_within(from.low, from.high);
+    }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void fill_columns(const Block& block, int thread, int count) const {
+    const int width = block.template get<int>(panel_place(count) + to_int(offsetof(panel, width)));
+    HIPBLIT_ROLLED
+    for (int column = thread * lane_bytes; column < width; column += block_threads * lane_bytes) {
+      const auto from = block.template get<panel>(
+          panel_place(find_panel(block, table.splitting, count, offsetof(panel, column), column)));
+      block.put(column_place(count, column / lane_bytes),
+                from.step * 0x10000 + from.origin + column - from.column);
+    }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void find_stores(const Block& block, int thread, int count,
+                                  thread_type& mine) const {
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::store_slots; ++i) {
+      const int slot = i * block_threads + thread;
+      const auto to = block.template get<panel>(panel_place(
+          find_panel(block, !table.splitting, count, offsetof(panel, first_slot), slot)));
+      const panel::slot_place place = to.place_of(slot);
+      mine.stores[i] = {place.at, tile_step(to)};
+      if (place.exists) mine.stores[i].cover(-place.byte, to.run_bytes - place.byte);
+      if (mine.stores[i].is_idle()) continue;
+
+      mine.set_picks(i, swizzled, [&](int first, auto& places) {
+        HIPBLIT_UNROLL
+        for (int l = 0; l < thread_type::group_lanes; ++l) {
+          const int lane = to_int(lesser(static_cast<unsigned>(place.byte / lane_bytes + first + l),
+                                         static_cast<unsigned>(to.run_bytes / lane_bytes - 1)));
+          const int row = small_quotient(lane, to.lanes_reciprocal);
+          const int source = block.template get<int>(
+              column_place(count, to.column / lane_bytes + lane - row * (to.width / lane_bytes)));
+          places[l] = source + (place.run + row) * (source >> 16);
+        }
+      });
+    }
+  }
+};
+
+template <class Lane, class Op>
+inline constexpr int register_budget<concat_tiles_kernel<Lane, Op>> =
+    concat_tiles_kernel<Lane, Op>::thread_type::registers;
+
+}  // namespace hipblit::detail

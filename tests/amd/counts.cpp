@@ -1,0 +1,49 @@
+// Runs a small likeness of each standard benchmark row, for the emulator to count its instructions.
+
+#include <algorithm>
+#include <iostream>
+
+#include "benchmarks/contenders.hpp"
+
+namespace {
+
+constexpr int shrink = 32;
+
+/// Gives the tensors their places, and returns the bytes that they span.
+std::size_t lay_out(std::vector<bench::tensor>& tensors, std::int64_t element) {
+  std::int64_t end = 0;
+  for (bench::tensor& t : tensors) {
+    t.offset += end;
+    end = (t.offset + t.span() * element + 255) / 256 * 256;
+  }
+  return static_cast<std::size_t>(end);
+}
+
+std::int64_t payload(const std::vector<bench::tensor>& tensors, std::int64_t element) {
+  std::int64_t bytes = 0;
+  for (const bench::tensor& t : tensors) bytes += std::min(t.size(), t.span()) * element;
+  return bytes;
+}
+
+void run(bench::workload job, const hipblit::detail::tuning& tuned) {
+  const support::buffer<std::uint8_t> dst(lay_out(job.dsts, job.dst_element));
+  const support::buffer<std::uint8_t> src(lay_out(job.srcs, job.element));
+  const bench::library_calls calls = bench::with_hipblit(job, {dst.data(), src.data()}, &tuned);
+  std::cerr << "row: " << job.name << ' ' << calls.tiling.kernel << ' '
+            << payload(job.srcs, job.element) << ' ' << payload(job.dsts, job.dst_element) << '\n';
+  calls.planned();
+  support::check(hipDeviceSynchronize());
+}
+
+}  // namespace
+
+int main() try {
+  // On a device that is smaller in the same measure, each row takes its own route.
+  hipblit::detail::tuning tuned = hipblit::detail::tuning_for("gfx942");
+  tuned.resident_blocks /= shrink;
+  tuned.small_threads /= shrink;
+  for (const bench::workload& job : bench::standard_workloads(1.0 / shrink)) run(job, tuned);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

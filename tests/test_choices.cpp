@@ -1,0 +1,128 @@
+// Which kernel each kind of call gets, and in how many launches.
+
+#include <hipblit/hipblit.hpp>
+#include <string>
+
+#include "tests/support/limits_executor.hpp"
+#include "tests/support/tensor.hpp"
+
+namespace test {
+namespace {
+
+using byte_view = hb::view<u8>;
+
+/// Aligned, and far from other places.
+byte_view at(std::int64_t place, const hb::dims& shape, std::int64_t offset = 0) {
+  return {imagined(place) - place + offset, shape};
+}
+
+std::vector<byte_view> many(std::int64_t count, const hb::dims& shape, std::int64_t width = 0) {
+  std::vector<byte_view> views;
+  for (std::int64_t i = 0; i < count; ++i) {
+    const byte_view one = at(1, shape, i << 32);
+    views.push_back(width == 0 ? one : one.slice(1, 0, width));
+  }
+  return views;
+}
+
+struct expected_choice {
+  const char* kind;
+  hb::tiling tiles;
+  std::string kernel;
+  int launches = 1;
+};
+
+void check_choices(const std::vector<expected_choice>& table) {
+  for (const expected_choice& row : table) {
+    CAPTURE(row.kind);
+    CHECK(row.tiles.kernel == row.kernel);
+    CHECK(row.tiles.launches == row.launches);
+  }
+}
+
+TEST_CASE("each kind of copy gets its kernel", "[host]") {
+  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
+    CAPTURE(row.architecture);
+    const hb::detail::host_executor on{{}, &row};
+    const auto packing = [&](const byte_view& src) {
+      return hb::plan_copy(at(0, src.shape()), src).tiling(on);
+    };
+    const auto border = [&](std::int64_t count, std::int64_t height, std::int64_t width, mode how) {
+      return hb::plan_pad(at(0, {count, height + 2, width + 2}), at(1, {count, height, width}),
+                          {0, 1, 1}, {0, 1, 1}, how)
+          .tiling(on);
+    };
+    const auto in_place = [&](std::int64_t count) {
+      const byte_view frame = at(0, {count, 1026, 4096});
+      return hb::plan_pad(frame, frame.slice(1, 1, 1025), {0, 1, 0}, {0, 1, 0}, mode::replicate)
+          .tiling(on);
+    };
+    const byte_view video = at(1, {8, 1080, 1920, 3});
+    const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
+    const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
+    check_choices({
+        {"packed", packing(video), "buffer_copy"},
+        {"long rows", packing(video.slice(2, 1, 1000)), "bordered_rows"},
+        {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
+        {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
+        {"mirrored", packing(video.flip(2)), "box_tiles"},
+        {"upside down", packing(video.flip(1)), "bordered_rows"},
+        {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct_copy"},
+        {"a misaligned broadcast", packing(at(1, {1, 30001}).broadcast({1000, 30001})),
+         "box_tiles"},
+        {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768})),
+         "bordered_rows"},
+        {"to scattered bytes",
+         hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
+         "direct_copy"},
+        {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "bordered_rows"},
+        {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
+        {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
+        {"a large border in place", in_place(64), "bordered_rows", 2},
+        {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "bordered_rows"},
+        {"a conversion to planes",
+         hb::plan_convert(planes, video.permute({0, 3, 1, 2}), {}).tiling(on), "box_tiles"},
+    });
+  }
+}
+
+TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
+  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
+    CAPTURE(row.architecture);
+    const hb::detail::host_executor on{{}, &row};
+    const auto concat = [&](std::int64_t count, std::int64_t rows, std::int64_t width) {
+      return hb::plan_concat(at(0, {rows, count * width}), many(count, {rows, width}), 1)
+          .tiling(on);
+    };
+    const std::vector<byte_view> cropped = many(16, {360, 700, 3}, 640);
+    std::vector<byte_view> planar = many(16, {360, 640, 3});
+    for (byte_view& frame : planar) frame = frame.permute({2, 0, 1});
+    const byte_view whole = at(0, {100000, 2000});
+    check_choices({
+        {"wide parts", concat(2, 100000, 1001), "concat_rows"},
+        {"narrow parts", concat(40, 1 << 20, 3), "concat_tiles"},
+        {"few rows of narrow parts", concat(4, 100, 3), "direct_concat"},
+        {"wide parts past 1 GiB", concat(16, 1 << 16, 4096), "concat_rows"},
+        {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), "concat_tiles"},
+        {"long parts past 1 GiB", concat(16, 1, 1 << 28), "concat_rows"},
+        {"a narrow split",
+         hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on), "concat_tiles"},
+        {"a stack of cropped frames",
+         hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on), "concat_rows"},
+        {"a concat of cropped frames",
+         hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "concat_rows"},
+        {"a stack of permuted frames",
+         hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on), "box_tiles"},
+        {"ragged frames",
+         hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), cropped, mode::constant).tiling(on),
+         "ragged_rows"},
+        {"one part in place",
+         hb::plan_concat(whole, {whole.slice(1, 0, 1000), at(1, {100000, 1000})}, 1).tiling(on),
+         "bordered_rows"},
+    });
+    CHECK(hb::plan_copy(whole, whole).tiling(on).launches == 0);
+  }
+}
+
+}  // namespace
+}  // namespace test
