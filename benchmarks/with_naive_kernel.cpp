@@ -64,7 +64,7 @@ struct requantized {
     const float real =
         static_cast<float>(*static_cast<const std::uint8_t*>(src) - m.in.zero_point) * m.in.scale;
     *static_cast<std::uint8_t*>(dst) =
-        nearest_byte(real / output_quantization.scale + output_quantization.zero_point);
+        nearest_byte(real / output_quantization.scale + float{output_quantization.zero_point});
   }
 };
 

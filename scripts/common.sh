@@ -5,6 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipblit
 PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin:/usr/local/cuda/bin
 
+# Runs a command while no other script's set-up does.
+alone() { mkdir -p "$cache" && flock "$cache/lock" "$@"; }
+
 fail() {
   echo "error: $*" >&2
   exit 1
@@ -30,9 +33,9 @@ install_packages() {
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
   [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
   echo "Installing $*"
-  [[ -n ${lists_updated:-} ]] || "${as_root[@]}" apt-get update -qq || return 1
+  [[ -n ${lists_updated:-} ]] || alone "${as_root[@]}" apt-get update -qq || return 1
   lists_updated=yes
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  alone "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # want PROBE NAME PACKAGE...: installs the packages if `PROBE NAME` fails. `need` insists.
@@ -94,8 +97,8 @@ need_from_conda_forge() { # FOLDER PACKAGE...
 need_emulator() {
   need has_command llvm-objdump-22 llvm-22
   need has_header hsa/hsa.h libhsa-runtime-dev
-  cmake -S "$root/tests/emulator" -B "$root/build/emulator" -G Ninja "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
-  cmake --build "$root/build/emulator" --parallel "$(nproc)"
+  alone cmake -S "$root/tests/emulator" -B "$root/build/emulator" -G Ninja "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
+  alone cmake --build "$root/build/emulator" --parallel "$(nproc)"
 }
 
 # Sets `backend` to HIPBLIT_BACKEND, or else to the best that this machine has. Also sets its
@@ -135,7 +138,7 @@ build() {
   local options=()
   if [[ $tree == */hip-recent ]]; then
     need_recent_rocm
-    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,BUILD_BENCHMARKS,TEST_BUILDS}=OFF)
+    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,BUILD_BENCHMARKS,TEST_BUILDS}"=OFF")
   fi
   cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
     -DHIPBLIT_BUILD_TESTS=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \

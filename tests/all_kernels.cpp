@@ -16,11 +16,13 @@ bool convert_every_pair() {
   return (convert_to<Types, Types...>() && ...);
 }
 
-/// Each pair of sizes, and each type on each side. All 49 pairs take minutes to compile.
+/// All 49 pairs take minutes to compile, so by default each pair of sizes stands for its types.
 bool convert() {
   using std::int16_t, std::int8_t, std::uint16_t, std::uint8_t;
 #if defined(EVERY_PAIR)
   return convert_every_pair<uint8_t, int8_t, uint16_t, int16_t, hb::float16, hb::bfloat16, float>();
+#elif defined(FEW_PAIRS)
+  return convert_to<uint8_t, float>() && convert_to<hb::float16, uint8_t>();
 #else
   return convert_to<uint8_t, int8_t, float>() && convert_to<int8_t, hb::bfloat16>() &&
          convert_to<hb::float16, uint8_t>() && convert_to<uint16_t, int16_t>() &&

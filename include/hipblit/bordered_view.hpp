@@ -46,7 +46,7 @@ class bordered_view {
     HIPBLIT_UNROLL
     for (int i = 0; i < MaxChannels; ++i) {
       HIPBLIT_UNROLL
-      for (std::size_t k = 0; k < sizeof(T) / sizeof(word); ++k) {
+      for (std::size_t k = 0; k < word_count; ++k) {
         found.part[k] |= static_cast<word>(constants_[i].part[k] * (channel == i ? 1U : 0U));
       }
     }
@@ -102,8 +102,9 @@ class bordered_view {
   }
 
   using word = std::conditional_t<sizeof(T) % 4 == 0, std::uint32_t, std::uint8_t>;
+  static constexpr std::size_t word_count = sizeof(T) % 4 == 0 ? sizeof(T) / 4 : sizeof(T);
   struct value_words {
-    word part[sizeof(T) / sizeof(word)];
+    word part[word_count];
   };
 
   detail::address data_ = 0;

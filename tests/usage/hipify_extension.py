@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from hipify import hipify_python
+from hipify import hipify_python  # type: ignore[import-not-found]
 
 folder = Path(sys.argv[1]).resolve()
 hipify_python.hipify(

@@ -65,8 +65,9 @@ using brain = hip_bfloat16;
 typedef brain __hip_bfloat16;
 // NOLINTEND
 
-static_assert(hipblit::has_vec4<__nv_bfloat16> && hipblit::has_vec4<__hip_bfloat16> &&
-              hipblit::has_vec4<hip_bfloat16>);
+static_assert(hipblit::has_vec4<__nv_bfloat16>);
+static_assert(hipblit::has_vec4<__hip_bfloat16>);
+static_assert(hipblit::has_vec4<hip_bfloat16>);
 
 struct hip_bfloat16_pair {
   unsigned short first, second;

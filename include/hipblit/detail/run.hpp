@@ -67,7 +67,11 @@ HIPBLIT_OUT_OF_LINE status run_copy(const launcher<Executor>& on, const copy_des
       return launch_bordered_rows<std::int64_t>(on, copy, transform.op_for(copy));
     case route::box_tiles: return launch_box_tiles(on, copy, equal_parts(), transform.op_for(copy));
     case route::cut_border: return given.for_each_slab(run_piece);
-    case route::cut_wrap: return settled(given).for_each_zone(run_piece);
+    case route::cut_wrap: {
+      copy_desc settled = given;
+      settle_borders(settled);
+      return settled.for_each_zone(run_piece);
+    }
     default:
       HIPBLIT_TRY(run_piece(half_of(given, chosen.way, 0)));
       return run_piece(half_of(given, chosen.way, 1));

@@ -4,6 +4,7 @@
 // is copied to a window of it, or in a split from one.
 
 #include <cstdint>
+#include <new>
 
 #include "hipblit/detail/describe/simplify.hpp"
 #include "hipblit/detail/support/constant_values.hpp"
@@ -108,7 +109,9 @@ struct call_desc {
   HIPBLIT_OUT_OF_LINE void list_parts() {
     for (std::int64_t i = 0; i < parts.size() && whole.form.size > 0; ++i) {
       if (parts[i].extent == 0) continue;
-      copy_desc& copy = parts[listed++].copy = settled(copy_of(i, 0, 0));
+      copy_desc& copy =
+          *new (&parts[listed++].copy) copy_desc(copy_of(i, 0, 0));  // with no copying
+      settle_borders(copy);
       copy.constant = nullptr;  // it would dangle in a copy of the plan
       copy.axis[copy.rank - 1 - join_axis].joins = kind != arrangement::ragged;
       sort_axes(copy, splitting(), copy.constant_stride != 0 && mode == border_mode::constant);

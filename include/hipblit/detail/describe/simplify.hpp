@@ -38,7 +38,7 @@ HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) 
   }
 }
 
-HIPBLIT_OUT_OF_LINE inline copy_desc settled(copy_desc copy) {
+HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy) {
   for (int k = 0; k < copy.rank && !copy.fill_only; ++k) {
     if (copy.axis[k].padded()) settle_border(copy, copy.axis[k]);
   }
@@ -49,7 +49,6 @@ HIPBLIT_OUT_OF_LINE inline copy_desc settled(copy_desc copy) {
     axis.src_stride = axis.dst_stride;
     axis.before = 0;
   }
-  return copy;
 }
 
 /// Walks an axis the other way on both sides. Every border mode reads the same from either end.
@@ -128,7 +127,8 @@ inline void merge_axes(copy_desc& copy, unsigned continuing) {
 
 /// A copy on its own, which must not be empty. Its destination's strides end up positive.
 HIPBLIT_OUT_OF_LINE inline copy_desc simplified(const copy_desc& given) {
-  copy_desc copy = settled(given);
+  copy_desc copy = given;
+  settle_borders(copy);
   sort_axes(copy, false,
             copy.scaled_by_channel || (copy.constant_stride != 0 && copy.uses_constant()));
   merge_axes(copy, continuing_axes(copy, false));

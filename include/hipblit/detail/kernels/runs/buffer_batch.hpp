@@ -20,7 +20,9 @@ struct batch_groups {
   /// The most slots in one `copy`, so that it can count in 32 bits.
   static constexpr int max_window = 1 << 20;
 
-  // Shared memory: columns of one 64-bit cell for each entry of the group.
+  // Shared memory: two cells of 64 bits, then columns of one for each entry of the group. Small
+  // groups take little, which lets more blocks share an AMD compute unit.
+  enum : int { total_cell = 0, spare_cell = 8, first_cell = 16 };
   enum column {
     dst_column,
     src_column,
@@ -30,14 +32,12 @@ struct batch_groups {
     key_column,
     columns
   };
-  static constexpr int shared_bytes = columns * block_threads * 8;
-  // Keys are ints, and leave room for these.
-  static constexpr int total_cell = shared_bytes - 8;
-  static constexpr int spare_cell = shared_bytes - 16;
 
   address dsts, srcs, sizes;
   std::int64_t count;
   int group_size;  ///< a power of two, at most block_threads
+
+  [[nodiscard]] int shared_bytes() const { return cell(columns, 0); }
 
   /// Reads a group, to be copied from its slot `begin`. Returns how many slots there are from
   /// there.
@@ -98,18 +98,20 @@ struct batch_groups {
   }
 
  private:
-  HIPBLIT_INLINE static int cell(column which, int i) { return (which * block_threads + i) * 8; }
+  [[nodiscard]] HIPBLIT_INLINE int cell(column which, int i) const {
+    return first_cell + (which * group_size + i) * 8;
+  }
   /// Where an entry's first slot is, counted from the window's.
-  HIPBLIT_INLINE static int key(int i) { return cell(key_column, 0) + 4 * i; }
+  [[nodiscard]] HIPBLIT_INLINE int key(int i) const { return cell(key_column, 0) + 4 * i; }
 
   template <class Block>
-  HIPBLIT_INLINE static std::int64_t get(const Block& block, column which, int i) {
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t get(const Block& block, column which, int i) const {
     return block.template get<std::int64_t>(cell(which, i));
   }
 
   template <class Block>
-  HIPBLIT_INLINE static std::int64_t sum(const Block& block, column which, int begin, int end,
-                                         int step) {
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t sum(const Block& block, column which, int begin,
+                                                int end, int step) const {
     std::int64_t total = 0;
     HIPBLIT_ROLLED
     for (int i = begin; i < end; i += step) total += get(block, which, i);
@@ -253,9 +255,9 @@ status launch_copy_batch(const launcher<Executor>& on, address dsts, address src
   // The later two call `await_launches` before they touch the list.
   HIPBLIT_TRY(on.overlapping(0).launch(batch_reset_kernel{list, resident}, 1));
   HIPBLIT_TRY(on.overlapping(1).launch(batch_groups_kernel{groups, list, quota}, group_count,
-                                       batch_groups::shared_bytes));
+                                       groups.shared_bytes()));
   return on.overlapping(2).launch(batch_shares_kernel{groups, list}, resident,
-                                  batch_groups::shared_bytes);
+                                  groups.shared_bytes());
 }
 
 }  // namespace hipblit::detail

@@ -222,7 +222,7 @@ HIPBLIT_OUT_OF_LINE status launch_concat_tiles_of(const launcher<Executor>& on,
     // Panels are found by a search, and each may have a table to fill.
     const int entries = body.table.parts.count / body.groups.value;
     const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
-    const int extra_lanes = search_rounds * (budget.chunk_lanes - 3) / 3 +
+    const int extra_lanes = search_rounds * (budget.chunk_lanes - 4) / 3 +
                             (Transform::facts.has_tables ? 16 + entries / 2 : 0);
     body.series = groups.series(across * groups.row_tiles(), extra_lanes);
     body.series_rows = body.series.length > 1 ? groups.rows << body.series.period_bits : 0;

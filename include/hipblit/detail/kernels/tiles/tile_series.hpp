@@ -20,17 +20,20 @@ struct tile_budget {
   /// `Thread` is a tile_thread, and `bytes` what the launch writes.
   template <class Thread>
   static tile_budget of(std::int64_t bytes, const tuning& tuned) {
-    // Tiles shrink rather than leave the device idle, until each thread has one chunk to write.
-    const std::int64_t share = bytes / chunk_bytes * 3 / 2 / tuned.resident_blocks;
-    const int most = tuned.tile_bytes / chunk_bytes;
+    // For their registers, under half as many of these blocks are resident. A launch keeps the
+    // device busy with a quarter, and its tiles shrink if there are fewer than two thirds.
+    const int enough_blocks = divide_up(tuned.resident_blocks, 4);
+    const std::int64_t share = bytes / chunk_bytes / divide_up(2 * tuned.resident_blocks, 3);
+    const int most_stores = tuned.tile_bytes / chunk_bytes;
+    const int most_loads = most_stores * 3 / 2;  // for overhangs and misaligned spans
     return {Thread::source_bytes,
             Thread::dest_bytes,
-            lesser(most * 3 / 2, Thread::load_slots * block_threads),
+            lesser(most_loads, Thread::load_slots * block_threads),
             to_int(lesser(round_up(share + 1, block_threads),
-                          lesser(most, Thread::store_slots * block_threads))),
+                          lesser(most_stores, Thread::store_slots * block_threads))),
             tuned.block_tiles,
             Thread::chunk_lanes,
-            divide_up(tuned.resident_blocks, 4)};
+            enough_blocks};
   }
 
   /// For a launch of so many tiles. Short series keep the blocks close together in memory and end
