@@ -63,8 +63,8 @@ struct requantized {
   __device__ static void write(const move& m, void* dst, const void* src) {
     const float real =
         static_cast<float>(*static_cast<const std::uint8_t*>(src) - m.in.zero_point) * m.in.scale;
-    *static_cast<std::uint8_t*>(dst) =
-        nearest_byte(real / output_quantization.scale + float{output_quantization.zero_point});
+    *static_cast<std::uint8_t*>(dst) = nearest_byte(
+        real / output_quantization.scale + static_cast<float>(output_quantization.zero_point));
   }
 };
 
