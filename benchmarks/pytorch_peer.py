@@ -8,6 +8,7 @@ import json
 import statistics
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ Function = Callable[..., Any]
 
 DTYPES = {1: torch.uint8, 2: torch.float16, 4: torch.float32, 8: torch.float64}
 MODES = {"replicate": "replicate", "reflect101": "reflect", "wrap": "circular"}
+MOST_SPLIT_ROWS = 65535  # with `out`, the launch fails on more
 MOST_COMPILED_INPUTS = 32  # compiling more takes minutes
 
 
@@ -125,6 +127,15 @@ def job_of(row: Row) -> tuple[Function, list[torch.Tensor]]:
     return pad_and_stack if kind == "ragged" else copy_function(row), dsts + srcs
 
 
+def other_eager_calls(row: Row) -> list[Function]:
+    """Ways that only eager mode gains from. They take the same arguments."""
+    if row["operation"] != "split" or row["srcs"][0]["shape"][0] > MOST_SPLIT_ROWS:
+        return []
+    sizes = [dst["shape"][row["axis"]] for dst in row["dsts"]]
+    outputs = tensors_of(row["dsts"], row["element"])
+    return [lambda x: torch.split_with_sizes_copy(x, sizes, row["axis"], out=outputs)]
+
+
 def results_of(function: Function, arguments: list[torch.Tensor]) -> list[torch.Tensor]:
     result = function(*arguments)
     return [t.clone() for t in (result if isinstance(result, list) else [result])]
@@ -134,7 +145,9 @@ def measure(row: Row) -> dict[str, float]:
     half = tensors_of([{"offset": 0, "shape": [row["bytes"] // 2], "strides": [1]}] * 2, 1)
     ceiling = microseconds(lambda: half[0].copy_(half[1]))
     function, arguments = job_of(row)
-    shares = {"PyTorch": 100 * ceiling / microseconds(lambda: function(*arguments))}
+    eager = [function, *other_eager_calls(row)]
+    fastest = min(microseconds(partial(call, *arguments)) for call in eager)
+    shares = {"PyTorch": 100 * ceiling / fastest}
     if len(arguments) <= MOST_COMPILED_INPUTS:
         torch.compiler.reset()
         compiled = torch.compile(function, dynamic=False, fullgraph=True)
