@@ -49,8 +49,9 @@ __device__ std::uint8_t nearest_byte(float x) {
 template <class Dst, class Src>
 struct converted {
   __device__ static void write(const move& m, void* dst, const void* src) {
-    const float x =
-        (src != nullptr ? static_cast<float>(*static_cast<const Src*>(src)) : m.constant) * m.scale;
+    const float x = (src != nullptr ? static_cast<float>(*static_cast<const Src*>(src))
+                                    : static_cast<float>(m.constant)) *
+                    m.scale;
     if constexpr (std::is_integral_v<Dst>) {
       *static_cast<Dst*>(dst) = nearest_byte(x);
     } else {
