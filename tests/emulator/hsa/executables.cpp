@@ -22,6 +22,7 @@ std::pair<code_object*, std::string> find_kernel(u64 descriptor) {
   for (executable& code : executables) {
     if (!code || !code->holds(descriptor)) continue;
     for (const auto& [name, symbol] : code->symbols()) {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): checked above
       if (symbol.is_kernel && symbol.address == descriptor) return {&*code, name};
     }
   }
@@ -98,8 +99,8 @@ hsa_status_t hsa_executable_get_symbol_by_name(hsa_executable_t in, const char* 
 hsa_status_t hsa_executable_symbol_get_info(hsa_executable_symbol_t handle,
                                             hsa_executable_symbol_info_t attribute, void* value) {
   const auto& symbol = object_of<const code_object::symbol>(handle);
-  const auto* kernel = reinterpret_cast<const kernel_descriptor*>(
-      symbol.address);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto* kernel = reinterpret_cast<const kernel_descriptor*>(symbol.address);
   switch (attribute) {
     case HSA_EXECUTABLE_SYMBOL_INFO_TYPE:
       return answer(value, symbol.is_kernel ? HSA_SYMBOL_KIND_KERNEL : HSA_SYMBOL_KIND_VARIABLE);

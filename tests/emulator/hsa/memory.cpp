@@ -25,8 +25,8 @@ constexpr u64 pinned_offset = u64{1} << 47;
 u64 address_of(const void* pointer) { return reinterpret_cast<u64>(pointer); }
 
 void* on_host(const void* pointer) {
-  return reinterpret_cast<void*>(address_of(pointer) &
-                                 ~pinned_offset);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<void*>(address_of(pointer) & ~pinned_offset);
 }
 
 u32 flags_of(u64 handle) {

@@ -144,6 +144,7 @@ bool finish_a_transfer() {
       return holds(value_of(next.signal), next.condition, next.value);
     });
     if (due == handlers.end()) {
+      // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the loop looks again
       changed.wait_for(lock, poll);
       continue;
     }
