@@ -68,15 +68,6 @@ std::int64_t sectors_of(const tensor& t, std::int64_t element) {
   return count;
 }
 
-std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element) {
-  std::int64_t end = 0;
-  for (tensor& t : tensors) {
-    t.offset = end + t.offset % 256;
-    end = (t.offset + t.span() * element + 255) / 256 * 256;
-  }
-  return static_cast<std::size_t>(end);
-}
-
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
   return reinterpret_cast<std::uint32_t*>(bytes.data());
 }

@@ -68,6 +68,15 @@ std::vector<tensor> columns(std::int64_t rows, const ints& widths) {
   return tensors;
 }
 
+std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element) {
+  std::int64_t end = 0;
+  for (tensor& t : tensors) {
+    t.offset = end + t.offset % 256;
+    end = (t.offset + t.span() * element + 255) / 256 * 256;
+  }
+  return static_cast<std::size_t>(end);
+}
+
 ints workload::after() const {
   ints margins;
   for (std::size_t k = 0; k < before.size(); ++k)

@@ -35,6 +35,9 @@ struct tensor {
 
 tensor packed(const ints& shape);
 
+/// Gives the tensors their places in an arena, each as misaligned as before. Returns its size.
+std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element);
+
 enum class operation { buffer, copy, pad, concat, split, ragged, batch, convert, requantize };
 
 /// One entry of a batched copy, as offsets in the arenas.

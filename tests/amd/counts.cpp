@@ -9,16 +9,6 @@ namespace {
 
 constexpr int shrink = 32;
 
-/// Gives the tensors their places, and returns the bytes that they span.
-std::size_t lay_out(std::vector<bench::tensor>& tensors, std::int64_t element) {
-  std::int64_t end = 0;
-  for (bench::tensor& t : tensors) {
-    t.offset += end;
-    end = (t.offset + t.span() * element + 255) / 256 * 256;
-  }
-  return static_cast<std::size_t>(end);
-}
-
 std::int64_t payload(const std::vector<bench::tensor>& tensors, std::int64_t element) {
   std::int64_t bytes = 0;
   for (const bench::tensor& t : tensors) bytes += std::min(t.size(), t.span()) * element;
