@@ -14,8 +14,8 @@ namespace hipblit::detail {
 /// What the choice needs to know of a concat's or a split's parts, in one row of the whole.
 struct concat_row {
   std::int64_t bytes = 0, runs = 0;
-  std::int64_t dst_bits =
-      0;  ///< the destination's addresses, strides and runs' sizes, or-ed together
+  /// The destination's addresses, strides and runs' sizes, or-ed together.
+  std::int64_t dst_bits = 0;
   std::int64_t widest = 0;  ///< the largest number in a part's entry
 
   HIPBLIT_OUT_OF_LINE explicit concat_row(const copy_list& list) {

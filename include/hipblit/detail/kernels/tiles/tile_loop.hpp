@@ -84,7 +84,8 @@ struct tile_thread {
   // As many slots as fit the registers of three blocks on an NVIDIA multiprocessor. Stores of bytes
   // hold the most picks. Spare loads serve overhangs, steps and misaligned spans.
   static constexpr int registers = 80;
-  static constexpr bool widens = source_bytes<dest_bytes, narrows = source_bytes> dest_bytes;
+  static constexpr bool widens = source_bytes < dest_bytes;
+  static constexpr bool narrows = source_bytes > dest_bytes;
   static constexpr int load_slots = widens ? 3 : (narrows && source_bytes == 4 ? 5 : 4);
   static constexpr bool holds_much = dest_bytes == 1 || (dest_bytes == 2 && OwnSteps);
   static constexpr int store_slots = narrows
