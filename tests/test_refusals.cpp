@@ -36,8 +36,9 @@ TEST_EVERYWHERE(bad_views, "hostile geometry is refused by name") {
 
   CHECK_REFUSED(invalid_argument, "copy: the destination has the negative extent -6 on axis 1",
                 copy_to(m.dst({4, -6})));
-  CHECK_REFUSED(too_large, "9 axes", copy_to(m.dst(ints(9, 1))));
-  CHECK_REFUSED(too_large, "9 axes", copy_to(m.dst({1, 1, 1, 1, 1, 1, 1, 1, 1})));
+  CHECK_REFUSED(too_large, "17 axes", copy_to(m.dst(ints(17, 1))));
+  CHECK_REFUSED(too_large, "17 axes",
+                copy_to(m.dst({1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1})));
   CHECK_REFUSED(too_large, "extent 9223372036854775807", copy_to(m.dst({INT64_MAX, 0})));
   CHECK_REFUSED(too_large, "extent", copy_to(m.dst({SIZE_MAX, 1})));
   CHECK_REFUSED(too_large, "overflows", copy_to(m.dst({1LL << 40, 1LL << 40})));

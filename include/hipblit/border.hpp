@@ -26,6 +26,14 @@ class border {
 
   [[nodiscard]] border_mode mode() const { return mode_; }
 
+  /// For a call that converts: the constant is a value of the destination's type, and is neither
+  /// scaled nor converted. `constant(0).after_conversion()` pads a normalised image with zeros.
+  [[nodiscard]] border after_conversion() const {
+    border result = *this;
+    result.values_.after_conversion = true;
+    return result;
+  }
+
  private:
   friend detail::internal;
 
@@ -33,7 +41,10 @@ class border {
   border(const V* values, std::size_t size, bool listed) {
     static_assert(std::is_trivially_destructible_v<V> && !std::is_array_v<V>,
                   "hipblit: a constant is a number, an element, or a list of either");
-    values_.assign(values, size, listed);
+    values_.assign(detail::element_type::of<V>(), values, size, listed);
+  }
+  border(const detail::element_type& type, const void* values, std::size_t size) {
+    values_.assign(type, values, size, size != 1);
   }
 
   border_mode mode_ = constant;
@@ -64,6 +75,12 @@ border constant(const Range& values) {
 template <class V>
 border constant(const V* values, std::size_t count) {
   return detail::internal::make<border>(values, count, true);
+}
+
+/// A border of an element's bytes as they are, or of `count` such elements, one for each channel.
+inline border constant_bytes(const void* values, std::size_t element_bytes, std::size_t count = 1) {
+  return detail::internal::make<border>(
+      detail::element_type::of<void>(static_cast<std::int64_t>(element_bytes)), values, count);
 }
 
 namespace detail {

@@ -23,14 +23,19 @@ class bordered_view {
   }
 
   /// The element at row `y` and column `x`, which may be anywhere. `n` and `c` must be in range.
-  template <class Index>
-  HIPBLIT_INLINE value_type at(std::int64_t n, Index y, detail::same<Index> x,
-                               std::int64_t c) const {
+  template <class Row, class Column = Row>
+  HIPBLIT_INLINE value_type at(std::int64_t n, Row y, Column x, std::int64_t c) const {
     const auto row = border_index(y, height_, mode_);
     const auto column = border_index(x, width_, mode_);
     if (row < 0 || column < 0) return constant_of(per_channel_ ? c : 0);
-    return *detail::pointer_to<const value_type>(data_ + n * batch_stride_ + row * row_stride_ +
-                                                 column * column_stride_ + c * channel_stride_);
+    const detail::address place = data_ + n * batch_stride_ + row * row_stride_ +
+                                  column * column_stride_ + c * channel_stride_;
+    if (alignof(T) == 1 || aligned_) return *detail::pointer_to<const value_type>(place);
+    value_bytes bytes;
+    HIPBLIT_UNROLL
+    for (std::size_t i = 0; i < sizeof(T); ++i)
+      bytes.byte[i] = detail::pointer_to<const std::uint8_t>(place)[i];
+    return detail::bit_cast<value_type>(bytes);
   }
 
   [[nodiscard]] HIPBLIT_INLINE int batch() const { return batch_; }
@@ -78,8 +83,8 @@ class bordered_view {
                      "the source is empty, so only a constant border is possible");
     }
     detail::constant_values values;
-    HIPBLIT_TRY(values.resolve(values_of(rule), detail::element_type::of<T>(sizeof(T)),
-                               extent(axes.channel)));
+    HIPBLIT_TRY(
+        values.resolve(values_of(rule), detail::element_type::of<T>(), extent(axes.channel)));
     if (values.count() > MaxChannels) {
       return failure(errc::too_large, "the constant has {} values, but MaxChannels is {}",
                      values.count(), MaxChannels);
@@ -94,6 +99,9 @@ class bordered_view {
     row_stride_ = stride(axes.height);
     column_stride_ = stride(axes.width);
     channel_stride_ = stride(axes.channel);
+    aligned_ = (data_ | batch_stride_ | row_stride_ | column_stride_ | channel_stride_) %
+                   std::int64_t{alignof(T)} ==
+               0;
     mode_ = rule.mode();
     per_channel_ = values.listed;
     constants_[0] = {};
@@ -106,12 +114,15 @@ class bordered_view {
   struct value_words {
     word part[word_count];
   };
+  struct value_bytes {
+    std::uint8_t byte[sizeof(T)];
+  };
 
   detail::address data_ = 0;
   std::int64_t batch_stride_ = 0, row_stride_ = 0, column_stride_ = 0, channel_stride_ = 0;
   int batch_ = 0, height_ = 0, width_ = 0, channels_ = 0;
   border_mode mode_ = border_mode::constant;
-  bool per_channel_ = false;
+  bool per_channel_ = false, aligned_ = true;
   value_words constants_[static_cast<std::size_t>(MaxChannels)] = {};
 };
 

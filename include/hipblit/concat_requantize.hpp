@@ -16,6 +16,12 @@ struct quantization {
   int zero_point;  ///< a value of the element type
 };
 
+/// When the output's zero point is added. The two differ only at or very near ties.
+enum class requantize_order {
+  add_then_round,  ///< as Arm's Compute Library does
+  round_then_add,  ///< as ONNX's QuantizeLinear and PyTorch do
+};
+
 namespace detail {
 
 /// The transform of a concat_requantize: an `Op` for each input.
@@ -26,7 +32,7 @@ class requantizing {
 
   /// `least` is the lowest value of the element type.
   status describe(const quantization& out, const list<quantization>& in, std::int64_t inputs,
-                  int least) {
+                  int least, requantize_order order) {
     if (in.size() != inputs) {
       return failure(errc::shape_mismatch, "there are {} inputs but {} quantizations", inputs,
                      in.size());
@@ -35,9 +41,12 @@ class requantizing {
     HIPBLIT_TRY(ops_.reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {
       HIPBLIT_TRY(check_one({"input", i}, in[i], least));
-      ops_[i] = {in[i].scale, out.scale, static_cast<std::int16_t>(least),
+      ops_[i] = {in[i].scale,
+                 out.scale,
+                 static_cast<std::int8_t>(least),
                  static_cast<std::uint8_t>(in[i].zero_point - least),
-                 static_cast<std::uint8_t>(out.zero_point - least)};
+                 static_cast<std::uint8_t>(out.zero_point - least),
+                 order == requantize_order::round_then_add};
     }
     return {};
   }
@@ -65,7 +74,7 @@ class requantizing {
 template <class T>
 class concat_requantize_plan : public detail::plan<detail::list_work<detail::requantizing>, T*,
                                                    const pointer_list<const void>&> {
-  static_assert(detail::is_one_of<T, std::uint8_t, std::int8_t>,
+  static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::int8_t>,
                 "hipblit: concat_requantize writes a view of uint8_t or int8_t");
 
   friend detail::internal;
@@ -74,14 +83,16 @@ class concat_requantize_plan : public detail::plan<detail::list_work<detail::req
 
 /// Plans a concat_requantize.
 template <class T>
-concat_requantize_plan<T> plan_concat_requantize(const view<T>& dst, const quantization& out,
-                                                 const detail::sources_of<T>& sources,
-                                                 const list<quantization>& in, int axis) {
+concat_requantize_plan<T> plan_concat_requantize(
+    const view<T>& dst, const quantization& out, const detail::sources_of<T>& sources,
+    const list<quantization>& in, int axis,
+    requantize_order order = requantize_order::add_then_round) {
   return detail::internal::make<concat_requantize_plan<T>>(
       "concat_requantize", [&](detail::list_work<detail::requantizing>& work) {
         HIPBLIT_TRY(detail::describe_concat(work.call, detail::arrangement::concat, raw(dst),
                                             detail::internal::items(sources), axis));
-        return work.transform.describe(out, in, sources.size(), std::is_signed_v<T> ? INT8_MIN : 0);
+        return work.transform.describe(out, in, sources.size(), std::is_signed_v<T> ? INT8_MIN : 0,
+                                       order);
       });
 }
 
@@ -92,6 +103,15 @@ status concat_requantize(const view<T>& dst, const quantization& out,
                          const detail::sources_of<T>& sources, const list<quantization>& in,
                          int axis, On on = {}) {
   return plan_concat_requantize(dst, out, sources, in, axis)
+      .run(dst.data(), sources.pointers(), on);
+}
+
+/// The same, with a choice of when `zp_out` is added.
+template <class T, class On = detail::default_on, class = detail::this_file>
+status concat_requantize(const view<T>& dst, const quantization& out,
+                         const detail::sources_of<T>& sources, const list<quantization>& in,
+                         int axis, requantize_order order, On on = {}) {
+  return plan_concat_requantize(dst, out, sources, in, axis, order)
       .run(dst.data(), sources.pointers(), on);
 }
 

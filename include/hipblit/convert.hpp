@@ -1,7 +1,7 @@
 #pragma once
 
 // Copy, border and pad that also change the element type, with a scale and a bias for each channel.
-// The types are uint8_t, int8_t, uint16_t, int16_t, float, and the 16-bit floats of float16.hpp.
+// The types are those of dtype.hpp, known at compile time or, in a `view<void>`, at run time.
 
 #include <array>  // for std::data and its like; <iterator> is slow to compile
 #include <initializer_list>
@@ -11,6 +11,7 @@
 #include "hipblit/detail/scaling.hpp"
 #include "hipblit/detail/view_work.hpp"
 #include "hipblit/float16.hpp"
+#include "hipblit/float8.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/view.hpp"
 
@@ -49,51 +50,77 @@ class per_channel {
   detail::small_vector<float, 8> items_;
 };
 
-/// `x * scale + bias` in float, rounded after each step; then to the nearest of the destination's
-/// type, ties to even. Integers saturate and take NaN as 0; 16-bit floats overflow to infinity.
+/// How a number with a fraction becomes an integer.
+enum class rounding {
+  nearest_even,
+  toward_zero,  ///< as a cast in C, NumPy or ONNX
+};
+
+/// `x * scale + bias`, rounded after each step; then to the nearest of the destination's type, ties
+/// to even. Integers saturate and take NaN as 0. Write `conversion{}.with_scale(s).with_bias(b)`.
 struct conversion {
   per_channel scale, bias;
 
   /// The default bias is -0, which unlike +0 changes nothing.
   conversion(const per_channel& scales = 1.0F, const per_channel& biases = detail::negative_zero())
       : scale(scales), bias(biases) {}
+
+  [[nodiscard]] conversion with_scale(const per_channel& scales) const {
+    return changed([&](conversion& how) { how.scale = scales; });
+  }
+  [[nodiscard]] conversion with_bias(const per_channel& biases) const {
+    return changed([&](conversion& how) { how.bias = biases; });
+  }
+
+  /// First multiplies by one float that the kernel reads, so a captured graph follows its value.
+  [[nodiscard]] conversion with_device_scale(const float* factor) const {
+    return changed([&](conversion& how) {
+      how.options_.has_device_scale = true;
+      how.options_.device_scale = detail::address_of(factor);
+    });
+  }
+
+  /// For a destination of integers. Floats always take the nearest.
+  [[nodiscard]] conversion with_rounding(rounding way) const {
+    return changed(
+        [&](conversion& how) { how.options_.toward_zero = way == rounding::toward_zero; });
+  }
+
+  /// 8- and 16-bit floats stop at their largest value, and do not overflow to infinity or NaN.
+  [[nodiscard]] conversion saturating() const {
+    return changed([](conversion& how) { how.options_.saturates = true; });
+  }
+
+ private:
+  friend detail::internal;
+
+  template <class Change>
+  [[nodiscard]] conversion changed(Change change) const {
+    conversion result = *this;
+    change(result);
+    return result;
+  }
+
+  detail::conversion_options options_;
 };
 
-namespace detail {
-
+/// The plan of a convert, a convert_pad or a convert_make_border: `run(dst, src, on)`.
 template <class Dst, class Src>
-inline constexpr bool can_convert = is_convertible_element<Dst> && is_convertible_element<Src>;
-
-/// A refused pair falls back to one that compiles, so that the assertion is the only message.
-template <class Dst, class Src>
-using convert_work = single_work<
-    std::conditional_t<can_convert<Dst, Src>, scaling<Dst, Src>, scaling<float, float>>>;
-
-}  // namespace detail
-
-/// The plan of a call that converts: `run(dst, src, on)`.
-template <class Dst, class Src>
-class convert_plan : public detail::plan<detail::convert_work<Dst, Src>, Dst*, const Src*> {
-  static_assert(!std::is_const_v<Dst>,
-                "hipblit: the destination is a view of const. Are the arguments swapped? "
-                "Destinations come first");
-  static_assert(detail::can_convert<Dst, Src> || std::is_const_v<Dst>,
-                "hipblit: conversions take 8- and 16-bit integers, 16-bit floats and float");
-
+class convert_plan : public detail::plan<detail::single_work<detail::scaling_for<Dst, Src, true>>,
+                                         Dst*, const Src*> {
   friend detail::internal;
   using convert_plan::plan::plan;
 };
 
 namespace detail {
 
-/// `describe(call, type)` checks the shapes, where `type` is that of the source's elements.
+/// `describe(call)` checks the shapes.
 template <class Dst, class Src, class Describe>
 convert_plan<Dst, Src> make_convert_plan(const char* operation, const conversion& how,
                                          Describe describe) {
-  return internal::make<convert_plan<Dst, Src>>(operation, [&](convert_work<Dst, Src>& work) {
-    HIPBLIT_TRY(describe(work.call, element_type::of<Src>(sizeof(Src))));
-    return work.transform.describe(work.call, internal::items(how.scale),
-                                   internal::items(how.bias));
+  return internal::make<convert_plan<Dst, Src>>(operation, [&](auto& work) {
+    HIPBLIT_TRY(describe(work.call));
+    return work.transform.describe(work.call, how);
   });
 }
 
@@ -104,9 +131,8 @@ template <class Dst, class Src>
 convert_plan<Dst, std::remove_const_t<Src>> plan_convert(const view<Dst>& dst, const view<Src>& src,
                                                          const conversion& how) {
   return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
-      "convert", how, [&](detail::call_desc& call, const detail::element_type& /*type*/) {
-        return detail::describe_copy(call, raw(dst), raw(src));
-      });
+      "convert", how,
+      [&](detail::call_desc& call) { return detail::describe_copy(call, raw(dst), raw(src)); });
 }
 
 /// A strided copy that converts. The last axis is the channels; for another, permute both views.
@@ -123,12 +149,14 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert_pad(const view<Dst>& ds
                                                              const border& rule,
                                                              const conversion& how) {
   return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
-      "convert_pad", how, [&](detail::call_desc& call, const detail::element_type& type) {
-        return detail::describe_pad(call, raw(dst), raw(src), before, after, type, rule);
+      "convert_pad", how, [&](detail::call_desc& call) {
+        return detail::describe_pad(call, raw(dst), raw(src), before, after,
+                                    detail::constant_type<conversion>(dst, src, rule), rule);
       });
 }
 
-/// A pad, then a convert, in one pass. A constant is a value of the source's type.
+/// A pad, then a convert, in one pass. A constant is a value of the source's type, unless it is
+/// `after_conversion()`.
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status convert_pad(const view<Dst>& dst, const view<Src>& src, const dims& before,
                    const dims& after, const border& rule, const conversion& how, On on = {}) {
@@ -141,8 +169,10 @@ convert_plan<Dst, std::remove_const_t<Src>> plan_convert_make_border(
     const view<Dst>& dst, const view<Src>& src, layout order, const margins& around,
     const border& rule, const conversion& how) {
   return detail::make_convert_plan<Dst, std::remove_const_t<Src>>(
-      "convert_make_border", how, [&](detail::call_desc& call, const detail::element_type& type) {
-        return detail::describe_make_border(call, raw(dst), raw(src), order, around, type, rule);
+      "convert_make_border", how, [&](detail::call_desc& call) {
+        return detail::describe_make_border(call, raw(dst), raw(src), order, around,
+                                            detail::constant_type<conversion>(dst, src, rule),
+                                            rule);
       });
 }
 

@@ -14,7 +14,7 @@ copy_plan plan_copy_make_border(const view<Dst>& dst, const view<Src>& src, layo
   detail::require_movable<Dst, Src>();
   return detail::make_copy_plan("copy_make_border", [&](detail::call_desc& call) {
     return detail::describe_make_border(call, raw(dst), raw(src), order, around,
-                                        detail::element_type::of<Dst>(dst.element_bytes()), rule);
+                                        detail::element_type_of(dst, src.type()), rule);
   });
 }
 

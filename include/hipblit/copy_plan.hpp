@@ -17,8 +17,7 @@ template <class Describe>
 copy_plan make_copy_plan(const char* operation, Describe describe) {
   return internal::make<copy_plan>(operation, [&](single_work<>& work) {
     HIPBLIT_TRY(describe(work.call));
-    return check_same_elements(the_source, work.call.parts[0].view.form, the_destination,
-                               work.call.whole.form);
+    return check_same_elements(work.call);
   });
 }
 

@@ -9,7 +9,7 @@
 namespace hipblit {
 
 /// The most axes that a view can have.
-inline constexpr int max_rank = 8;
+inline constexpr int max_rank = 16;
 
 /// One integer for each axis, outermost first: a shape, strides, margins or an offset.
 /// A list of more than `max_rank` is remembered as such, and refused by the call that gets it.

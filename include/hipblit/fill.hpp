@@ -19,7 +19,7 @@ template <class T, class Value = T>
 fill_plan plan_fill(const view<T>& dst, const Value& value) {
   detail::require_movable<T, T>();
   return detail::internal::make<fill_plan>("fill", [&](detail::single_work<>& work) {
-    const auto type = detail::element_type::of<T>(dst.element_bytes());
+    const auto type = detail::element_type_of(dst);
     if constexpr (std::is_convertible_v<Value, border>) {
       return detail::describe_fill(work.call, raw(dst), type, value);
     } else {

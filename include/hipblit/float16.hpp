@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/backend/float_formats.hpp"
+#include "hipblit/dtype.hpp"
 
 namespace hipblit {
 namespace detail {
@@ -24,11 +25,6 @@ template <class Format>
 struct float_format<small_float<Format>> {
   using type = Format;
 };
-
-template <class T>
-using format_of = typename float_format<T>::type;
-template <class T>
-inline constexpr bool is_small_float = !std::is_void_v<format_of<T>>;
 
 template <class T>
 HIPBLIT_INLINE float to_float(const T& value) {

@@ -13,7 +13,7 @@ copy_plan plan_pad(const view<Dst>& dst, const view<Src>& src, const dims& befor
   detail::require_movable<Dst, Src>();
   return detail::make_copy_plan("pad", [&](detail::call_desc& call) {
     return detail::describe_pad(call, raw(dst), raw(src), before, after,
-                                detail::element_type::of<Dst>(dst.element_bytes()), rule);
+                                detail::element_type_of(dst, src.type()), rule);
   });
 }
 

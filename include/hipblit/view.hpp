@@ -5,9 +5,12 @@
 #include <type_traits>
 
 #include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/support/element_type.hpp"
 #include "hipblit/detail/support/geometry.hpp"
 #include "hipblit/detail/support/internal.hpp"
+#include "hipblit/detail/support/reshape.hpp"
 #include "hipblit/dims.hpp"
+#include "hipblit/dtype.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/status.hpp"
 
@@ -18,12 +21,15 @@ namespace detail {
 struct raw_view {
   address data = 0;
   geometry form = geometry::flawed(errc::invalid_argument, "was never given a pointer and a shape");
+  dtype type = dtype::unknown;
+  int device = -1;  ///< the GPU whose memory it is, if an adapter said so
 };
 
 template <class T>
 constexpr std::int64_t element_bytes_of() {
   static_assert(!std::is_void_v<T>,
-                "hipblit: make a view<void> with untyped_view(pointer, element_bytes, shape)");
+                "hipblit: make a view<void> with a dtype, or with untyped_view(pointer, "
+                "element_bytes, shape)");
   static_assert(std::is_void_v<T> || std::is_trivially_destructible_v<T>,
                 "hipblit: elements are copied as bytes, which this type does not allow");
   return sizeof(std::conditional_t<std::is_void_v<T>, char, T>);
@@ -46,15 +52,25 @@ class view {
   /// Packed, outermost axis first.
   view(T* data, const dims& shape)
       : raw_{detail::address_of(data),
-             detail::geometry::packed(detail::element_bytes_of<T>(), shape)} {}
+             detail::geometry::packed(detail::element_bytes_of<T>(), shape), dtype_of<T>} {}
 
   /// With strides in elements: 0 broadcasts, and a negative one flips.
   view(T* data, const dims& shape, const dims& strides)
       : raw_{detail::address_of(data),
              detail::geometry::strided(detail::element_bytes_of<T>(), shape, strides,
-                                       detail::element_bytes_of<T>())} {}
+                                       detail::element_bytes_of<T>()),
+             dtype_of<T>} {}
 
-  /// Adds const, or forgets the type.
+  /// For `view<void>`: packed elements of a type that is known only at run time.
+  view(T* data, dtype held, const dims& shape)
+      : raw_{detail::address_of(data), detail::geometry::packed(bytes_of(held), shape), held} {}
+
+  /// The same with strides in elements.
+  view(T* data, dtype held, const dims& shape, const dims& strides)
+      : raw_{detail::address_of(data),
+             detail::geometry::strided(bytes_of(held), shape, strides, bytes_of(held)), held} {}
+
+  /// Adds const, or becomes a `view<void>`, which still knows its `type()`.
   template <class U, std::enable_if_t<std::is_same_v<const U, T> ||
                                           (std::is_void_v<T> && std::is_convertible_v<U*, T*>),
                                       int> = 0>
@@ -75,6 +91,7 @@ class view {
   /// The number of elements.
   [[nodiscard]] std::int64_t size() const { return form().size; }
   [[nodiscard]] std::int64_t element_bytes() const { return form().element_bytes; }
+  [[nodiscard]] dtype type() const { return raw_.type; }
   /// What a call would say of this view.
   hipblit::status status() const { return form().validate({"the view"}); }
 
@@ -135,6 +152,12 @@ class view {
     return moved(0, form().with_axis(axis));
   }
 
+  /// The same elements in the same order under another shape, in which one extent may be -1. Axes
+  /// can always be split, but merge only where their strides continue each other.
+  [[nodiscard]] view reshape(const dims& target) const {
+    return moved(0, detail::reshaped(form(), target));
+  }
+
   /// Repeated to fill `target`, by NumPy's rule: last axes match, and an extent of 1 stretches.
   [[nodiscard]] view broadcast(const dims& target) const {
     const int added = target.rank() - rank();
@@ -152,7 +175,14 @@ class view {
 
  private:
   friend detail::internal;
-  explicit view(const detail::raw_view& erased) : raw_(erased) {}
+  explicit view(const detail::raw_view& erased) : raw_(erased) {
+    if (!std::is_void_v<T>) raw_.type = dtype_of<T>;
+  }
+
+  static std::int64_t bytes_of(dtype held) {
+    static_assert(std::is_void_v<T>, "hipblit: only a view<void> takes a dtype");
+    return detail::number_format::of(held).bytes;
+  }
 
   [[nodiscard]] const detail::geometry& form() const { return raw_.form; }
   bool has(int& axis) const { return detail::resolve_axis(axis, rank()); }
@@ -161,7 +191,7 @@ class view {
   [[nodiscard]] view moved(std::int64_t offset, const detail::geometry& result) const {
     detail::address data = 0;
     if (raw_.data == 0 || __builtin_add_overflow(raw_.data, offset, &data)) data = 0;
-    return form().ok() ? view(detail::raw_view{data, result}) : *this;
+    return form().ok() ? view(detail::raw_view{data, result, raw_.type, raw_.device}) : *this;
   }
   [[nodiscard]] view flawed(const char* text, std::int64_t a, std::int64_t b = 0,
                             std::int64_t c = 0) const {
@@ -257,6 +287,14 @@ constexpr void require_movable() {
                 "Destinations come first");
   static_assert(std::is_void_v<Dst> || std::is_void_v<Src> || std::is_same_v<const Dst, const Src>,
                 "hipblit: the element types differ. hipblit::convert changes the type");
+}
+
+/// The type for a constant beside a view's elements. `other` serves if the view's is unknown.
+template <class T>
+element_type element_type_of(const view<T>& any, dtype other = dtype::unknown) {
+  if (number_format::of(other).bytes != any.element_bytes()) other = dtype::unknown;
+  return element_type::of<T>(any.element_bytes(),
+                             any.type() != dtype::unknown ? any.type() : other);
 }
 
 /// A destination's pointer, even if require_movable has refused it: one message is enough.

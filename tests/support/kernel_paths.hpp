@@ -81,7 +81,7 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
                          : "lane " + std::to_string(sizeof(typename Op::dest_lane)));
   note_series(body.series, notes);
-  notes.add("list", body.parts.count > 1);
+  notes.add("list", !Op::converts && body.parts[Op::converts ? 0 : 1].dst != 0);
   notes.add("channels in run", Op::converts && body.period.value > 4);
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);

@@ -72,8 +72,10 @@ class plan {
     hipblit::tiling noted;
     if (!ok()) return noted;
     static_cast<void>(with_executor<File>(on, [&](const auto& executor) {
-      return work_.rehearse(
-          launcher<tiling_recorder>{tiling_recorder{{}, &noted, &executor.tuned()}});
+      const hipblit::status rehearsed =
+          work_.rehearse(launcher<tiling_recorder>{tiling_recorder{{}, &noted, &executor.tuned()}});
+      if (executor.most_blocks > 0) noted.blocks = lesser(noted.blocks, executor.most_blocks);
+      return rehearsed;
     }));
     return noted;
   }

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "hipblit/detail/describe/pointers.hpp"
+#include "hipblit/detail/describe/shapes.hpp"
 #include "hipblit/detail/kernels/runs/bordered_rows.hpp"
 #include "hipblit/detail/kernels/runs/buffer_copy.hpp"
 #include "hipblit/detail/kernels/tiles/box_tiles.hpp"
@@ -22,6 +23,7 @@ struct no_transform {
 
   static verbatim op_for(const copy_desc& /*copy*/) { return {}; }
   static status validate() { return {}; }
+  static status describe(const call_desc& call) { return check_same_elements(call); }
 };
 
 /// For piece `i` of a cut.
@@ -56,16 +58,23 @@ HIPBLIT_OUT_OF_LINE status run_copy(const launcher<Executor>& on, const copy_des
       return launch_buffer_copy(on, copy.dst, copy.src, copy.bytes());
     if (chosen.way == route::direct_copy) return launch_direct_copy(on, copy);
   }
+  if constexpr (Transform::facts.any_types) {
+    if (chosen.way == route::box_tiles) return transform.launch_tiles(on, copy);
+    if (chosen.way == route::direct_convert) return transform.launch_direct(on, copy);
+  } else {
+    if (chosen.way == route::box_tiles)
+      return launch_box_tiles(on, copy, equal_parts(), transform.op_for(copy));
+    if (chosen.way == route::bordered_rows)
+      return launch_bordered_rows<int>(on, copy, transform.op_for(copy));
+    if (chosen.way == route::bordered_rows_64)
+      return launch_bordered_rows<std::int64_t>(on, copy, transform.op_for(copy));
+  }
   std::int64_t piece = 0;
   const auto run_piece = [&](const copy_desc& next) {
     return run_copy(for_piece(on, chosen, piece++), next, transform);
   };
   switch (chosen.way) {
     case route::nothing: return {};
-    case route::bordered_rows: return launch_bordered_rows<int>(on, copy, transform.op_for(copy));
-    case route::bordered_rows_64:
-      return launch_bordered_rows<std::int64_t>(on, copy, transform.op_for(copy));
-    case route::box_tiles: return launch_box_tiles(on, copy, equal_parts(), transform.op_for(copy));
     case route::cut_border: return given.for_each_slab(run_piece);
     case route::cut_wrap: {
       copy_desc settled = given;
@@ -84,10 +93,10 @@ template <bool Ragged, class Executor, class Transform>
 HIPBLIT_OUT_OF_LINE status run_list(const launcher<Executor>& on, const copy_list& list,
                                     const Transform& transform) {
   if (list.size == 1) return run_copy(on, list.alone(0), transform);
-  const choice chosen = Ragged ? choose_for_ragged(list, on.tuned())
+  const choice chosen = Ragged ? choose_for_ragged(list, Transform::facts, on.tuned())
                                : choose_for_concat(list, Transform::facts, on.tuned());
   if constexpr (Ragged) {
-    if (chosen.way == route::ragged_rows) return launch_ragged_rows(on, list);
+    if (chosen.way == route::ragged_rows) return launch_ragged_rows(on, list, transform);
   } else {
     if (chosen.way == route::concat_tiles) return launch_concat_tiles(on, list, transform);
     if (chosen.way == route::concat_rows) {

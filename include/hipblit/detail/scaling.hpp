@@ -1,51 +1,83 @@
 #pragma once
 
+// The transforms of calls that convert.
+
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "hipblit/detail/describe/call_desc.hpp"
 #include "hipblit/detail/kernels/conversion.hpp"
+#include "hipblit/detail/kernels/direct/direct_convert.hpp"
+#include "hipblit/detail/kernels/tiles/box_tiles.hpp"
 #include "hipblit/detail/select/choice.hpp"
 
 namespace hipblit::detail {
 
-/// The transform of a conversion: one scale and bias for all channels, or one for each.
-template <class Dst, class Src>
+/// What a `conversion` holds beside its scales and biases.
+struct conversion_options {
+  address device_scale = 0;
+  bool has_device_scale = false, toward_zero = false, saturates = false;
+};
+
+/// Two types, and one scale and bias for all channels or one for each.
 class scaling {
  public:
-  using op_type = affine_conversion<Dst, Src>;
-  static constexpr op_facts facts{true, false, 0, op_type::max_channels};
-
-  /// `call` comes with its constant in the source's type, and leaves with it converted.
-  template <class Floats>
-  status describe(call_desc& call, const Floats& scales, const Floats& biases) {
+  /// `call` leaves with its constant in the destination's type.
+  template <class Conversion>
+  HIPBLIT_OUT_OF_LINE status describe(call_desc& call, const Conversion& how) {
+    const auto& scales = internal::items(how.scale);
+    const auto& biases = internal::items(how.bias);
+    HIPBLIT_TRY(take_types(call));
     HIPBLIT_TRY(check_count("scales", scales, call.channels()));
     HIPBLIT_TRY(check_count("biases", biases, call.channels()));
     HIPBLIT_TRY(factors_.reset(greater(scales.size(), biases.size())));
-    for (std::int64_t c = 0; c < factors_.size(); ++c) {
-      factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
-      if (is_finite(factors_[c].scale) && is_finite(factors_[c].bias)) continue;
-      return failure(errc::invalid_argument,
-                     "channel {} has scale {} and bias {}, but both must be finite", c,
-                     factors_[c].scale, factors_[c].bias);
-    }
+    const conversion_options& options = internal::options(how);
+    if (options.has_device_scale && options.device_scale == 0)
+      return failure(errc::invalid_argument, "the device scale is a null pointer");
+    call.device_scale = device_scale_ = options.device_scale;
     call.scaled_by_channel = factors_.size() > 1;
-    return convert_constant(call.constant);
+    rules_ = {options.has_device_scale, options.toward_zero, options.saturates};
+
+    for (std::int64_t c = 0; c < factors_.size(); ++c) {
+      const affine& factors = factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
+      if (!is_finite(factors.scale) || !is_finite(factors.bias)) {
+        return failure(errc::invalid_argument,
+                       "channel {} has scale {} and bias {}, but both must be finite", c,
+                       factors.scale, factors.bias);
+      }
+      // Adding +0 changes -0, which integers lack.
+      const bool adds = float_bits(factors.bias) != float_sign &&
+                        (float_bits(factors.bias) != 0 || !from_.integer);
+      rules_.scaled = rules_.scaled || adds || float_bits(factors.scale) != float_bits(1.0F);
+    }
+    return convert_constant(call.constant, call.whole.type);
   }
 
   status validate() const { return factors_.validate(); }
 
-  [[nodiscard]] op_type op_for(const copy_desc& copy) const {
-    op_type op{};
+ protected:
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE channel_factors factors_for(const copy_desc& copy) const {
+    channel_factors found{
+        device_scale_, rules_, copy.row_channels > 1 && copy.scaled_by_channel ? 1 : 0, {}};
     const std::int64_t channels = copy.row_channels * copy.planes();
-    op.channel_step = copy.row_channels > 1 && copy.scaled_by_channel ? 1 : 0;
-    for (std::int64_t i = 0; i < channels + op_type::count; ++i) {
-      op.table[i] = factor(copy.first_channel + i % channels * copy.channel_step);
-    }
-    return op;
+    for (std::int64_t i = 0; i < channels + chunk_bytes; ++i)
+      found.table[i] = factor(copy.first_channel + i % channels * copy.channel_step);
+    return found;
   }
 
+  number_format to_, from_;
+
  private:
+  status take_types(const call_desc& call) {
+    to_ = number_format::of(call.whole.type);
+    from_ = call.parts.size() > 0 ? number_format::of(call.parts[0].view.type) : to_;
+    if (to_.bytes > 0 && from_.bytes > 0) return {};
+    return failure(errc::invalid_argument,
+                   "{} has no dtype; make it with view<void>(pointer, dtype, shape)",
+                   to_.bytes == 0 ? call.whole_name() : call.part_name(0));
+  }
+
   template <class Floats>
   static status check_count(const char* what, const Floats& values, std::int64_t channels) {
     HIPBLIT_TRY(values.validate());
@@ -54,27 +86,103 @@ class scaling {
                    channels);
   }
 
-  status convert_constant(constant_values& constant) const {
+  /// Gives it a value for each channel that has factors of its own.
+  HIPBLIT_OUT_OF_LINE status convert_constant(constant_values& constant, dtype type) const {
     const constant_values given = constant;
-    const std::int64_t count = greater(given.count(), factors_.size());
     HIPBLIT_TRY(given.bytes.validate());
-    HIPBLIT_TRY(constant.bytes.reset(count * std::int64_t{sizeof(Dst)}));
-    constant.type = element_type::of<Dst>(sizeof(Dst));
+    if (given.count() == 0 && given.after_conversion) return {};
+    if (given.count() > 0 && !given.after_conversion && device_scale_ != 0) {
+      return failure(
+          errc::invalid_argument,
+          "the host cannot apply a device scale to the constant; give it after_conversion()");
+    }
+    const std::int64_t count = greater(given.count(), factors_.size());
+    HIPBLIT_TRY(constant.bytes.reset(count * to_.bytes));
+    constant.type = element_type::of<void>(to_.bytes, type);
     for (std::int64_t c = 0; c < count; ++c) {
-      const number value =
-          given.count() == 0 ? number{}
-                             : given.type.read(&given.bytes[c % given.count() * given.type.bytes]);
-      const bits_of<Dst> bits = rounded_bits<Dst>(factor(c)(value.as<float>()));
-      std::memcpy(&constant.bytes[c * std::int64_t{sizeof bits}], &bits, sizeof bits);
+      std::uint64_t bits =
+          given.count() == 0
+              ? 0
+              : given.type.bits_at(&given.bytes[c % given.count() * given.type.bytes]);
+      if (!given.after_conversion) bits = converted(bits, factor(c));
+      std::memcpy(&constant.bytes[c * to_.bytes], &bits, static_cast<std::size_t>(to_.bytes));
     }
     return {};
   }
+
+  [[nodiscard]] std::uint64_t converted(std::uint64_t bits, const affine& factors) const {
+    return convert_numbers<1>(to_, from_, rules_, one_lane{bits}, factors).lane[0];
+  }
+  struct one_lane {
+    std::uint64_t bits;
+    template <class Lane>
+    HIPBLIT_INLINE Lane operator()(int /*i*/, Lane /*sized*/) const {
+      return static_cast<Lane>(bits);
+    }
+  };
 
   [[nodiscard]] affine factor(std::int64_t channel) const {
     return factors_[factors_.size() == 1 ? 0 : channel];
   }
 
   small_vector<affine, 8> factors_;
+  address device_scale_ = 0;
+  conversion_rules rules_{};
 };
+
+/// For types that the compiler knows, which get kernels of their own.
+template <dtype To, dtype From>
+struct typed_scaling : scaling {
+  using op_type = affine_conversion<fixed_format<To>, fixed_format<From>>;
+  static constexpr op_facts facts{true, false, 0, channel_factors::max_channels};
+
+  [[nodiscard]] op_type op_for(const copy_desc& copy) const { return {{}, {}, factors_for(copy)}; }
+};
+
+/// For types that are known only at run time. Five kernels serve every pair.
+struct any_scaling : scaling {
+  static constexpr op_facts facts{true, false, 0, channel_factors::max_channels, true};
+
+  template <class Executor>
+  status launch_tiles(const launcher<Executor>& on, const copy_desc& copy) const {
+    const auto to_lanes = [&](auto lane) {
+      using op = affine_conversion<sized_format<decltype(lane)>, number_format>;
+      return launch_box_tiles(on, copy, equal_parts(), op{{to_}, from_, factors_for(copy)});
+    };
+    if (to_.bytes <= 2)
+      return to_.bytes == 1 ? to_lanes(std::uint8_t{}) : to_lanes(std::uint16_t{});
+    return to_.bytes == 4 ? to_lanes(std::uint32_t{}) : to_lanes(std::uint64_t{});
+  }
+
+  template <class Executor>
+  status launch_direct(const launcher<Executor>& on, const copy_desc& copy) const {
+    return launch_direct_convert(on, copy, to_, from_, factors_for(copy));
+  }
+};
+
+/// The compile-time checks of a call that converts, and its transform. A refused pair falls back to
+/// one that compiles, so that the assertion is the only message.
+template <class Dst, class Src, bool TakesVoid = false>
+struct checked_scaling {
+  static constexpr bool typed = dtype_of<Dst> != dtype::unknown && dtype_of<Src> != dtype::unknown;
+  static constexpr bool numbers = (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) &&
+                                  (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>);
+  static_assert(!std::is_const_v<Dst>,
+                "hipblit: the destination is a view of const. Are the arguments swapped? "
+                "Destinations come first");
+  static_assert(
+      numbers,
+      "hipblit: conversions take bool, integers of up to 64 bits, and floats of 8 to 64 bits");
+  static_assert(typed || !numbers || TakesVoid,
+                "hipblit: only convert, convert_pad and convert_make_border convert a view<void>");
+
+  using type = std::conditional_t<
+      typed,
+      typed_scaling<typed ? dtype_of<Dst> : dtype::float32, typed ? dtype_of<Src> : dtype::float32>,
+      std::conditional_t<TakesVoid, any_scaling, typed_scaling<dtype::float32, dtype::float32>>>;
+};
+
+template <class Dst, class Src, bool TakesVoid = false>
+using scaling_for = typename checked_scaling<Dst, Src, TakesVoid>::type;
 
 }  // namespace hipblit::detail

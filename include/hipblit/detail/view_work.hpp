@@ -84,6 +84,14 @@ struct list_work {
   }
 };
 
-using ragged_work = list_work<no_transform, true>;
+/// The type of a call's constant. `How` is a conversion, or nothing.
+template <class... How, class Dst, class Src>
+element_type constant_type(const view<Dst>& dst, const view<Src>& src, const border& rule) {
+  if constexpr (sizeof...(How) == 0) {
+    return element_type_of(dst, src.type());
+  } else {
+    return values_of(rule).after_conversion ? element_type_of(dst) : element_type_of(src);
+  }
+}
 
 }  // namespace hipblit::detail

@@ -6,36 +6,61 @@
 #include <type_traits>
 
 #include "hipblit/detail/backend/dispatch.hpp"
-#include "hipblit/detail/support/number.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
 namespace detail {
 
-/// Null if the type fits. Types that are not numbers, and void, are matched by size alone.
-inline const char* dlpack_type_mismatch(DLDataType type, const element_type& wanted) {
-  using family = element_type::family;
-  const auto unless = [&](family kind, const char* text) {
-    const bool same_kind = wanted.read == nullptr || (wanted.kind == kind && type.lanes == 1);
-    return same_kind && type.bits * type.lanes == 8 * wanted.bytes ? nullptr : text;
+// Codes that older DLPack headers lack.
+enum : int { dlpack_bool = 6, dlpack_e4m3fn = 10, dlpack_e4m3fnuz, dlpack_e5m2, dlpack_e5m2fnuz };
+
+inline dtype dtype_from_dlpack(DLDataType type) {
+  struct known {
+    int code;
+    dtype type;
   };
+  constexpr known all[] = {{kDLInt, dtype::int8},
+                           {kDLInt, dtype::int16},
+                           {kDLInt, dtype::int32},
+                           {kDLInt, dtype::int64},
+                           {kDLUInt, dtype::uint8},
+                           {kDLUInt, dtype::uint16},
+                           {kDLUInt, dtype::uint32},
+                           {kDLUInt, dtype::uint64},
+                           {kDLFloat, dtype::float16},
+                           {kDLFloat, dtype::float32},
+                           {kDLFloat, dtype::float64},
+                           {kDLBfloat, dtype::bfloat16},
+                           {dlpack_bool, dtype::boolean},
+                           {dlpack_e4m3fn, dtype::float8_e4m3fn},
+                           {dlpack_e4m3fnuz, dtype::float8_e4m3fnuz},
+                           {dlpack_e5m2, dtype::float8_e5m2},
+                           {dlpack_e5m2fnuz, dtype::float8_e5m2fnuz}};
+  for (const known& one : all) {
+    if (one.code == type.code && 8 * number_format::of(one.type).bytes == type.bits &&
+        type.lanes == 1)
+      return one.type;
+  }
+  return dtype::unknown;
+}
+
+/// Null if the type fits. A `T` that has no dtype, and void, are matched by size alone.
+inline const char* dlpack_type_mismatch(DLDataType type, const element_type& wanted) {
+  if (type.bits * type.lanes % 8 != 0) return "holds {} bits x {}, but hipblit moves whole bytes";
+  // Before DLPack had codes for 8-bit floats, they travelled as bytes.
+  const bool as_bytes =
+      wanted.bytes == 1 && wanted.format().kind == number_kind::floating && type.code <= kDLUInt;
+  const bool same =
+      wanted.type == dtype::unknown || wanted.type == dtype_from_dlpack(type) || as_bytes;
+  if (same && type.bits * type.lanes == 8 * wanted.bytes) return nullptr;
   switch (type.code) {
-    case kDLInt:
-      return unless(family::signed_integer, "holds int{} x {}, which is not its element type");
-    case kDLUInt:
-      return unless(family::unsigned_integer, "holds uint{} x {}, which is not its element type");
-    case kDLFloat:
-      return unless(family::ieee_float, "holds float{} x {}, which is not its element type");
-    case kDLBfloat:
-      return unless(family::brain_float, "holds bfloat{} x {}, which is not its element type");
-    case kDLComplex:
-      return unless(family::opaque, "holds complex{} x {}, which is not its element type");
-    case 6:
-      return unless(family::boolean,
-                    "holds bool{} x {}, which is not its element type");  // since DLPack 0.8
-    default:
-      return unless(family::opaque,
-                    "holds {} bits x {} of DLPack type {}, which is not its element type");
+    case kDLInt: return "holds int{} x {}, which is not its element type";
+    case kDLUInt: return "holds uint{} x {}, which is not its element type";
+    case kDLFloat: return "holds float{} x {}, which is not its element type";
+    case kDLBfloat: return "holds bfloat{} x {}, which is not its element type";
+    case kDLComplex: return "holds complex{} x {}, which is not its element type";
+    case dlpack_bool: return "holds bool{} x {}, which is not its element type";
+    default: return "holds {} bits x {} of DLPack type {}, which is not its element type";
   }
 }
 
@@ -62,7 +87,8 @@ inline const char* dlpack_device_mismatch(DLDeviceType device, memory_kind wante
 
 }  // namespace detail
 
-/// A view of a DLPack tensor, for calls on `on`. `T` may be `void` or `const void`.
+/// A view of a DLPack tensor, for calls on `on`. `T` may be `void` or `const void`, and the view
+/// then has the tensor's dtype. A call refuses it if the current device is not the tensor's.
 template <class T, class On = detail::default_on>
 view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
   using detail::geometry;
@@ -74,10 +100,6 @@ view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
   if constexpr (!std::is_void_v<T>) bytes = sizeof(T);
   if (const char* text = detail::dlpack_type_mismatch(type, detail::element_type::of<T>(bytes))) {
     return refuse(text, type.bits, type.lanes, type.code);
-  }
-  if (const char* text =
-          detail::dlpack_device_mismatch(tensor.device.device_type, detail::memory_of<On>())) {
-    return refuse(text, tensor.device.device_type);
   }
   if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
     return refuse("has {} axes and no shape", tensor.ndim);
@@ -93,9 +115,14 @@ view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
       tensor.data == nullptr
           ? 0
           : detail::address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
-  return detail::view_of<view<T>>({data, tensor.strides == nullptr
-                                             ? geometry::packed(bytes, shape)
-                                             : geometry::strided(bytes, shape, strides, bytes)});
+  const geometry form = tensor.strides == nullptr ? geometry::packed(bytes, shape)
+                                                  : geometry::strided(bytes, shape, strides, bytes);
+  const DLDeviceType place = tensor.device.device_type;
+  const char* unreachable = detail::dlpack_device_mismatch(place, detail::memory_of<On>());
+  if (unreachable != nullptr && form.size > 0) return refuse(unreachable, place);
+  const bool on_one_gpu = (place == kDLROCM || place == kDLCUDA) && form.size > 0;
+  return detail::view_of<view<T>>(
+      {data, form, detail::dtype_from_dlpack(type), on_one_gpu ? tensor.device.device_id : -1});
 }
 
 }  // namespace hipblit

@@ -11,57 +11,66 @@
 namespace hipblit {
 namespace detail {
 
-/// Null if an OpenCV depth is `T`'s.
-template <class T>
-const char* opencv_depth_mismatch(int depth, std::int64_t bytes) {
-  using family = element_type::family;
-  const auto unless = [&](family kind, const char* text) {
-    if constexpr (std::is_void_v<T>)
-      return static_cast<const char*>(nullptr);
-    else
-      return element_type::of<T>(bytes).kind == kind && bytes == sizeof(T) ? nullptr : text;
+struct opencv_depth {
+  dtype type;
+  const char* mismatch;
+};
+
+/// By number, since OpenCV 4 has no names for the depths from 8.
+inline opencv_depth opencv_depth_of(int depth) {
+  constexpr opencv_depth all[] = {
+      {dtype::uint8, "holds CV_8U, which is not its element type"},
+      {dtype::int8, "holds CV_8S, which is not its element type"},
+      {dtype::uint16, "holds CV_16U, which is not its element type"},
+      {dtype::int16, "holds CV_16S, which is not its element type"},
+      {dtype::int32, "holds CV_32S, which is not its element type"},
+      {dtype::float32, "holds CV_32F, which is not its element type"},
+      {dtype::float64, "holds CV_64F, which is not its element type"},
+      {dtype::float16, "holds CV_16F, which is not its element type"},
+      {dtype::bfloat16, "holds CV_16BF, which is not its element type"},
+      {dtype::boolean, "holds CV_Bool, which is not its element type"},
+      {dtype::uint64, "holds CV_64U, which is not its element type"},
+      {dtype::int64, "holds CV_64S, which is not its element type"},
+      {dtype::uint32, "holds CV_32U, which is not its element type"},
   };
-  switch (depth) {
-    case CV_8U:
-      return unless(family::unsigned_integer, "holds CV_8U, which is not its element type");
-    case CV_8S: return unless(family::signed_integer, "holds CV_8S, which is not its element type");
-    case CV_16U:
-      return unless(family::unsigned_integer, "holds CV_16U, which is not its element type");
-    case CV_16S:
-      return unless(family::signed_integer, "holds CV_16S, which is not its element type");
-    case CV_32S:
-      return unless(family::signed_integer, "holds CV_32S, which is not its element type");
-    case CV_16F: return unless(family::ieee_float, "holds CV_16F, which is not its element type");
-    case CV_32F: return unless(family::ieee_float, "holds CV_32F, which is not its element type");
-    case CV_64F: return unless(family::ieee_float, "holds CV_64F, which is not its element type");
-    default: return unless(family::opaque, "holds OpenCV depth {}, which is not its element type");
-  }
+  if (depth >= 0 && depth < to_int(std::size(all))) return all[depth];
+  return {dtype::unknown, "holds OpenCV depth {}, which is not its element type"};
 }
 
+/// Adds the axis of the channels. `unreachable` is null, or says why the memory cannot be used.
 template <class T, class Matrix>
-view<T> opencv_view(const Matrix& image, const char* problem) {
-  const auto bytes = static_cast<std::int64_t>(image.elemSize1());
-  if (problem == nullptr) problem = opencv_depth_mismatch<T>(image.depth(), bytes);
+view<T> opencv_view(const Matrix& image, dims shape, dims strides, const char* unreachable) {
+  // An empty matrix may not have been given a type.
+  const bool untyped = image.empty() && !std::is_void_v<T>;
+  const std::int64_t own = element_type::of<T>(static_cast<std::int64_t>(image.elemSize1())).bytes;
+  const opencv_depth depth = opencv_depth_of(image.depth());
+  const char* problem = image.empty() ? nullptr : unreachable;
+  if (!std::is_void_v<T> && !untyped &&
+      (depth.type != dtype_of<T> || own != static_cast<std::int64_t>(image.elemSize1())))
+    problem = depth.mismatch;
   if (problem != nullptr)
-    return detail::view_of<view<T>>(
-        {0, geometry::flawed(errc::invalid_argument, problem, image.depth())});
-  const dims strides{static_cast<std::size_t>(image.step), bytes * image.channels(), bytes};
-  return detail::view_of<view<T>>(
-      {address_of(image.data),
-       geometry::strided(bytes, {image.rows, image.cols, image.channels()}, strides, 1)});
+    return view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, problem, image.depth())});
+  shape.push_back(image.channels());
+  strides.push_back(own);
+  return view_of<view<T>>(
+      {address_of(image.data), geometry::strided(own, shape, strides, 1), depth.type});
 }
 
 }  // namespace detail
 
-/// An HWC view of a matrix or a window of one, for calls on `on`. `T` is the type of one channel.
+/// A view of a matrix or a window of one, for calls on `on`: its axes, and then its channels. So an
+/// image is HWC. `T` is the type of one channel, or void.
 template <class T, class On = detail::default_on>
 view<T> from_opencv(const cv::Mat& image, On /*on*/ = {}) {
-  if (image.dims > 2)
-    return detail::view_of<view<T>>(
-        {0, detail::geometry::flawed(errc::shape_mismatch,
-                                     "is a cv::Mat of {} dimensions, not an image", image.dims)});
+  dims shape;
+  dims strides;
+  for (int axis = 0; axis < image.dims; ++axis) {
+    shape.push_back(image.size[axis]);
+    strides.push_back(image.step[axis]);
+  }
+  if (image.dims == 0 && image.empty()) shape = strides = {0, 0};
   const bool reachable = detail::memory_of<On>() == detail::memory_kind::host;
-  return detail::opencv_view<T>(image,
+  return detail::opencv_view<T>(image, shape, strides,
                                 reachable ? nullptr : "is a cv::Mat, which the GPU cannot reach");
 }
 
@@ -69,7 +78,8 @@ template <class T, class On = detail::default_on>
 view<T> from_opencv(const cv::cuda::GpuMat& image, On /*on*/ = {}) {
   const bool reachable = detail::memory_of<On>() != detail::memory_kind::host;
   return detail::opencv_view<T>(
-      image, reachable ? nullptr : "is a cv::cuda::GpuMat, which the host cannot reach");
+      image, {image.rows, image.cols}, {image.step, image.elemSize()},
+      reachable ? nullptr : "is a cv::cuda::GpuMat, which the host cannot reach");
 }
 
 /// The mode for a `cv::BorderTypes` value, always isolated. Calls refuse BORDER_TRANSPARENT.

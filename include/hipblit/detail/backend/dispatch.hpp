@@ -18,6 +18,13 @@ inline constexpr host_t host{};
 #if defined(HIPBLIT_GPU)
 /// `hipStream_t`, or `cudaStream_t` under nvcc. A plain C++ compiler has no streams.
 using stream_t = detail::stream_handle;
+
+/// As a call's `on`: a stream on which no launch has more than so many blocks. A copy over PCIe
+/// needs only a few, and with more it would slow other streams' work.
+struct limited_stream {
+  stream_t stream;
+  int blocks;
+};
 #endif
 
 namespace detail {
@@ -58,16 +65,22 @@ status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
   } else {
 #if defined(HIPBLIT_GPU)
     stream_t stream = nullptr;
-    gpu_executor<File> executor;
+    gpu_executor<File, std::is_same_v<On, limited_stream>> executor;
     if constexpr (std::is_integral_v<On>) {
       if (on != 0) return failure(errc::invalid_argument, "`on` is {}, which is not a stream", on);
     } else if constexpr (std::is_convertible_v<On, stream_t>) {
       stream = on;
     } else if constexpr (std::is_same_v<On, tuned_stream>) {
       stream = on.stream;
+    } else if constexpr (std::is_same_v<On, limited_stream>) {
+      if (on.blocks < 1)
+        return failure(errc::invalid_argument,
+                       "the stream is limited to {} blocks, but needs at least 1", on.blocks);
+      stream = on.stream;
+      executor.most_blocks = on.blocks;
     } else {
       static_assert(std::is_same_v<On, default_on>,
-                    "hipblit: `on` must be a stream or hipblit::host");
+                    "hipblit: `on` must be a stream, a limited_stream or hipblit::host");
     }
     HIPBLIT_TRY(executor.open(stream));
     if constexpr (std::is_same_v<On, tuned_stream>) executor.row = on.row;

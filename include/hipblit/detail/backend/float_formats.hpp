@@ -88,4 +88,9 @@ struct float_format<_Float16> {
 };
 #endif
 
+template <class T>
+using format_of = typename float_format<T>::type;
+template <class T>
+inline constexpr bool is_small_float = !std::is_void_v<format_of<T>>;
+
 }  // namespace hipblit::detail

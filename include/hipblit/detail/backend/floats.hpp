@@ -27,9 +27,16 @@ HIPBLIT_INLINE std::uint32_t float_bits(float value) {
   return opaque(bit_cast<std::uint32_t>(value));
 }
 HIPBLIT_INLINE float opaque(float value) { return bit_cast<float>(float_bits(value)); }
+HIPBLIT_INLINE std::uint64_t double_bits(double value) {
+  return opaque(bit_cast<std::uint64_t>(value));
+}
+HIPBLIT_INLINE double opaque(double value) { return bit_cast<double>(double_bits(value)); }
 
 inline constexpr std::uint32_t float_sign = 0x80000000;
 inline constexpr std::uint32_t float_infinity = 0x7f800000;
+inline constexpr std::uint32_t float_nan = 0x7fc00000;
+inline constexpr std::uint64_t double_sign = std::uint64_t{1} << 63;
+inline constexpr std::uint64_t double_infinity = std::uint64_t{0x7ff} << 52;
 
 HIPBLIT_INLINE bool is_finite(float value) {
   return (float_bits(value) & ~float_sign) < float_infinity;
@@ -56,11 +63,15 @@ HIPBLIT_INLINE float divide_rounded(float a, float b) {
   return __builtin_amdgcn_div_fixupf(quotient, b, a);
 }
 
-HIPBLIT_INLINE int round_to_int(float value) {
+HIPBLIT_INLINE double widened(float value) { return opaque(static_cast<double>(opaque(value))); }
+HIPBLIT_INLINE float narrowed(double value) { return opaque(static_cast<float>(opaque(value))); }
+
+HIPBLIT_INLINE int truncate_to_int(float value) {
   int result;
-  asm("v_cvt_i32_f32 %0, %1" : "=v"(result) : "v"(__builtin_rintf(value)));
+  asm("v_cvt_i32_f32 %0, %1" : "=v"(result) : "v"(value));
   return result;
 }
+HIPBLIT_INLINE int round_to_int(float value) { return truncate_to_int(__builtin_rintf(value)); }
 
 #elif defined(__CUDA_ARCH__)
 
@@ -76,6 +87,17 @@ HIPBLIT_INLINE float divide_rounded(float a, float b) {
   asm("div.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
   return a;
 }
+HIPBLIT_INLINE double widened(float value) {
+  double result;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(result) : "f"(value));
+  return result;
+}
+HIPBLIT_INLINE float narrowed(double value) {
+  float result;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(result) : "d"(value));
+  return result;
+}
+HIPBLIT_INLINE int truncate_to_int(float value) { return __float2int_rz(value); }
 HIPBLIT_INLINE int round_to_int(float value) { return __float2int_rn(value); }
 
 #else
@@ -83,10 +105,6 @@ HIPBLIT_INLINE int round_to_int(float value) { return __float2int_rn(value); }
 // A program that is linked with `-ffast-math` has its processor flush subnormal floats. So the host
 // works in double, where none of these values is subnormal. A double has over twice the digits, so
 // rounding twice gives what rounding once would.
-
-HIPBLIT_INLINE double opaque(double value) {
-  return bit_cast<double>(opaque(bit_cast<std::uint64_t>(value)));
-}
 
 HIPBLIT_INLINE double widened(float value) {
   const std::uint32_t bits = float_bits(value);
@@ -109,13 +127,37 @@ HIPBLIT_INLINE float multiply_rounded(float a, float b) {
 }
 HIPBLIT_INLINE float divide_rounded(float a, float b) { return narrowed(widened(a) / widened(b)); }
 
-/// The nearest int, ties to even. It saturates, and takes NaN as 0.
-HIPBLIT_INLINE int round_to_int(float value) {
+/// These two saturate, and take NaN as 0.
+HIPBLIT_INLINE int truncate_to_int(float value) {
   const std::uint32_t bits = float_bits(value);
   if ((bits & ~float_sign) > float_infinity) return 0;
   if ((bits & ~float_sign) >= bit_cast<std::uint32_t>(0x1p31F))
     return bits < float_sign ? INT32_MAX : INT32_MIN;
-  return static_cast<int>(__builtin_rintf(value));
+  return static_cast<int>(value);
+}
+HIPBLIT_INLINE int round_to_int(float value) {
+  return truncate_to_int(is_finite(value) ? __builtin_rintf(value) : value);
+}
+
+#endif
+
+#if defined(__CUDA_ARCH__)
+
+HIPBLIT_INLINE double add_rounded(double a, double b) { return __dadd_rn(a, b); }
+HIPBLIT_INLINE double multiply_rounded(double a, double b) { return __dmul_rn(a, b); }
+HIPBLIT_INLINE std::uint64_t whole_number(double size, bool toward_zero) {
+  return toward_zero ? __double2ull_rz(size) : __double2ull_rn(size);
+}
+
+#else
+
+HIPBLIT_INLINE double add_rounded(double a, double b) { return opaque(a + b); }
+HIPBLIT_INLINE double multiply_rounded(double a, double b) { return opaque(a * b); }
+
+/// It saturates. `size` is neither negative nor NaN.
+HIPBLIT_INLINE std::uint64_t whole_number(double size, bool toward_zero) {
+  if (double_bits(size) >= bit_cast<std::uint64_t>(0x1p64)) return UINT64_MAX;
+  return static_cast<std::uint64_t>(toward_zero ? size : __builtin_rint(size));
 }
 
 #endif

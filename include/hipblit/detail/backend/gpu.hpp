@@ -1,6 +1,7 @@
 #pragma once
 
-// Runs kernel bodies on a GPU of either vendor, through the library's one __global__ function.
+// Runs kernel bodies on a GPU of either vendor, through one __global__ function, or a second if
+// the number of blocks is limited.
 
 #include <atomic>
 #include <cstdint>
@@ -100,6 +101,24 @@ __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
       gpu_block{{given.streaming_loads}, given.first_block + number, given.streaming_stores});
 }
 
+template <class Body>
+struct limited_arguments {
+  unsigned launched;  ///< blocks, which take the body's in turn
+  bool uses_shared;
+  launch_arguments<Body> all;
+};
+
+template <class File, class Body>
+__global__ __launch_bounds__(block_threads) void limited_kernel(
+    HIPBLIT_KERNEL_ARGUMENT limited_arguments<Body> parameter) {
+  const limited_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
+  const launch_arguments<Body>& all = given.all;
+  for (unsigned number = blockIdx.x; number < all.blocks; number += given.launched) {
+    all.body(gpu_block{{all.streaming_loads}, all.first_block + number, all.streaming_stores});
+    if (given.uses_shared) __syncthreads();
+  }
+}
+
 /// Uses each call's own result: the runtime's "last error" may be someone else's.
 template <class File>
 HIPBLIT_OUT_OF_LINE status runtime_status(const char* doing, typename runtime<File>::error code) {
@@ -108,13 +127,14 @@ HIPBLIT_OUT_OF_LINE status runtime_status(const char* doing, typename runtime<Fi
                  static_cast<int>(code));
 }
 
-template <class File>
+template <class File, bool Limited = false>
 struct gpu_executor : executor_tag {
   using api = runtime<File>;
 
   stream_handle stream = nullptr;
   int device = 0;
   const tuning* row = nullptr;
+  int most_blocks = 0;  ///< in a launch, if `Limited`
 
   /// Finds the current device and its tuning, which is looked up once for each device.
   status open(stream_handle on) {
@@ -133,6 +153,7 @@ struct gpu_executor : executor_tag {
   }
 
   [[nodiscard]] const tuning& tuned() const { return *row; }
+  [[nodiscard]] int device_number() const { return device; }
 
   [[nodiscard]] access access_to([[maybe_unused]] address at) const {
 #if defined(HIPBLIT_CHECK_POINTERS)
@@ -155,10 +176,24 @@ struct gpu_executor : executor_tag {
         row->streaming_loads,
         static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(row->die_blocks))),
         body};
+    if constexpr (Limited) {
+      const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,
+                     blocks.shared_bytes};
+      limited_arguments<Body> limited{static_cast<unsigned>(few.blocks), few.shared_bytes > 0,
+                                      given};
+      return start(&limited_kernel<File, Body>, limited, few);
+    } else {
+      return start(&kernel<File, Body>, given, blocks);
+    }
+  }
+
+ private:
+  template <class Function, class Arguments>
+  status start(Function* function, Arguments& given, const grid& blocks) const {
     static_assert(sizeof given <= max_argument_bytes);
     void* arguments[] = {&given};
-    const auto* function = reinterpret_cast<const void*>(&kernel<File, Body>);
-    return runtime_status<File>("the launch", api::launch(function, blocks, arguments, stream));
+    return runtime_status<File>("the launch", api::launch(reinterpret_cast<const void*>(function),
+                                                          blocks, arguments, stream));
   }
 };
 

@@ -18,6 +18,7 @@
 // Code outside `threads` is the same for the whole block. Nothing knows the wavefront's width.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "hipblit/detail/backend/compiler.hpp"
 
@@ -40,6 +41,10 @@ HIPBLIT_INLINE T* pointer_to(address at) {
 struct alignas(16) chunk {
   std::uint32_t word[4];
 };
+
+/// A register, or a pair of them, that holds one lane of a chunk.
+template <class Lane>
+using lane_word = std::conditional_t<sizeof(Lane) == 8, std::uint64_t, std::uint32_t>;
 
 inline constexpr int chunk_bytes = 16;
 inline constexpr int sector_bytes = 32;  // the least that memory transfers
@@ -73,6 +78,10 @@ enum class access { granted, denied, at_another_address };
 
 /// Base of what runs the bodies of one call. An executor has `tuned()`, `launch(body, grid)` and
 /// `access_to(address)`.
-struct executor_tag {};
+struct executor_tag {
+  /// The GPU that it runs on, or -1.
+  static int device_number() { return -1; }
+  static constexpr int most_blocks = 0;  ///< in a launch; 0 for no limit
+};
 
 }  // namespace hipblit::detail

@@ -15,10 +15,12 @@ namespace hipblit::detail {
 
 /// How the windows lie in the whole.
 enum class arrangement {
-  single,  ///< one view fills it: a copy, a pad, or with an empty view a fill
-  concat,  ///< they follow each other along one axis
-  split,   ///< the same, and the whole is the source
-  ragged,  ///< each is one index of axis 0, and its view may have a border
+  single,   ///< one view fills it: a copy, a pad, or with an empty view a fill
+  concat,   ///< they follow each other along one axis
+  split,    ///< the same, and the whole is the source
+  ragged,   ///< each is one index of axis 0, and its view may have a border
+  gather,   ///< indices on the device say where in one view each element of the whole comes from
+  scatter,  ///< or where in the whole each of its elements goes
 };
 
 /// One view beside the whole.
@@ -50,10 +52,16 @@ struct call_desc {
   constant_values constant;
   int channel_axis = -1;
   bool scaled_by_channel = false;
+  address device_scale = 0;
 
   [[nodiscard]] bool splitting() const { return kind == arrangement::split; }
+  [[nodiscard]] bool is_indexed() const { return kind >= arrangement::gather; }
+  /// The view whose every element takes part.
+  [[nodiscard]] const geometry& dense() const {
+    return kind == arrangement::scatter ? parts[0].view.form : whole.form;
+  }
   [[nodiscard]] std::int64_t channels() const {
-    return channel_axis < 0 ? 1 : whole.form.shape[channel_axis];
+    return channel_axis < 0 ? 1 : dense().shape[channel_axis];
   }
   [[nodiscard]] const unsigned char* constant_bytes() const {
     return constant.count() > 0 ? constant.bytes.data() : nullptr;
@@ -65,13 +73,22 @@ struct call_desc {
   }
 
   [[nodiscard]] label whole_name() const {
-    constexpr const char* names[] = {"the destination", "the output", "the source",
-                                     "the destination"};
-    return {names[static_cast<int>(kind)]};
+    return {kind == arrangement::concat ? "the output"
+                                        : (splitting() ? "the source" : "the destination")};
   }
   [[nodiscard]] label part_name(std::int64_t i) const {
-    constexpr const char* names[] = {"the source", "input", "output", "source"};
-    return {names[static_cast<int>(kind)], kind == arrangement::single ? -1 : i};
+    if (kind == arrangement::single || is_indexed()) return {"the source"};
+    return {kind == arrangement::concat ? "input" : (splitting() ? "output" : "source"), i};
+  }
+
+  /// What all of the call's copies have, for one with no axes yet.
+  void start_copy(copy_desc& copy, const geometry& to, const geometry& from) const {
+    copy.dst_element = to.element_bytes;
+    copy.src_element = from.element_bytes;
+    copy.mode = mode;
+    copy.scaled_by_channel = scaled_by_channel;
+    copy.constant = constant_bytes();
+    copy.constant_stride = constant.count() > 1 ? to.element_bytes : 0;
   }
 
   /// Part `i` as a copy of its own, not simplified, given the pointers of the whole and the part.
@@ -86,14 +103,9 @@ struct call_desc {
     copy_desc copy;
     copy.dst = splitting() ? at_part : at_whole;
     copy.src = splitting() ? at_whole : at_part;
-    copy.dst_element = to.element_bytes;
-    copy.src_element = from.element_bytes;
+    start_copy(copy, to, from);
     copy.view = i;
-    copy.mode = mode;
     copy.fill_only = own.size == 0;
-    copy.scaled_by_channel = scaled_by_channel;
-    copy.constant = constant_bytes();
-    copy.constant_stride = constant.count() > 1 ? to.element_bytes : 0;
     for (int k = to.rank() - 1; k >= 0; --k) {
       copy.axis[copy.rank++] = {k == join_axis ? parts[i].extent : whole.form.shape[k],
                                 to.strides[k],
@@ -114,7 +126,8 @@ struct call_desc {
       settle_borders(copy);
       copy.constant = nullptr;  // it would dangle in a copy of the plan
       copy.axis[copy.rank - 1 - join_axis].joins = kind != arrangement::ragged;
-      sort_axes(copy, splitting(), copy.constant_stride != 0 && mode == border_mode::constant);
+      sort_axes(copy, splitting(),
+                scaled_by_channel || (copy.constant_stride != 0 && mode == border_mode::constant));
     }
     group_parts();
     for (std::int64_t begin = 0, end = 0; begin < listed; begin = end) {

@@ -14,13 +14,29 @@ namespace hipblit::detail {
 /// A view's axes, and the pixel that simplifying puts inside them.
 inline constexpr int max_axes = max_rank + 1;
 
+/// What an axis has to do with an array of indices on the device.
+enum class axis_role : std::uint8_t {
+  plain,
+  entry,     ///< it steps through the array; its stride in the indexed view is that of the indexed
+             ///< axis
+  position,  ///< it counts the rows of a sequence; likewise
+  window,    ///< its origin is in the array
+};
+
 struct copy_axis {
   std::int64_t extent, dst_stride;
   std::int64_t src_extent, src_stride, before;
   bool channels = false;  ///< constants or scales differ along it
   bool joins = false;     ///< the parts of a concat or a split follow each other along it
+  axis_role role = axis_role::plain;
+  std::int8_t array_axis = 0;  ///< an entry's axis of the array, or a window's column of it
 
-  [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent; }
+  [[nodiscard]] bool has_role() const { return role != axis_role::plain; }
+  /// Whether neighbouring indices may lie anywhere in the indexed view.
+  [[nodiscard]] bool looked_up() const {
+    return role == axis_role::entry || role == axis_role::position;
+  }
+  [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent || has_role(); }
   [[nodiscard]] std::int64_t interior_begin() const { return clamped(before, 0, extent); }
   [[nodiscard]] std::int64_t interior_end() const {
     return clamped(before + src_extent, 0, extent);
@@ -36,6 +52,7 @@ struct copy_desc {
   bool fill_only = false;    ///< all constant: the source is not read
   bool border_only = false;  ///< the source is in place, and only the border is written
   bool scaled_by_channel = false;
+  bool scatters = false;  ///< the indexed view is the destination
 
   const unsigned char* constant = nullptr;  ///< in host memory; null for zeros
   std::int64_t constant_stride = 0;         ///< between channels; 0 if they share a value
@@ -116,7 +133,11 @@ struct copy_desc {
   /// The part from `begin` up to `end` of the destination's axis `k`.
   [[nodiscard]] copy_desc slice(int k, std::int64_t begin, std::int64_t end) const {
     copy_desc piece = *this;
-    piece.dst += begin * axis[k].dst_stride;
+    if (scatters && axis[k].looked_up()) {
+      piece.src += begin * axis[k].src_stride;
+    } else {
+      piece.dst += begin * axis[k].dst_stride;
+    }
     piece.axis[k].extent = end - begin;
     piece.axis[k].before -= begin;
     if (axis[k].channels) piece.first_channel += begin;

@@ -7,6 +7,9 @@
 
 namespace hipblit::detail {
 
+/// The most axes, beside the pixel, that the kernels of lists have room for.
+inline constexpr int max_list_rank = 8;
+
 /// Neighbouring parts of a call that were simplified together, with the pointers of one run. All
 /// have the same strides in the whole, and the same extents on every axis but the join axis.
 struct copy_list {

@@ -1,10 +1,13 @@
 #pragma once
 
-// Whether any two of a split's outputs overlap. Only those whose spans meet are compared, so the
-// work is close to linear.
+// Whether any two of a split's outputs overlap, in about n log n steps.
+//
+// As a k-d tree does, it parts the outputs by a plane, and checks each side alone. Addresses modulo
+// a stride serve as a coordinate: modulo an image's pitch, they are its columns. So a plane is two
+// points on such a circle, and an output that reaches into both arcs goes to both sides.
 
 #include <cstdint>
-#include <cstdlib>
+#include <utility>
 
 #include "hipblit/detail/describe/overlap.hpp"
 #include "hipblit/detail/support/small_vector.hpp"
@@ -13,80 +16,129 @@ namespace hipblit::detail {
 
 class disjoint_check {
  public:
-  status reserve(std::int64_t outputs) { return spans_.reset(outputs); }
+  status reserve(std::int64_t outputs) { return outputs_.reset(outputs); }
 
   void add(std::int64_t index, address at, const geometry& form) {
-    if (form.size > 0) spans_[count_++] = {at + form.low, form.high - form.low, index, at, &form};
+    if (form.size == 0) return;
+    in_order_ = in_order_ && (count_ == 0 || at + form.low >= end_);
+    end_ = at + form.high;
+    outputs_[count_++] = {index, at, &form};
   }
 
-  HIPBLIT_OUT_OF_LINE status run() {
-    sort();
-    const std::int64_t pitch = shared_pitch();
-    if (pitch > 0) fold(pitch);
+  status run() { return in_order_ ? status() : check(outputs_.data(), count_); }
 
-    // Compares each span with those that start inside it. Spans taken modulo the pitch may run past
-    // it and on from 0, so there the search goes round to the first ones, a pitch later.
-    for (std::int64_t i = 0; i < count_; ++i) {
-      const span& a = spans_[i];
-      for (std::int64_t next = i + 1; next < (pitch > 0 ? i + count_ : count_); ++next) {
-        const span& b = spans_[next % count_];
-        if (b.begin + (next >= count_ ? pitch : 0) >= a.begin + a.length) break;
-        if (!overlaps(a.at, *a.form, b.at, *b.form)) continue;
-        return failure(errc::overlap, "output {} overlaps output {}", greater(a.index, b.index),
-                       lesser(a.index, b.index));
+ private:
+  struct output {
+    std::int64_t index;
+    address at;
+    const geometry* form;
+
+    [[nodiscard]] std::uint64_t lowest() const {
+      return static_cast<std::uint64_t>(at + form->low);
+    }
+  };
+
+  /// The addresses that are less than `length` past `begin`, modulo `modulus`.
+  struct arc {
+    std::uint64_t modulus, begin, length;
+
+    /// From where one output starts to where another does.
+    static arc between(const output& a, const output& b, std::uint64_t modulus) {
+      arc found{modulus, a.lowest() % modulus, 0};
+      found.length = found.position(b);
+      return found;
+    }
+    [[nodiscard]] arc rest() const {
+      return {modulus, (begin + length) % modulus, modulus - length};
+    }
+
+    [[nodiscard]] std::uint64_t position(const output& one) const {
+      return (one.lowest() % modulus + modulus - begin) % modulus;
+    }
+    [[nodiscard]] HIPBLIT_OUT_OF_LINE bool meets(const output& one) const {
+      auto reach = static_cast<std::uint64_t>(one.form->element_bytes);
+      for (int k = 0; k < one.form->rank(); ++k) {
+        reach += static_cast<std::uint64_t>(magnitude(one.form->strides[k])) % modulus *
+                 static_cast<std::uint64_t>(one.form->shape[k] - 1);
+      }
+      const std::uint64_t start = position(one);
+      return start < length || start + reach > modulus;
+    }
+  };
+
+  HIPBLIT_OUT_OF_LINE status check(output* group, std::int64_t count) {
+    constexpr int few = 16;
+    // Outputs that interleave on every circle cannot be parted, and are compared pair by pair.
+    constexpr int most_tries = 16;
+    for (int tries = 0; count > few && tries < most_tries; ++tries) {
+      const arc side = good_arc(group, count);
+      if (side.length == 0) continue;
+      const std::int64_t inside = bring_forward(group, count, side);
+      const std::int64_t outside = bring_forward(group, count, side.rest());
+      if (inside == count || outside == count || inside + outside > count + count / 2) continue;
+      HIPBLIT_TRY(check(group, outside));
+      count = bring_forward(group, count, side);
+      tries = -1;
+    }
+    return check_pairs(group, count);
+  }
+
+  /// Of a few arcs between random outputs, the one that leaves the fewest pairs in a sample.
+  HIPBLIT_OUT_OF_LINE arc good_arc(const output* group, std::int64_t count) {
+    constexpr int samples = 8;
+    const output* sample[samples];
+    for (const output*& one : sample) {
+      random_ = random_ * 6364136223846793005U + 1;
+      one = &group[(random_ >> 24) % static_cast<std::uint64_t>(count)];
+    }
+    arc best{1, 0, 0};
+    int fewest = samples * samples;
+    const geometry& form = *sample[0]->form;
+    for (int k = -1; k < form.rank(); ++k) {
+      if (k >= 0 && (form.shape[k] == 1 || form.strides[k] == 0)) continue;
+      const auto modulus =
+          static_cast<std::uint64_t>(k < 0 ? 4 * max_size : magnitude(form.strides[k]));
+      for (int other = 1; other <= 2; ++other) {
+        const arc tried = arc::between(*sample[0], *sample[other], modulus);
+        int inside = 0;
+        int outside = 0;
+        for (int i = 0; i < samples && tried.length > 0; ++i) {
+          inside += tried.meets(*sample[i]) ? 1 : 0;
+          outside += tried.rest().meets(*sample[i]) ? 1 : 0;
+        }
+        if (tried.length == 0 || inside * inside + outside * outside >= fewest) continue;
+        fewest = inside * inside + outside * outside;
+        best = tried;
+      }
+    }
+    return best;
+  }
+
+  /// Puts those that meet `side` first, and returns how many they are.
+  static std::int64_t bring_forward(output* group, std::int64_t count, const arc& side) {
+    std::int64_t kept = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (side.meets(group[i])) std::swap(group[kept++], group[i]);
+    }
+    return kept;
+  }
+
+  static status check_pairs(const output* group, std::int64_t count) {
+    for (const output* a = group; a != group + count; ++a) {
+      for (const output* b = group; b != a; ++b) {
+        if (!overlaps(a->at, *a->form, b->at, *b->form)) continue;
+        return failure(errc::overlap, "output {} overlaps output {}", greater(a->index, b->index),
+                       lesser(a->index, b->index));
       }
     }
     return {};
   }
 
- private:
-  struct span {
-    std::int64_t begin, length, index;
-    address at;
-    const geometry* form;
-  };
-
-  // std::sort would add much to every user's compile time.
-  void sort() {
-    bool sorted = true;
-    for (std::int64_t i = 1; i < count_; ++i)
-      sorted = sorted && spans_[i - 1].begin <= spans_[i].begin;
-    if (sorted) return;
-    std::qsort(spans_.data(), static_cast<std::size_t>(count_), sizeof(span),
-               [](const void* a, const void* b) {
-                 const std::int64_t first = static_cast<const span*>(a)->begin;
-                 const std::int64_t second = static_cast<const span*>(b)->begin;
-                 return first < second ? -1 : (first > second ? 1 : 0);
-               });
-  }
-
-  /// If the outputs look like columns of one buffer, whose spans all meet: its pitch. Otherwise 0.
-  [[nodiscard]] std::int64_t shared_pitch() const {
-    if (count_ < 3 || spans_[1].begin >= spans_[0].begin + spans_[0].length) return 0;
-    const geometry& first = *spans_[0].form;
-    int order[max_rank];
-    for (int k = 0, axes = axes_by_stride(first, order); k < axes; ++k) {
-      const std::int64_t stride = magnitude(first.strides[order[k]]);
-      if (stride > spans_[1].begin - spans_[0].begin) return stride;
-    }
-    return 0;
-  }
-
-  /// Takes the spans modulo `pitch`, where those of columns do not meet.
-  void fold(std::int64_t pitch) {
-    for (std::int64_t i = 0; i < count_; ++i) {
-      span& output = spans_[i];
-      output.begin = (output.begin % pitch + pitch) % pitch;
-      for (int axis = 0; axis < output.form->rank(); ++axis) {
-        const std::int64_t stride = magnitude(output.form->strides[axis]);
-        if (stride % pitch == 0) output.length -= stride * (output.form->shape[axis] - 1);
-      }
-    }
-    sort();
-  }
-
-  small_vector<span, 8> spans_;
+  small_vector<output, 8> outputs_;
   std::int64_t count_ = 0;
+  address end_ = 0;
+  bool in_order_ = true;  // each starts after the last has ended
+  std::uint64_t random_ = 1;
 };
 
 }  // namespace hipblit::detail

@@ -35,6 +35,7 @@ inline bool is_near_whole(const call_desc& call, std::int64_t i, address whole, 
 /// written may be read by another thread.
 HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
                                                  address whole, address at, bool converts) {
+  if (call.is_indexed()) return overlap_failure(the_destination, the_source);
   const copy_desc copy = call.copy_of(i, whole, at);
   const bool single = call.kind == arrangement::single;
   bool allowed = is_in_place(copy) && !(converts && copy.padded());
@@ -53,20 +54,47 @@ HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int
   });
 }
 
+/// For the view that was planned, now at `at`.
+template <class Executor>
+status check_view(const Executor& executor, label name, address at, const raw_view& planned) {
+  const int device = executor.device_number();
+  if (planned.device >= 0 && device >= 0 && planned.device != device && at == planned.data) {
+    return failure(errc::invalid_argument, "{} is on device {}, but the current device is {}", name,
+                   planned.device, device);
+  }
+  return check_pointer(executor, name, at, planned.form);
+}
+
+/// For numbers that a kernel reads to know what to do, while it writes the whole.
+template <class Executor>
+HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, address at,
+                                         const raw_view& planned, const call_desc& call,
+                                         address whole) {
+  HIPBLIT_TRY(check_view(executor, name, at, planned));
+  HIPBLIT_TRY(check_aligned(name, at, planned.form));
+  return overlaps(whole, call.whole.form, at, planned.form)
+             ? overlap_failure(call.whole_name(), name)
+             : status();
+}
+
 template <class Executor>
 HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_desc& call,
                                           address whole, const address_list& at, bool converts) {
   HIPBLIT_TRY(call.validate());
   HIPBLIT_TRY(check_pointer_count(at.size(), call.parts.size()));
-  HIPBLIT_TRY(check_pointer(executor, call.whole_name(), whole, call.whole.form));
+  HIPBLIT_TRY(check_view(executor, call.whole_name(), whole, call.whole));
   for (std::int64_t i = 0; i < at.size() && call.whole.form.size > 0; ++i) {
     const geometry& form = call.parts[i].view.form;
-    HIPBLIT_TRY(check_pointer(executor, call.part_name(i), at[i], form));
+    HIPBLIT_TRY(check_view(executor, call.part_name(i), at[i], call.parts[i].view));
     if (overlaps(whole, call.whole.form, at[i], form))
       HIPBLIT_TRY(check_in_place(call, i, whole, at[i], converts));
     if (converts) HIPBLIT_TRY(check_aligned(call.part_name(i), at[i], form));
   }
   if (converts) HIPBLIT_TRY(check_aligned(call.whole_name(), whole, call.whole.form));
+  if (call.device_scale != 0) {
+    return check_operand(executor, {"the device scale"}, call.device_scale,
+                         {0, geometry::packed(sizeof(float), {})}, call, whole);
+  }
   if (!call.splitting()) return {};
 
   disjoint_check outputs;

@@ -94,6 +94,15 @@ inline status describe_make_border(call_desc& call, const raw_view& dst, const r
   return check_has_source(the_source, src.form, dst.form, call.mode);
 }
 
+/// For a call that does not convert.
+inline status check_same_elements(const call_desc& call) {
+  for (std::int64_t i = 0; i < call.parts.size(); ++i) {
+    HIPBLIT_TRY(check_same_elements(call.part_name(i), call.parts[i].view.form, call.whole_name(),
+                                    call.whole.form));
+  }
+  return {};
+}
+
 /// A concat or a split. If `stacking`, the views lack `axis`.
 HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement kind,
                                                   const raw_view& whole, const raw_view_list& views,
@@ -110,14 +119,14 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
   const dims slice = stacking ? all.without_axis(axis).shape : dims();
   std::int64_t total = 0;
   for (std::int64_t i = 0; i < views.size(); ++i) {
-    const auto& [data, form] = views[i];
+    const geometry& form = views[i].form;
     const label name = call.part_name(i);
     HIPBLIT_TRY(call.splitting() ? check_writable(name, form) : form.validate(name));
     HIPBLIT_TRY(check_same_elements(name, form, call.whole_name(), all));
     HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
                          : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
-    call.parts[i].place({data, stacking ? form.with_axis(axis) : form}, {}, total,
-                        stacking ? 1 : form.shape[axis]);
+    call.parts[i].place(views[i], {}, total, stacking ? 1 : form.shape[axis]);
+    if (stacking) call.parts[i].view.form = form.with_axis(axis);
     total += call.parts[i].extent;
     if (total > max_size) {
       return failure(errc::too_large, "the extents on axis {} add up past the limit of 2^60", axis);
@@ -137,7 +146,6 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
   const geometry& form = source.form;
   const label name = call.part_name(i);
   HIPBLIT_TRY(form.validate(name));
-  HIPBLIT_TRY(check_same_elements(name, form, the_destination, call.whole.form));
   HIPBLIT_TRY(check_same_rank(name, form.rank(), {"an item of the destination"},
                               call.whole.form.rank() - 1));
   HIPBLIT_TRY(check_has_source(name, form, call.whole.form, call.mode));
@@ -148,11 +156,13 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
     HIPBLIT_TRY(check_margin((*offset)[axis], axis));
     before.push_back((*offset)[axis]);
   }
-  call.parts[i].place({source.data, form.with_axis(0)}, before, i, 1);
+  call.parts[i].place(source, before, i, 1);
+  call.parts[i].view.form = form.with_axis(0);
   return {};
 }
 
-/// A pad_and_stack. `offsets` has an entry for each source, or is null.
+/// A pad_and_stack. `offsets` has an entry for each source, or is null. The parts are not yet
+/// listed.
 HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_view& dst,
                                                   const raw_view_list& sources,
                                                   const list<dims>* offsets,
@@ -178,7 +188,6 @@ HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_vie
     HIPBLIT_TRY(
         describe_ragged_part(call, i, sources[i], offsets != nullptr ? &(*offsets)[i] : nullptr));
   }
-  call.list_parts();
   return {};
 }
 

@@ -4,7 +4,8 @@
 //
 // Afterwards axis 0 is the pixel: the elements that are contiguous on both sides, perhaps just one.
 // The other axes follow by rising stride in the whole. None has extent 1, or continues the one
-// before it. The parts of a list keep the same axes as each other.
+// before it. The parts of a list keep the same axes as each other, and an axis with a role is only
+// moved.
 
 #include <cstdint>
 
@@ -40,7 +41,7 @@ HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) 
 
 HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy) {
   for (int k = 0; k < copy.rank && !copy.fill_only; ++k) {
-    if (copy.axis[k].padded()) settle_border(copy, copy.axis[k]);
+    if (copy.axis[k].padded() && !copy.axis[k].has_role()) settle_border(copy, copy.axis[k]);
   }
   // A fill's source is made to look like its destination, so that it keeps no axes apart.
   for (int k = 0; k < copy.rank && copy.fill_only; ++k) {
@@ -72,20 +73,23 @@ HIPBLIT_OUT_OF_LINE inline void sort_axes(copy_desc& copy, bool splitting, bool 
     return splitting ? axis.src_stride : axis.dst_stride;
   };
   const auto key = [&](const copy_axis& axis) {
-    return stride(axis) == 0 ? INT64_MAX : magnitude(stride(axis));
+    return stride(axis) == 0 || (axis.extent == 1 && !axis.joins) ? INT64_MAX
+                                                                  : magnitude(stride(axis));
   };
   int kept = 0;
   for (int k = 0; k < copy.rank; ++k) {
     copy_axis axis = copy.axis[k];
-    if (axis.extent == 1 && !axis.joins) continue;
+    const bool stays = axis.joins || axis.has_role();
+    if (axis.extent == 1 && !stays) continue;
     axis.channels = axis.channels && by_channel;
-    if (stride(axis) < 0 && !axis.joins) reverse(copy, axis);
+    if (stride(axis) < 0 && !stays) reverse(copy, axis);
     int place = kept++;
     for (; place > 0 && key(copy.axis[place - 1]) > key(axis); --place)
       copy.axis[place] = copy.axis[place - 1];
     copy.axis[place] = axis;
   }
-  if (kept > 0 && copy.axis[0].channels && copy.axis[0].dst_stride == copy.dst_element) {
+  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() &&
+      copy.axis[0].dst_stride == copy.dst_element) {
     copy.row_channels = copy.axis[0].extent;
     copy.axis[0].channels = false;
   }

@@ -83,37 +83,43 @@ HIPBLIT_INLINE void load_chunks(const Block& block, chunk* to, address run, Inde
   for (int i = 0; i < Count; ++i) to[i] = rotate(to[i], misalignment(offset - inside(i)));
 }
 
+/// Stands for a source's lane whose size is known only at run time.
+struct any_lane {
+  std::uint32_t typical;
+};
+
 /// `Count` lanes, packed into as many chunks as they need.
 template <class Lane, int Count>
 struct lanes {
   static constexpr int lane_bytes = sizeof(Lane);
-  static constexpr int per_word = 4 / lane_bytes;
   static constexpr int chunks = divide_up(Count * lane_bytes, chunk_bytes);
 
   chunk part[static_cast<unsigned>(chunks)];
 
   /// `i` must be a constant, once loops are unrolled.
   HIPBLIT_INLINE Lane operator[](int i) const {
-    const int word = i / per_word;
-    return static_cast<Lane>(part[word / 4].word[word % 4] >> 8 * lane_bytes * (i % per_word));
+    const int byte = i * lane_bytes;
+    const std::uint32_t* word = &part[byte / chunk_bytes].word[byte / 4 % 4];
+    if constexpr (lane_bytes == 8) return word[0] | std::uint64_t{word[1]} << 32;
+    return static_cast<Lane>(word[0] >> 8 * (byte % 4));
   }
 
-  /// From `lane(i)`, which gives a lane's bits in a word, for each i in order.
+  /// From `lane(i)`, which gives a lane's bits in a lane_word, for each i in order.
   template <class F>
   HIPBLIT_INLINE static lanes from(F lane) {
-    std::uint32_t bits[static_cast<unsigned>(Count)];
+    lane_word<Lane> bits[static_cast<unsigned>(Count)];
     HIPBLIT_UNROLL
     for (int i = 0; i < Count; ++i) bits[i] = lane(i);
 
     lanes result{};
     HIPBLIT_UNROLL
-    for (int word = 0; word < Count / per_word; ++word) {
-      const int i = word * per_word;
-      std::uint32_t packed = bits[i];
-      if constexpr (per_word == 2) packed = pack_halves(packed, bits[i + 1]);
-      if constexpr (per_word == 4) {
-        packed = pack_halves(pack_bytes(packed, bits[i + 1]), pack_bytes(bits[i + 2], bits[i + 3]));
-      }
+    for (int word = 0; word < divide_up(Count * lane_bytes, 4); ++word) {
+      const int i = 4 * word / lane_bytes;
+      auto packed = static_cast<std::uint32_t>(bits[i] >> (lane_bytes == 8 ? word % 2 * 32 : 0));
+      if constexpr (lane_bytes == 1) packed = pack_bytes(packed, bits[i + 1]);
+      if constexpr (lane_bytes == 2) packed = pack_halves(packed, bits[i + 1]);
+      if constexpr (lane_bytes == 1 && Count > 2)
+        packed = pack_halves(packed, pack_bytes(bits[i + 2], bits[i + 3]));
       result.part[word / 4].word[word % 4] = packed;
     }
     return result;
@@ -132,7 +138,7 @@ HIPBLIT_INLINE lanes<Lane, Count> load_lanes(const Block& block, address at, std
                                              Index stride, std::uint32_t jumps = 0,
                                              same<Index> jump = 0) {
   const auto next = [&](int i) {
-    const std::uint32_t bits = (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : 0U;
+    const lane_word<Lane> bits = (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : Lane{0};
     at += (jumps & 1U << i) != 0 ? jump : stride;
     return bits;
   };
@@ -172,7 +178,7 @@ HIPBLIT_INLINE void store_some(const Block& block, address at, chunk c, int from
   for (int byte = 0; byte < chunk_bytes; byte += 4) {
     if (from <= byte && byte + 4 <= to) block.store(at + byte, c.word[byte / 4]);
   }
-  if (grain == 4 || ((from | to) & 3) == 0) return;
+  if (grain >= 4 || ((from | to) & 3) == 0) return;
 
   const std::uint32_t head = word_holding(c, from);
   const int pair = (from + 1) & ~1;
@@ -231,6 +237,15 @@ template <class F>
 auto with_widest_lane(std::int64_t bits, F f) {
   if (bits % 4 == 0) return f(verbatim_lanes<std::uint32_t>{});
   return bits % 2 == 0 ? f(verbatim_lanes<std::uint16_t>{}) : f(verbatim{});
+}
+
+/// Calls `f` with an unsigned integer of 1, 2, 4 or 8 `bytes`.
+template <class F>
+HIPBLIT_INLINE void with_lane(int bytes, F f) {
+  if (bytes == 1) return f(std::uint8_t{});
+  if (bytes == 2) return f(std::uint16_t{});
+  if (bytes == 4) return f(std::uint32_t{});
+  f(std::uint64_t{});
 }
 
 /// Converting sixteen lanes at once, or two chunks of source, takes many registers.

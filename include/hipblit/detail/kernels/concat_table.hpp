@@ -41,7 +41,7 @@ struct concat_table {
   bool splitting;
   int row_axes;  ///< those outside the join axis come first; then the others, but for the pixel
   int rank;
-  whole_axis axes[max_rank];
+  whole_axis axes[max_list_rank];
   part_table<Words, Scattered && is_long> parts;
   bool even;  ///< the total that is searched rises by `even_step` with each entry
   divider<int> even_step;

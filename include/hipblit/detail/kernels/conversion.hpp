@@ -7,87 +7,99 @@
 #include <type_traits>
 
 #include "hipblit/detail/kernels/chunks.hpp"
-#include "hipblit/vec4.hpp"
+#include "hipblit/detail/kernels/convert_numbers.hpp"
 
 namespace hipblit::detail {
 
-template <class T>
-inline constexpr bool is_convertible_element =
-    is_small_float<T> ||
-    is_one_of<T, std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, float>;
-
-template <class T>
-using bits_of =
-    std::conditional_t<sizeof(T) == 1, std::uint8_t,
-                       std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>;
-
-/// The bits of the nearest `T`, ties to even. Integers saturate, and take NaN as 0.
-template <class T>
-HIPBLIT_INLINE bits_of<T> rounded_bits(float value) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<bits_of<T>>(clamped(round_to_int(value), lowest<T>, highest<T>));
-  } else if constexpr (is_small_float<T>) {
-    return format_of<T>::encode(value);
+/// A factor in the type that a conversion works in.
+template <class Real>
+HIPBLIT_INLINE Real as_real(float factor) {
+  if constexpr (sizeof(Real) == 8) {
+    return widened(factor);
   } else {
-    return bit_cast<std::uint32_t>(value);
+    return factor;
   }
-}
-
-/// A chunk of `Dst` from lanes of `Src`. `f(values, i)` changes lanes i to i + 3, as floats.
-template <class Dst, class Src, int Count, class F>
-HIPBLIT_INLINE chunk convert_lanes(const lanes<bits_of<Src>, Count>& in, F f) {
-  bits_of<Dst> out[static_cast<unsigned>(Count)];
-  HIPBLIT_UNROLL
-  for (int i = 0; i < Count; i += 4) {
-    const auto bits = make_vec4(in[i], in[i + 1], in[i + 2], in[i + 3]);
-    const vec4<float> values =
-        f(map(bits, [](bits_of<Src> x) { return to_float(bit_cast<Src>(x)); }), i);
-    const auto rounded = map(values, [](float x) { return rounded_bits<Dst>(x); });
-    out[i] = rounded.x;
-    out[i + 1] = rounded.y;
-    out[i + 2] = rounded.z;
-    out[i + 3] = rounded.w;
-  }
-  return lanes<bits_of<Dst>, Count>::from([&](int i) { return std::uint32_t{out[i]}; }).part[0];
 }
 
 struct affine {
   float scale, bias;
 
   /// Two roundings, as NumPy and PyTorch make.
-  HIPBLIT_INLINE float operator()(float x) const {
-    return add_rounded(multiply_rounded(x, scale), bias);
+  template <class Real>
+  [[nodiscard]] HIPBLIT_INLINE Real of(Real x) const {
+    return add_rounded(multiply_rounded(x, as_real<Real>(scale)), as_real<Real>(bias));
+  }
+  template <class Real, int Count>
+  HIPBLIT_INLINE void operator()(lane_group<Real, Count>& values) const {
+    values = values.template map<Real>([&](Real x) { return of(x); });
   }
 };
 
-/// `x * scale + bias`, by channel.
-template <class Dst, class Src>
-struct affine_conversion {
-  static constexpr bool converts = true;
-  static constexpr int table_bytes = 0;
+/// The factors of a conversion, and its rules.
+struct channel_factors {
   static constexpr int max_channels = 128;
-  static constexpr int count = chunk_bytes / sizeof(Dst);
-  using source_lane = bits_of<Src>;
-  using dest_lane = bits_of<Dst>;
 
+  address device_scale;  ///< of a float that multiplies first, or 0
+  conversion_rules rules;
   /// 1 if channels alternate along a row; the table then repeats for one more chunk.
   int channel_step;
   affine table[max_channels + chunk_bytes];
 
-  template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& /*block*/, const lanes<source_lane, count>& in,
-                                  int channel) const {
-    if (channel_step == 0) {
-      const affine all = table[channel];
-      return convert_lanes<Dst, Src>(
-          in, [&](const vec4<float>& x, int /*lane*/) { return map(x, all); });
+  /// `channel` is that of lane 0.
+  template <class Block, class Real, int Count>
+  HIPBLIT_INLINE void apply(const Block& block, lane_group<Real, Count>& values,
+                            int channel) const {
+    if (device_scale != 0) {
+      const Real first = as_real<Real>(block.template load<float>(device_scale));
+      values = values.template map<Real>([&](Real x) { return multiply_rounded(x, first); });
     }
-    return convert_lanes<Dst, Src>(in, [&](const vec4<float>& x, int lane) {
-      const int i = channel + lane;
-      return make_vec4(table[i](x.x), table[i + 1](x.y), table[i + 2](x.z), table[i + 3](x.w));
-    });
+    if (channel_step == 0) return affine{table[channel]}(values);
+    values = values.from([&](int i) { return table[channel + i].of(values.lane[i]); });
   }
 };
+
+/// From one format to another, through a scale and a bias for each channel.
+template <class To, class From>
+struct affine_conversion {
+  static constexpr bool converts = true;
+  static constexpr int table_bytes = 0;
+  static constexpr int count = chunk_bytes / To::bytes;
+  using source_lane =
+      std::conditional_t<std::is_same_v<From, number_format>, any_lane, typename From::lane>;
+  using dest_lane = typename To::lane;
+
+  To to;
+  From from;
+  channel_factors factors;
+
+  template <class Block>
+  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<source_lane, count>& in,
+                                  int channel) const {
+    return convert(block, [&](int i, auto /*lane*/) { return in[i]; }, channel);
+  }
+
+  /// `read` is as convert_numbers takes it.
+  template <class Block, class Read>
+  HIPBLIT_INLINE chunk convert(const Block& block, Read read, int channel) const {
+    // Larger groups share the tests of rules and formats, and take more registers.
+    constexpr int group = lesser(count, sizeof(typename From::lane) == 8 ? 4 : 8);
+    lane_group<lane_word<dest_lane>, group> out[static_cast<unsigned>(count / group)];
+    HIPBLIT_UNROLL
+    for (int first = 0; first < count; first += group) {
+      out[first / group] = convert_numbers<group>(
+          to, from, factors.rules, [&](int i, auto lane) { return read(first + i, lane); },
+          [&](auto& values) {
+            factors.apply(block, values, channel + first * factors.channel_step);
+          });
+    }
+    return lanes<dest_lane, count>::from([&](int i) { return out[i / group].lane[i % group]; })
+        .part[0];
+  }
+};
+
+template <class To, class From>
+inline constexpr bool fits_32_registers<affine_conversion<To, From>> =
+    To::bytes >= greater(From::bytes, 2) && !To::wide && !From::wide;
 
 /// From one scale and zero point of an 8-bit type to another. A division for each code would cost
 /// more than moving it, so a block works out all 256 results once, and looks them up. The inputs of
@@ -99,16 +111,19 @@ struct requantization {
   using dest_lane = std::uint8_t;
 
   float scale_in, scale_out;
-  std::int16_t least;              ///< the type's lowest value
+  std::int8_t least;               ///< the type's lowest value
   std::uint8_t zero_in, zero_out;  ///< above that
+  bool rounds_first;               ///< and then adds the zero point
 
   template <class Block>
   HIPBLIT_INLINE void fill_table(const Block& block, int thread, int channel) const {
     const float real = multiply_rounded(static_cast<float>(thread - zero_in), scale_in);
+    const int late = rounds_first ? least + zero_out : 0;
     const float code =
-        add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out));
+        add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out - late));
     block.put(channel * table_bytes + ((least + thread) & 255),
-              static_cast<std::uint8_t>(clamped(round_to_int(code), least, least + 255)));
+              static_cast<std::uint8_t>(
+                  clamped(round_to_int(code), least - late, least + 255 - late) + late));
   }
 
   template <class Block>

@@ -90,8 +90,9 @@ struct source_axis {
 struct place {
   std::int64_t dst = 0;
   std::int64_t src = 0;
-  int plane = 0;       ///< the coordinate on the channel axis, if that is among the axes walked
-  bool inside = true;  ///< false in the border of any axis
+  int plane = 0;         ///< the coordinate on the channel axis, if that is among the axes walked
+  bool inside = true;    ///< false in the border of any axis
+  bool skipped = false;  ///< a scatter has no place for it
 };
 
 /// Calls `visit(k, coordinate)` for a flat index into `axes`, from `first` up to `end`. The first
@@ -113,8 +114,8 @@ HIPBLIT_INLINE void for_each_coordinate(const Axis* axes, int first, int end, In
   for (int k = first + Unrolled; k < end; ++k) take(k);
 }
 
-/// Some axes of a copy, innermost first.
-template <class Index>
+/// Some axes of a copy, innermost first. indexed_walk is the other way for kernels to find places.
+template <class Index, int MaxAxes = max_axes>
 struct copy_walk {
   struct walked_axis {
     divider<Index> extent;
@@ -124,21 +125,31 @@ struct copy_walk {
 
   int channel_axis = -1;
   int rank = 0;
-  walked_axis axes[max_axes];
+  walked_axis axes[static_cast<unsigned>(MaxAxes)];
 
-  void push_back(const copy_axis& axis) {
-    if (axis.channels) channel_axis = rank;
-    axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
-                    source_axis<Index>::of(axis)};
+  copy_walk() = default;
+
+  /// For the axes of `copy` from `first` outwards.
+  HIPBLIT_OUT_OF_LINE copy_walk(const copy_desc& copy, int first) {
+    for (int k = first; k < copy.rank; ++k) {
+      const copy_axis& axis = copy.axis[k];
+      if (axis.channels) channel_axis = rank;
+      axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
+                      source_axis<Index>::of(axis)};
+    }
   }
 
-  [[nodiscard]] HIPBLIT_INLINE place locate(Index index, border_mode mode) const {
-    return locate<sizeof(Index) == 4 ? 2 : 0>(index, mode, [&](int k) { return axes[k].source; });
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE place locate(const Block& block, Index index,
+                                            border_mode mode) const {
+    return locate<sizeof(Index) == 4 ? 2 : 0>(block, index, mode,
+                                              [&](int k) { return axes[k].source; });
   }
 
   /// In another source, whose side of axis k is `source(k)`.
-  template <int Unrolled = 0, class Source>
-  HIPBLIT_INLINE place locate(Index index, border_mode mode, Source source) const {
+  template <int Unrolled = 0, class Block, class Source>
+  HIPBLIT_INLINE place locate(const Block& /*block*/, Index index, border_mode mode,
+                              Source source) const {
     using Unsigned = std::make_unsigned_t<Index>;
     place found;
     for_each_coordinate<Unrolled>(axes, 0, rank, index, [&](int k, Index coordinate) {
@@ -154,6 +165,12 @@ struct copy_walk {
     });
     return found;
   }
+};
+
+/// `type` is the walk that a `Copy` needs.
+template <class Copy, class Index>
+struct walk_for {
+  using type = copy_walk<Index>;
 };
 
 }  // namespace hipblit::detail

@@ -16,7 +16,10 @@ enum class route {
   bordered_rows,
   bordered_rows_64,  ///< with 64-bit indices
   direct_copy,
+  direct_convert,
   box_tiles,
+  crop_rows,
+  crop_rows_64,
   // Kernels for a list.
   concat_rows,
   direct_concat,
@@ -44,6 +47,7 @@ struct op_facts {
   bool has_tables = false;  ///< in shared memory, one for each part
   int words = 0;            ///< in each part's entry
   int max_channels = INT32_MAX;
+  bool any_types = false;  ///< known only at run time; it then has tiles and direct_convert alone
 };
 
 /// The short-row rule: whether threads that each write a chunk would spend their time on the ends

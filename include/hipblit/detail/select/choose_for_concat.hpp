@@ -71,6 +71,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_concat(const copy_list& list, const
                                                     const tuning& tuned) {
   // Their tables take a quarter of a compute unit's shared memory.
   constexpr int most_op_tables = 64;
+  if (list.rank() > 1 + max_list_rank) return cut_list(list, 1);
   const concat_row row(list);
   const bool side_by_side = list.join_axis() == 0;
   const std::int64_t threads = limited_product(row.most_slots(), list.rows());

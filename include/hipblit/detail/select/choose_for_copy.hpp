@@ -6,7 +6,7 @@
 
 #include "hipblit/detail/kernels/direct/direct_copy.hpp"
 #include "hipblit/detail/kernels/runs/row_shape.hpp"
-#include "hipblit/detail/kernels/tiles/box_shape.hpp"
+#include "hipblit/detail/kernels/tiles/box_arguments.hpp"
 #include "hipblit/detail/select/choice.hpp"
 
 namespace hipblit::detail {
@@ -72,9 +72,13 @@ HIPBLIT_OUT_OF_LINE inline bool is_small(const copy_desc& copy, bool short_runs,
            unit_grid_of(copy, tuned).threads <= tuned.small_threads / thread_cost));
 }
 
-/// A conversion's constant is of the destination's type, and so has no place in a tile's image.
-inline bool suits_box(const copy_desc& copy, bool converts) {
-  return !copy.fill_only && !(converts && copy.uses_constant()) &&
+/// A conversion's constant is of the destination's type, so tiles have to blend it in. Only those
+/// for any types do, since rows are quicker.
+inline bool suits_box(const copy_desc& copy, const op_facts& op) {
+  int borders = 0;
+  for (int k = 0; k < copy.rank; ++k) borders += copy.axis[k].padded() ? 1 : 0;
+  return !copy.fill_only && borders <= max_box_borders &&
+         !(op.converts && !op.any_types && copy.uses_constant()) &&
          (is_small_pixel(copy) || copy.rank < max_axes);
 }
 
@@ -97,28 +101,35 @@ inline bool fits_box(const copy_desc& copy, std::int64_t parts, const tuning& tu
          limited_product(most_tiles, parts) <= max_int32_count / 2;
 }
 
+/// Whether a kernel's arguments hold the constant and the factors.
+inline bool fits_arguments(const copy_desc& copy, const op_facts& op) {
+  return pattern_shape::of(copy).fits() && copy.row_channels * copy.planes() <= op.max_channels;
+}
+inline choice cut_to_fit_arguments(const copy_desc& copy) {
+  return {copy.row_channels * copy.planes() > 1 ? route::cut_channels : route::cut_elements};
+}
+
 HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const op_facts& op,
                                                   const tuning& tuned) {
   if (copy.border_only && !copy.padded()) return {route::nothing};
   if (copy.rank == 1 && !copy.fill_only && !op.converts) return {route::buffer_copy};
 
   const row_shape row = row_shape::of(copy, op.converts);
-  const bool short_runs = has_short_runs(copy, row, tuned);
-  const std::int64_t channels = copy.row_channels * copy.planes();
-  const bool fits_arguments = pattern_shape::of(copy).fits() && channels <= op.max_channels;
-  if (fits_arguments && !op.converts && is_small(copy, short_runs, tuned))
-    return {route::direct_copy};
+  const bool short_runs = op.any_types || has_short_runs(copy, row, tuned);
+  const bool fits = fits_arguments(copy, op);
+  if (fits && !op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
   if (copy.border_only) return {route::cut_border, 0, true};
-  if (!fits_arguments) return {channels > 1 ? route::cut_channels : route::cut_elements};
+  if (!fits) return cut_to_fit_arguments(copy);
 
   const bool direct =
       !op.converts && (copy.fill_only || (is_scattered(copy) && !is_transposed(copy)));
-  if (short_runs && (direct || (suits_box(copy, op.converts) && copy.bytes() > tuned.tiny_bytes))) {
+  if (short_runs && (direct || (suits_box(copy, op) && copy.bytes() > tuned.tiny_bytes))) {
     if (direct && fits_direct(copy, tuned)) return {route::direct_copy};
     if (!direct && has_narrow_wrap(copy, tuned)) return {route::cut_wrap, 0, true};
     if (!direct && fits_box(copy, 1, tuned)) return {route::box_tiles};
     if (copy.bytes() > tuned.limits.least_halved_bytes) return {route::cut_outermost, 0, true};
   }
+  if (op.any_types) return {route::direct_convert};
   return {row.fits_int32(copy, tuned.limits.int32) ? route::bordered_rows
                                                    : route::bordered_rows_64};
 }

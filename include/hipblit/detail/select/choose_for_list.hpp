@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "hipblit/detail/kernels/runs/ragged_rows.hpp"
-#include "hipblit/detail/kernels/tiles/box_arguments.hpp"
 #include "hipblit/detail/select/choose_for_copy.hpp"
 
 namespace hipblit::detail {
@@ -47,7 +46,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_short_parts(const copy_list& list,
     const copy_desc first = simplified(list.alone(0));
     // A smaller part would leave most of its block's threads idle.
     const bool fills_block = first.bytes() >= lesser(block_threads * chunk_bytes, tuned.tile_bytes);
-    if (fills_block && suits_box(first, false) && fits_box(first, max_box_parts, tuned) &&
+    if (fills_block && suits_box(first, op) && fits_box(first, max_box_parts, tuned) &&
         pattern_shape::of(first).fits() && (!is_scattered(first) || is_transposed(first))) {
       return if_it_holds(list, max_box_parts, tuned, {route::box_tiles});
     }
@@ -55,30 +54,31 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_short_parts(const copy_list& list,
   return threads / list.size > tuned.small_threads ? cut_list(list, 1) : rows;
 }
 
-HIPBLIT_OUT_OF_LINE inline choice choose_for_ragged(const copy_list& list, const tuning& tuned) {
-  const ragged_shape shape(list);
+HIPBLIT_OUT_OF_LINE inline choice choose_for_ragged(const copy_list& list, const op_facts& op,
+                                                    const tuning& tuned) {
+  if (list.rank() > 1 + max_list_rank) return cut_list(list, 1);
+  const ragged_shape shape(list, op.converts);
   const row_shape& row = shape.row;
-  if (!pattern_shape::of(shape.frame).fits() || !row.fits_int32(shape.frame, tuned.limits.int32))
+  if (!fits_arguments(shape.frame, op) || !row.fits_int32(shape.frame, tuned.limits.int32))
     return cut_list(list, 1);
 
   bool strided = false;
   for (std::int64_t i = 0; i < list.size; ++i) {
-    const row_shape own{row.pixel_bytes, list[i].src_element,
-                        row.outer > 1 ? list[i].axis[1] : row.along, row.outer, 0};
+    const row_shape own{row.pixel_bytes, row.lane_stride, shape.along(list[i]), row.outer, 0};
     if (!own.fits_int32(list[i], tuned.limits.int32))
       return cut_list(list, divide_up(list.size, 2));
-    strided = strided || (own.is_strided(list[i]) && own.along.src_extent > 1 &&
-                          row.pixel_bytes < chunk_bytes);
+    strided = strided || (!op.converts && own.is_strided(list[i]) && row.pixel_bytes < chunk_bytes);
   }
   const int words = greater(count_bits(shape.varying_fields(list)), 1);
-  const choice rows = if_it_holds(list,
-                                  lesser<std::int64_t>(ragged_rows_kernel::table_words / words,
-                                                       max_int32_count / shape.part_blocks()),
-                                  tuned, {route::ragged_rows});
+  const choice rows =
+      if_it_holds(list,
+                  lesser<std::int64_t>(ragged_fields::table_words(op.converts) / words,
+                                       max_int32_count / shape.part_blocks()),
+                  tuned, {route::ragged_rows});
   if (!strided && !is_short_run(row.bytes(), false, tuned)) return rows;
   // Each lane of a strided row is a load of its own, and so counts as a thread.
   const std::int64_t threads = strided ? shape.frame.count() : shape.part_blocks() * block_threads;
-  return choose_for_short_parts(list, threads * list.size, rows, {}, tuned);
+  return choose_for_short_parts(list, threads * list.size, rows, op, tuned);
 }
 
 }  // namespace hipblit::detail

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hipblit/detail/support/number.hpp"
+#include "hipblit/detail/support/element_type.hpp"
 #include "hipblit/detail/support/small_vector.hpp"
 #include "hipblit/status.hpp"
 
@@ -14,19 +14,18 @@ namespace hipblit::detail {
 struct constant_values {
   element_type type;
   bool listed = false;
+  bool after_conversion = false;           ///< it is a value of the destination, not of the source
   small_vector<unsigned char, 128> bytes;  ///< empty for zeros
 
   [[nodiscard]] std::int64_t count() const {
     return type.bytes == 0 ? 0 : bytes.size() / type.bytes;
   }
 
-  template <class V>
-  void assign(const V* values, std::size_t size, bool is_list) {
-    type = element_type::of<V>(sizeof(V));
+  void assign(const element_type& given, const void* values, std::size_t size, bool is_list) {
+    type = given;
     listed = is_list;
-    if (bytes.reset(static_cast<std::int64_t>(size * sizeof(V))).ok() && size > 0) {
-      std::memcpy(bytes.data(), static_cast<const void*>(values), size * sizeof(V));
-    }
+    if (bytes.reset(static_cast<std::int64_t>(size) * type.bytes).ok() && bytes.size() > 0)
+      std::memcpy(bytes.data(), values, static_cast<std::size_t>(bytes.size()));
   }
 
   /// Becomes `given`, as elements of `target`, for a view of so many `channels`.
@@ -38,6 +37,7 @@ struct constant_values {
                      given.count(), channels);
     }
     type = target;
+    after_conversion = given.after_conversion;
     if (given.all_zero()) return bytes.reset(0);
     listed = !given.uniform();
     HIPBLIT_TRY(bytes.reset((listed ? channels : 1) * target.bytes));
@@ -61,12 +61,16 @@ struct constant_values {
 
   status convert(std::int64_t i, const element_type& target, unsigned char* out) const {
     const unsigned char* value = &bytes[i * type.bytes];
-    if (type.bytes == target.bytes &&
-        (type.kind == target.kind || target.kind == element_type::family::unknown)) {
+    if (target.takes_bits_of(type)) {
       std::memcpy(out, value, static_cast<std::size_t>(type.bytes));
-      return {};
+      return is_doubtful(value, target)
+                 ? failure(errc::invalid_argument,
+                           "the unsigned constant {} would be the bits of a subnormal float; pass "
+                           "a signed or floating-point number, or constant_bytes",
+                           type.bits_at(value))
+                 : status();
     }
-    if (type.read == nullptr || target.write == nullptr) {
+    if (!type.is_number() || !target.is_number()) {
       return failure(errc::invalid_argument,
                      "the constant ({} bytes) is not of the element's type ({} bytes); pass a "
                      "value of that type",
@@ -75,7 +79,15 @@ struct constant_values {
     const number n = type.read(value);
     if (target.write(n, out)) return {};
     return failure(errc::invalid_argument, "the constant {} does not fit the element type",
-                   n.as<double>());
+                   n.to_double());
+  }
+
+  /// Whether an integer that is taken as a float's bits was more likely meant as a value. A byte is
+  /// too short to tell.
+  [[nodiscard]] bool is_doubtful(const void* value, const element_type& target) const {
+    if (!type.format().integer || target.format().kind != number_kind::floating) return false;
+    const std::uint64_t bits = type.bits_at(value);
+    return type.bytes > 1 && bits != 0 && bits >> target.format().fraction_bits == 0;
   }
 };
 

@@ -96,6 +96,7 @@ struct geometry {
     for (int axis = 0; axis < shape.rank(); ++axis) {
       std::int64_t& stride = result.strides[axis];
       stride = result.size == 0 ? 0 : limited_product(stride, stride_bytes);
+      if (shape[axis] == 1 && stride > max_size) stride = 0;  // no step is ever taken
       const std::int64_t reach = limited_product(stride, shape[axis] - 1);
       (reach < 0 ? result.low : result.high) += reach;
       if (stride > max_size || result.high - result.low > max_size) {

@@ -13,6 +13,11 @@ struct internal {
   static const auto& items(const List& list) {
     return list.items_;
   }
+
+  template <class Conversion>
+  static const auto& options(const Conversion& how) {
+    return how.options_;
+  }
 };
 
 }  // namespace hipblit::detail

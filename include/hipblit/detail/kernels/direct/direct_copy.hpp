@@ -10,6 +10,7 @@
 namespace hipblit::detail {
 
 /// Copies, borders or fills one view, a unit at a time. Its outermost axis is the rows.
+template <class Walk>
 struct direct_copy_kernel {
   static constexpr const char* name = "direct_copy";
   using index_type = int;
@@ -19,7 +20,7 @@ struct direct_copy_kernel {
   border_mode mode;
   bool fill_only, border_only;
   bool has_gaps;  ///< in the destination, so that its sectors are read to be completed
-  copy_walk<int> units;
+  Walk units;
   pattern<int> constant;
 
   template <class Block>
@@ -27,8 +28,8 @@ struct direct_copy_kernel {
     block.threads([&](int thread) {
       const int index = grid_thread<int>(block, thread);
       if (index >= work.threads) return;
-      const place mine = units.locate(index, mode);
-      if (border_only && mine.inside) return;
+      const place mine = units.locate(block, index, mode);
+      if (mine.skipped || (border_only && mine.inside)) return;
       const unit_column to{dst.at + mine.dst, dst.step};
       HIPBLIT_ROLLED
       for (int i = 0; has_gaps && i < work.length(index); ++i) block.prefetch(to[i]);
@@ -55,14 +56,15 @@ HIPBLIT_OUT_OF_LINE inline unit_grid unit_grid_of(const copy_desc& copy, const t
                        greater(down.dst_stride, magnitude(down.src_stride)), tuned);
 }
 
-template <class Executor>
-HIPBLIT_OUT_OF_LINE status launch_direct_copy(const launcher<Executor>& on, const copy_desc& copy) {
-  direct_copy_kernel body{};
+template <class Executor, class Copy>
+HIPBLIT_OUT_OF_LINE status launch_direct_copy(const launcher<Executor>& on, const Copy& copy) {
+  direct_copy_kernel<typename walk_for<Copy, int>::type> body{};
   body.work = unit_grid_of(copy, on.tuned());
   const int unit = body.work.unit;
   const std::int64_t pixel_units = copy.pixel_bytes() / unit;
-  if (pixel_units > 1) body.units.push_back({pixel_units, unit, pixel_units, unit, 0});
-  for (int k = 1; k < copy.rank; ++k) body.units.push_back(copy.axis[k]);
+  Copy in_units = copy;
+  in_units.axis[0] = {pixel_units, unit, pixel_units, unit, 0};
+  body.units = {in_units, pixel_units > 1 ? 0 : 1};
 
   const copy_axis down = followed_axis(copy);
   body.dst = {copy.dst, to_int(body.work.row_step * down.dst_stride)};

@@ -87,10 +87,7 @@ struct unit_grid {
  private:
   template <class F>
   HIPBLIT_INLINE void with_unit(F f) const {
-    if (unit == 1) return f(std::uint8_t{});
-    if (unit == 2) return f(std::uint16_t{});
-    if (unit == 4) return f(std::uint32_t{});
-    if (unit == 8) return f(std::uint64_t{});
+    if (unit < chunk_bytes) return with_lane(unit, f);
     f(chunk{});
   }
 };

@@ -1,8 +1,10 @@
 #pragma once
 
-// The kernel of copy_make_border, and of any other copy, fill or conversion whose rows are long.
+// The kernel of copy_make_border, and of any other copy, fill, conversion, gather or scatter whose
+// rows are long.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "hipblit/detail/kernels/launcher.hpp"
 #include "hipblit/detail/kernels/runs/row_writer.hpp"
@@ -12,7 +14,7 @@ namespace hipblit::detail {
 /// Threads are numbered by groups of rows: all the group's interiors, then its left borders, then
 /// its right ones. So borders have wavefronts to themselves, and still follow their rows so closely
 /// that the cache joins the sectors they share.
-template <class Index, class Op>
+template <class Index, class Op, class Walk>
 struct bordered_rows_kernel {
   static constexpr const char* name = "bordered_rows";
   using index_type = Index;
@@ -29,12 +31,13 @@ struct bordered_rows_kernel {
   Index even_threads;  ///< those of the interiors, if they are even
   zone zones[3];
   source_axis<Index> along;
-  row_writer<Index, Op> writer;
+  row_writer<Index, Op, Walk> writer;
+  Op op;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
     if constexpr (Op::table_bytes > 0) {
-      block.threads([&](int thread) { writer.op.fill_table(block, thread, 0); });
+      block.threads([&](int thread) { op.fill_table(block, thread, 0); });
       block.barrier();
     }
     block.threads([&](int thread) {
@@ -49,18 +52,18 @@ struct bordered_rows_kernel {
                                 mine.threads.value};
       };
       if (group.remainder < even_threads) {
-        return writer.template write<true>(block, share_of(zones[0], true), dst, src, along);
+        return writer.template write<true>(block, op, share_of(zones[0], true), dst, src, along);
       }
       const int z = group.remainder < zones[1].first_thread
                         ? 0
                         : (group.remainder < zones[2].first_thread ? 1 : 2);
-      writer.template write<false>(block, share_of(zones[z], z == 0), dst, src, along);
+      writer.template write<false>(block, op, share_of(zones[z], z == 0), dst, src, along);
     });
   }
 };
 
-template <class Op>
-inline constexpr int register_budget<bordered_rows_kernel<int, Op>> =
+template <class Op, class Walk>
+inline constexpr int register_budget<bordered_rows_kernel<int, Op, Walk>> =
     fits_32_registers<Op> ? 32 : 0;
 
 /// Whether so little is read that finding the row is much of a thread's work: from a fifth of the
@@ -81,29 +84,30 @@ inline std::int64_t rows_per_group(const copy_desc& copy, const row_shape& row, 
   return divide_up(rows, divide_up(rows, row_shape::most_group_rows));
 }
 
-template <class Index, class Executor, class Op>
-HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, const copy_desc& copy,
+template <class Index, class Executor, class Copy, class Op>
+HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, const Copy& copy,
                                                 const Op& op) {
   const row_shape row = row_shape::of(copy, Op::converts);
-  bordered_rows_kernel<Index, Op> body{};
+  bordered_rows_kernel<Index, Op, typename walk_for<Copy, Index>::type> body{};
   body.dst = copy.dst;
   body.src = copy.src;
   body.along = source_axis<Index>::of(row.along);
   body.writer.describe(copy, row);
-  body.writer.op = op;
+  body.op = op;
 
   const std::int64_t left = row.along.interior_begin() * row.pixel_bytes;
   const std::int64_t right = copy.fill_only ? 0 : row.along.interior_end() * row.pixel_bytes;
   const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
   const std::int64_t group_rows = rows_per_group(copy, row, Op::converts);
-  const bool several_chunks = Op::converts || is_largely_border(copy);
+  const bool costly = Op::converts || !std::is_same_v<Copy, copy_desc>;
+  const bool several_chunks = costly || is_largely_border(copy);
   std::int64_t group_threads = 0;
   for (int z = 0; z < 3; ++z) {
     const auto [begin, end] = bounds[z];
     std::int64_t threads =
         begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
     const std::int64_t each =
-        several_chunks ? chunks_per_thread(threads, copy.bytes(), Op::converts, on.tuned()) : 1;
+        several_chunks ? chunks_per_thread(threads, copy.bytes(), costly, on.tuned()) : 1;
     if (each > 1) threads = round_up(divide_up(threads, each), sector_bytes / chunk_bytes);
     body.zones[z] = {static_cast<Index>(begin / body.writer.dest_bytes),
                      static_cast<Index>(end / body.writer.dest_bytes),

@@ -14,25 +14,28 @@ namespace hipblit::detail {
 /// A block works on one part. A part's fields are its address in two words, and then a source_axis
 /// for the row's own axis and for each other. Only those that differ between parts are in the
 /// table.
-struct ragged_rows_kernel {
-  static constexpr const char* name = "ragged_rows";
-  using index_type = int;
-
+struct ragged_fields {
   static constexpr int address_fields = 2;
   static constexpr int axis_fields = 3;
-  static constexpr int max_fields = address_fields + axis_fields * max_rank;
-  static constexpr int table_words = 800;
+  static constexpr int max_fields = address_fields + axis_fields * (max_list_rank + 1);
+  /// A conversion's factors take some of the room.
+  static constexpr int table_words(bool converts) { return converts ? 500 : 800; }
+};
+
+template <class Op>
+struct ragged_rows_kernel : ragged_fields {
+  static constexpr const char* name = "ragged_rows";
+  using index_type = int;
 
   address dst;
   std::int64_t part_stride;
   divider<int> part_blocks;
-  int width;        ///< in pixels
-  int thread_bits;  ///< each thread takes 2^this bytes
-  divider<int> row_threads;
-  row_writer<int, verbatim> writer;
+  row_deal<int> deal;
+  row_writer<int, Op, copy_walk<int, max_list_rank>> writer;
   std::uint32_t varying;  ///< a bit for each field
   int common[max_fields];
-  part_table<table_words> parts;
+  Op op;
+  part_table<table_words(Op::converts)> parts;
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
@@ -52,62 +55,54 @@ struct ragged_rows_kernel {
       return source_axis<int>{field(f), field(f + 1), field(f + 2)};
     };
     block.threads([&](int thread) {
-      const source_axis<int> along = axis(-1);
-      const row_share<int> mine = share_of(part.remainder * block_threads + thread, along);
-      if (mine.thread >= mine.threads) return;
-      const address to = dst + part.quotient * part_stride;
-      const address from = join_address(field(0), field(1));
-      if (mine.interior && writer.is_even(along))
-        return writer.write<true>(block, mine, to, from, along, axis);
-      writer.write<false>(block, mine, to, from, along, axis);
+      writer.deal_and_write(
+          block, op, deal, deal.threads.divide(part.remainder * block_threads + thread),
+          dst + part.quotient * part_stride, join_address(field(0), field(1)), axis(-1), axis);
     });
   }
-
- private:
-  /// A row's threads go to its left border, its interior and its right border, as each needs.
-  [[nodiscard]] HIPBLIT_INLINE row_share<int> share_of(int thread,
-                                                       const source_axis<int>& along) const {
-    const auto threads_for = [&](int bytes) {
-      return bytes == 0 ? 0 : ((bytes + chunk_bytes - 2) >> thread_bits) + 1;
-    };
-    const division<int> row = row_threads.divide(thread);
-    const int left = clamped(along.before, 0, width) * writer.pixel.value;
-    row_share<int> mine{row.quotient, 0, left, false, row.remainder, threads_for(left)};
-    const auto pass_on = [&](int end, bool interior) {
-      if (mine.thread < mine.threads) return;
-      mine = {mine.row,
-              mine.end,
-              end,
-              interior,
-              mine.thread - mine.threads,
-              threads_for(end - mine.end)};
-    };
-    pass_on(clamped(along.before + along.extent, 0, width) * writer.pixel.value, true);
-    pass_on(width * writer.pixel.value, false);
-    return mine;
-  }
 };
+
+template <class Op>
+inline constexpr int register_budget<ragged_rows_kernel<Op>> = Op::converts ? 0 : 32;
 
 /// The rows that all parts of a ragged list share.
 struct ragged_shape {
   copy_desc frame;  ///< the first part, as if its source were empty
   row_shape row;
 
-  HIPBLIT_OUT_OF_LINE explicit ragged_shape(const copy_list& list) : frame(list[0]) {
+  HIPBLIT_OUT_OF_LINE ragged_shape(const copy_list& list, bool converts) : frame(list[0]) {
     frame.dst = list.in_whole(0);
     frame.constant = list.call.constant_bytes();
     frame.fill_only = frame.mode == border_mode::constant;
-    for (int k = 1; k < frame.rank; ++k) {
-      frame.axis[k] = {list.extent(k),        list.whole_stride(k), 0, frame.pixel_bytes(), 0,
+    // An innermost axis that is alike in all, such as reversed channels, may become the pixel.
+    bool alike = converts && frame.rank > 1;
+    for (std::int64_t i = 0; alike && i < list.size; ++i)
+      alike = !list[i].axis[1].padded() && list[i].axis[1].src_stride == frame.axis[1].src_stride;
+    for (int k = alike ? 2 : 1; k < frame.rank; ++k) {
+      frame.axis[k] = {list.extent(k),
+                       list.whole_stride(k),
+                       0,
+                       frame.axis[0].extent * frame.src_element,
+                       0,
                        frame.axis[k].channels};
     }
-    row = row_shape::of(frame, false);
+    row = row_shape::of(frame, converts);
     row.stride_bits |= list.call.whole.form.strides[0];
   }
 
   [[nodiscard]] int field_count() const {
-    return ragged_rows_kernel::address_fields +
-           ragged_rows_kernel::axis_fields * (1 + frame.rank - row.outer);
+    return ragged_fields::address_fields +
+           ragged_fields::axis_fields * (1 + frame.rank - row.outer);
+  }
+
+  /// A part's side of the row's own axis.
+  [[nodiscard]] copy_axis along(const copy_desc& copy) const {
+    copy_axis axis =
+        row.along.extent > 1 ? copy.axis[row.outer - 1] : copy_axis{1, row.pixel_bytes, 1, 0, 0};
+    // The stride of a row of one pixel is of no use, and this one lets it be loaded as chunks.
+    if (axis.src_extent == 1)
+      axis.src_stride = row.pixel_bytes / copy.dst_element * row.lane_stride;
+    return axis;
   }
 
   void fields_of(const copy_list& list, std::int64_t i, int* fields) const {
@@ -116,19 +111,17 @@ struct ragged_shape {
     *fields++ = to_int(src);
     *fields++ = to_int(src >> 32);
     for (int k = row.outer - 1; k < frame.rank; ++k) {
-      const copy_axis& axis = copy.axis[k];
-      // The stride of a row of one pixel is of no use, and this one lets it be loaded as chunks.
-      const bool one_pixel = k == 0 || (k < row.outer && axis.src_extent == 1);
-      *fields++ = to_int(one_pixel ? row.pixel_bytes : axis.src_stride);
-      *fields++ = copy.fill_only ? 0 : (k == 0 ? 1 : to_int(axis.src_extent));
+      const copy_axis axis = k < row.outer ? along(copy) : copy.axis[k];
+      *fields++ = to_int(axis.src_stride);
+      *fields++ = copy.fill_only ? 0 : to_int(axis.src_extent);
       *fields++ = to_int(axis.before);
     }
   }
 
   /// A bit for each field that is not the same in all parts.
   [[nodiscard]] std::uint32_t varying_fields(const copy_list& list) const {
-    int first[ragged_rows_kernel::max_fields];
-    int other[ragged_rows_kernel::max_fields];
+    int first[ragged_fields::max_fields];
+    int other[ragged_fields::max_fields];
     fields_of(list, 0, first);
     std::uint32_t bits = 0;
     for (std::int64_t i = 1; i < list.size; ++i) {
@@ -138,30 +131,28 @@ struct ragged_shape {
     return bits;
   }
 
-  /// Each of a row's three zones may start inside a chunk and leave a thread partly idle.
-  [[nodiscard]] std::int64_t row_threads(std::int64_t thread_bytes) const {
-    return (row.bytes() + 3 * std::int64_t{chunk_bytes - 2}) / thread_bytes + 3;
-  }
   [[nodiscard]] std::int64_t part_blocks(std::int64_t thread_bytes = chunk_bytes) const {
-    return divide_up(limited_product(row_threads(thread_bytes), frame.count(row.outer)),
-                     block_threads);
+    return divide_up(
+        limited_product(row_deal<int>::threads_of(row, thread_bytes), frame.count(row.outer)),
+        block_threads);
   }
 };
 
-template <class Executor>
-HIPBLIT_OUT_OF_LINE status launch_ragged_rows(const launcher<Executor>& on, const copy_list& list) {
-  const ragged_shape shape(list);
+template <class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status launch_ragged_rows(const launcher<Executor>& on, const copy_list& list,
+                                              const Transform& transform) {
+  constexpr bool converts = Transform::facts.converts;
+  const ragged_shape shape(list, converts);
   const std::int64_t thread_bytes =
       chunk_bytes * chunks_per_thread(shape.row.bytes() / chunk_bytes,
-                                      list.size * shape.frame.bytes(), false, on.tuned());
+                                      list.size * shape.frame.bytes(), converts, on.tuned());
 
-  ragged_rows_kernel body{};
+  ragged_rows_kernel<typename Transform::op_type> body{};
   body.dst = shape.frame.dst;
   body.part_stride = list.call.whole.form.strides[0];
   body.part_blocks = divider<int>(shape.part_blocks(thread_bytes));
-  body.width = to_int(shape.row.along.extent);
-  body.thread_bits = __builtin_ctzll(static_cast<std::uint64_t>(thread_bytes));
-  body.row_threads = divider<int>(shape.row_threads(thread_bytes));
+  body.deal = row_deal<int>::of(shape.row, thread_bytes);
+  body.op = transform.op_for(shape.frame);
   body.writer.describe(shape.frame, shape.row);
   body.varying = shape.varying_fields(list);
   body.parts.entry_words = count_bits(body.varying);

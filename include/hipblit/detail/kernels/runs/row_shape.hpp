@@ -24,6 +24,7 @@ struct row_shape {
     row_shape row{copy.pixel_bytes(), copy.src_element, {}, 1, 0};
     const auto is_contiguous = [&] {
       return row.outer < copy.rank && !copy.axis[row.outer].channels &&
+             !copy.axis[row.outer].looked_up() &&
              copy.axis[row.outer].dst_stride == row.pixel_bytes;
     };
 
@@ -72,10 +73,11 @@ struct row_shape {
 
 /// How many of a run's `chunks` each thread takes. One is best while memory sets the pace. Several
 /// share the cost of finding the row, which tells where there is less to read and more to compute.
-inline std::int64_t chunks_per_thread(std::int64_t chunks, std::int64_t total_bytes, bool converts,
+inline std::int64_t chunks_per_thread(std::int64_t chunks, std::int64_t total_bytes, bool costly,
                                       const tuning& tuned) {
-  // A copy keeps a whole wavefront on each run. A conversion gains even with a few threads on it.
-  const int least_threads = converts ? 8 : 64;
+  // A copy keeps a whole wavefront on each run. A `costly` one, which converts or reads
+  // indices, gains even with a few threads on it.
+  const int least_threads = costly ? 8 : 64;
   const std::int64_t waves =
       total_bytes / (std::int64_t{tuned.resident_blocks} * block_threads * chunk_bytes);
   return floor_power_of_two(lesser(lesser(chunks / least_threads, tuned.thread_chunks), waves));

@@ -22,8 +22,30 @@ struct row_share {
   Index thread, threads;  ///< of those that take the zone's chunks in turn
 };
 
+/// The threads of a row whose zones differ from one source to the next.
+template <class Index>
+struct row_deal {
+  Index width;      ///< in pixels
+  int thread_bits;  ///< each thread takes 2^this bytes
+  divider<Index> threads;
+
+  /// Each of a row's three zones may start inside a chunk and leave a thread partly idle.
+  static std::int64_t threads_of(const row_shape& row, std::int64_t thread_bytes) {
+    return (row.bytes() + 3 * std::int64_t{chunk_bytes - 2}) / thread_bytes + 3;
+  }
+  static row_deal of(const row_shape& row, std::int64_t thread_bytes) {
+    return {static_cast<Index>(row.along.extent),
+            __builtin_ctzll(static_cast<std::uint64_t>(thread_bytes)),
+            divider<Index>(threads_of(row, thread_bytes))};
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE Index threads_for(Index zone_bytes) const {
+    return zone_bytes == 0 ? 0 : ((zone_bytes + chunk_bytes - 2) >> thread_bits) + 1;
+  }
+};
+
 /// What all rows have in common. The source's geometry is a parameter, so it can vary in a launch.
-template <class Index, class Op>
+template <class Index, class Op, class Walk = copy_walk<Index>>
 struct row_writer {
   using source_lane = typename Op::source_lane;
   static constexpr int source_bytes = sizeof(source_lane);
@@ -38,12 +60,11 @@ struct row_writer {
   border_mode mode;
   Index last_byte;  ///< of a row that has a gap after it; otherwise 0
   divider<Index> row_channels;
-  copy_walk<Index> rows;
+  Walk rows;
   pattern<Index> constant;
-  Op op;
 
-  /// Fills all but `op`.
-  HIPBLIT_OUT_OF_LINE void describe(const copy_desc& copy, const row_shape& row) {
+  template <class Copy>
+  HIPBLIT_OUT_OF_LINE void describe(const Copy& copy, const row_shape& row) {
     const std::int64_t pixel_lanes = row.pixel_bytes / dest_bytes;
     row_count = static_cast<Index>(copy.count(row.outer));
     pixel = divider<Index>(pixel_lanes);
@@ -53,25 +74,52 @@ struct row_writer {
     const bool splits_sectors = (copy.dst | row.stride_bits | row.bytes()) % sector_bytes != 0;
     last_byte = static_cast<Index>(row.has_gap_after(copy) && splits_sectors ? row.bytes() - 1 : 0);
     row_channels = divider<Index>(copy.row_channels);
-    for (int k = row.outer; k < copy.rank; ++k) rows.push_back(copy.axis[k]);
+    rows = {copy, row.outer};
     constant.describe(copy);
   }
 
   /// Whether a row's interior is one run of evenly spaced lanes.
   [[nodiscard]] HIPBLIT_INLINE bool is_even(const source_axis<Index>& along) const {
-    return along.stride == pixel.value * stride() &&
+    return along.stride == pixel.value * stride(along) &&
            (Op::converts || along.extent * pixel.value >= chunk_bytes);
+  }
+
+  /// For rows whose zones only the kernel knows: `deal.threads` go to a row's left border, its
+  /// interior and its right border, as each needs. Writes `thread`'s share of `row`.
+  template <class Block, class Source>
+  HIPBLIT_INLINE void deal_and_write(const Block& block, const Op& op, const row_deal<Index>& deal,
+                                     division<Index> thread, address dst, address src,
+                                     const source_axis<Index>& along, const Source& across) const {
+    row_share<Index> mine{thread.quotient, 0, 0, false, thread.remainder, 0};
+    const auto pass_on = [&](Index pixels, bool interior) {
+      if (mine.thread < mine.threads) return;
+      const Index end = clamped(pixels, 0, deal.width) * pixel.value;
+      mine = {mine.row,
+              mine.end,
+              end,
+              interior,
+              mine.thread - mine.threads,
+              deal.threads_for((end - mine.end) * dest_bytes)};
+    };
+    pass_on(along.before, false);
+    pass_on(along.before + along.extent, true);
+    pass_on(deal.width, false);
+    if (mine.thread >= mine.threads) return;
+    if (mine.interior && is_even(along))
+      return write<true>(block, op, mine, dst, src, along, across);
+    write<false>(block, op, mine, dst, src, along, across);
   }
 
   /// `Even` says that the share is of such an interior: the main path, which is kept short.
   /// `along` is the source's side of the row's own axis. An `across(k)` replaces that of the
   /// others.
   template <bool Even, class Block, class... Source>
-  HIPBLIT_INLINE void write(const Block& block, const row_share<Index>& mine, address dst,
-                            address src, const source_axis<Index>& along,
+  HIPBLIT_INLINE void write(const Block& block, const Op& op, const row_share<Index>& mine,
+                            address dst, address src, const source_axis<Index>& along,
                             const Source&... across) const {
     if (mine.row >= row_count) return;
-    const place row = rows.locate(mine.row, mode, across...);
+    const place row = rows.locate(block, mine.row, mode, across...);
+    if (row.skipped) return;
     const bool inside = (Even || mine.interior) && row.inside;
     dst += row.dst;
     src += row.src;
@@ -102,9 +150,7 @@ struct row_writer {
       });
     } else if constexpr (Even) {
       write_chunks([&](int to) {
-        return op(block,
-                  read_run(block, src, along.extent * pixel.value,
-                           offset - along.before * pixel.value, from, to),
+        return op(block, read_run(block, src, along, offset - along.before * pixel.value, from, to),
                   channel(row, offset));
       });
     } else {
@@ -115,8 +161,9 @@ struct row_writer {
   }
 
  private:
-  [[nodiscard]] HIPBLIT_INLINE std::int64_t stride() const {
-    return Op::converts ? lane_stride : 1;
+  /// Between lanes of a pixel, or between pixels if each is one lane.
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t stride(const source_axis<Index>& along) const {
+    return Op::converts ? (pixel.value == 1 ? along.stride : lane_stride) : 1;
   }
 
   [[nodiscard]] HIPBLIT_INLINE int channel(const place& row, Index offset) const {
@@ -134,20 +181,24 @@ struct row_writer {
   }
 
   /// Whether `count` evenly spaced lanes can be loaded as chunks.
-  [[nodiscard]] HIPBLIT_INLINE bool is_contiguous(Index count) const {
-    return stride() == source_bytes && count * source_bytes >= chunk_bytes;
+  [[nodiscard]] HIPBLIT_INLINE bool is_contiguous(const source_axis<Index>& along,
+                                                  Index count) const {
+    return stride(along) == source_bytes && count * source_bytes >= chunk_bytes;
   }
 
-  /// From lane `offset` of `count` that are evenly spaced.
+  /// From lane `offset` of an even interior.
   template <class Block>
-  HIPBLIT_INLINE source_lanes read_run(const Block& block, address run, Index count, Index offset,
-                                       int from, int to) const {
-    if (!Op::converts || is_contiguous(count)) return read_contiguous(block, run, count, offset);
-    const address first = run + std::int64_t{offset} * lane_stride;
-    if (to - from == chunk_lanes) {
-      return load_lanes<source_lane, chunk_lanes>(block, first, ~0U, lane_stride);
-    }
-    return load_lanes<source_lane, chunk_lanes>(block, first, bit_range(from, to), lane_stride);
+  HIPBLIT_INLINE source_lanes read_run(const Block& block, address run,
+                                       const source_axis<Index>& along, Index offset, int from,
+                                       int to) const {
+    const Index count = along.extent * pixel.value;
+    if (!Op::converts || is_contiguous(along, count))
+      return read_contiguous(block, run, count, offset);
+    const auto step = static_cast<Index>(stride(along));
+    const address first = run + std::int64_t{offset} * step;
+    if (to - from == chunk_lanes)
+      return load_lanes<source_lane, chunk_lanes>(block, first, ~0U, step);
+    return load_lanes<source_lane, chunk_lanes>(block, first, bit_range(from, to), step);
   }
 
   /// From anywhere in a row. Lowers `to` to where the source's pixels stop being evenly spaced.
@@ -164,10 +215,10 @@ struct row_writer {
     const unsigned enough = pixel.value >= chunk_lanes ? 2 : chunk_lanes + 1;
 
     const Index source_row = along.extent * pixel.value;
-    const bool forwards =
-        even.step == 1 && along.stride == pixel.value * stride() && is_contiguous(source_row);
+    const bool forwards = even.step == 1 && along.stride == pixel.value * stride(along) &&
+                          is_contiguous(along, source_row);
     const address first = src + std::int64_t{even.index} * along.stride;
-    if (forwards || is_contiguous(pixel.value)) {
+    if (forwards || is_contiguous(along, pixel.value)) {
       take_pixels(forwards ? enough : 1);
       return read_contiguous(block, forwards ? src : first, forwards ? source_row : pixel.value,
                              forwards ? even.index * pixel.value + lane : lane);
@@ -175,9 +226,9 @@ struct row_writer {
     take_pixels(enough);
     const Index first_end = pixel.value - 1 - lane;
     return load_lanes<source_lane, chunk_lanes>(
-        block, first + lane * stride(), bit_range(from, to), static_cast<Index>(stride()),
+        block, first + lane * stride(along), bit_range(from, to), static_cast<Index>(stride(along)),
         first_end < chunk_lanes ? pixel_ends << first_end : 0,
-        static_cast<Index>(even.step * along.stride - (pixel.value - 1) * stride()));
+        static_cast<Index>(even.step * along.stride - (pixel.value - 1) * stride(along)));
   }
 };
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "hipblit/detail/describe/copy_list.hpp"
-#include "hipblit/detail/kernels/part_table.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
 #include "hipblit/detail/kernels/tiles/box_axis.hpp"
 #include "hipblit/detail/kernels/tiles/box_shape.hpp"
@@ -13,6 +12,7 @@
 namespace hipblit::detail {
 
 inline constexpr int max_box_parts = 64;
+inline constexpr int max_box_borders = 8;
 
 /// Copies that differ only in their addresses.
 struct equal_parts {
@@ -31,6 +31,12 @@ struct equal_parts {
   }
 };
 
+/// Where one of those is.
+struct box_part {
+  address dst;
+  address lowest;  ///< byte of its source
+};
+
 /// Shared memory holds the constant, the image and the `Op`'s table. The borders' tables borrow the
 /// image's room until the picks are known.
 struct box_arguments {
@@ -38,7 +44,6 @@ struct box_arguments {
   /// The grid's first axes are the two where the box ends: in the destination, and in the source.
   /// On each of the others a tile has one index, or all.
   static constexpr int partial_axes = 2;
-  enum : int { dst_field = 0, src_field = 2, part_words = 4 };
 
   // Blocks are numbered as their first tiles are, but for the series' axis.
   divider<int> part_blocks, inner_tiles, series_blocks;
@@ -64,28 +69,30 @@ struct box_arguments {
   small_digit channel_digit;
   border_mode mode;
   bool has_constant;
-  bool prefetch;        ///< which costs more than it gains if spans are much shorter than a line
-  divider<int> period;  ///< in the destination's bytes, of the constant or of the channels
+  bool prefetch;         ///< which costs more than it gains if spans are much shorter than a line
+  divider<int> period;   ///< in the destination's bytes, of the constant or of the channels
+  index_array gathered;  ///< in a gather, the indices of the one border; otherwise at 0
+  std::int64_t index_stride;
 
   box_grid_axis grid[max_rank + partial_axes];
   box_segments spans, runs;
   box_lanes run_lanes;
-  /// Each one's destination, and its source's lowest byte.
-  part_table<part_words * max_box_parts> parts;
   divider<int> tiles_inside[max_rank + partial_axes];
-  box_border borders[max_rank];
+  box_border borders[max_box_borders];
   pattern<int> constant;
 
-  /// `first` is the first of `equal`.
+  /// `first` is the first of `equal`, each of which gets its entry in `parts`.
   HIPBLIT_OUT_OF_LINE void describe(const copy_desc& first, const equal_parts& equal,
-                                    const tile_budget& budget) {
+                                    const tile_budget& budget, box_part* parts) {
     const box_shape shape(first, budget, equal.dst_bits, equal.src_bits);
     const copy_desc& copy = shape.copy;
     mode = copy.mode;
     repeats = shape.repeats;
     has_constant = copy.uses_constant();
     constant.describe(copy);
-    period = has_constant ? constant.period : divider<int>(copy.row_channels * copy.dst_element);
+    period = has_constant && copy.constant_stride == 0
+                 ? constant.period
+                 : divider<int>(copy.row_channels * copy.dst_element);
     image_start = has_constant ? constant_bytes : 0;
 
     int grid_axis[max_axes] = {};
@@ -95,11 +102,8 @@ struct box_arguments {
     choose_swizzle(copy.dst, budget);
     prefetch = span_bytes >= line_bytes * 3 / 4;
 
-    parts.entry_words = part_words;
-    for (int& i = parts.count; i < equal.count; ++i) {
-      parts.set_address(i, dst_field, copy.dst + equal.dst_offset[i]);
-      parts.set_address(i, src_field, copy.src + equal.src_offset[i]);
-    }
+    for (int i = 0; i < equal.count; ++i)
+      parts[i] = {copy.dst + equal.dst_offset[i], copy.src + equal.src_offset[i]};
   }
 
  private:
@@ -188,7 +192,7 @@ struct box_arguments {
   HIPBLIT_OUT_OF_LINE void choose_swizzle(address dst, const tile_budget& budget) {
     // A bordered run reads the source nearly in order, with slips that would upset a wider swizzle.
     swizzled = swizzle::by(run_borders > 0 ? 1 : swizzle::most_bits);
-    if (run_borders > 0 || budget.source_lane == 4) return;  // words take few picks
+    if (run_borders > 0 || budget.source_lane >= 4) return;  // words take few picks
     constexpr int samples = 2;
     int places[samples][swizzle::banks];
     for (int thread = 0; thread < swizzle::banks; ++thread) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "hipblit/detail/kernels/index_array.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
 #include "hipblit/detail/kernels/tiles/tile_loop.hpp"
 
@@ -178,6 +179,14 @@ struct box_border {
       return max_image_bytes;
     const int index = border_stretch(position, src_extent, mode).index - src_begin;
     return index < 0 ? (index + src_extent) * image_stride + wrap_shift : index * image_stride;
+  }
+
+  /// The same for a gather's `position`. The tile has all of the source's indices.
+  [[nodiscard]] HIPBLIT_INLINE int place_of_gathered(std::int64_t position,
+                                                     border_mode mode) const {
+    const int index = index_within(position, src_extent, mode);
+    if (index < 0) return max_image_bytes;
+    return (direction > 0 ? index : src_extent - 1 - index) * image_stride;
   }
 };
 

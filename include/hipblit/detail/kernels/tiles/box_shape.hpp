@@ -71,6 +71,7 @@ class box_shape {
       copy.src += lesser((copy.axis[k].src_extent - 1) * copy.axis[k].src_stride, 0);
       box.tile[k] = k == 0 ? to_int(lanes) : 1;
       by_dst_[k] = k;
+      gathers_ = gathers_ || copy.axis[k].looked_up();
       if (src_stride(k) == 0) continue;
       int place = src_axes_++;
       for (; place > 1 && src_stride(by_src_[place - 1]) > src_stride(k); --place)
@@ -177,7 +178,8 @@ class box_shape {
     for (int i = 0; i < copy.rank; ++i) lanes *= box.tile[i];
     // No lane takes more slots than this, so the first steps need no measuring.
     constexpr int most_lane_slots = 4;
-    if (lanes * most_lane_slots <= lesser(budget_.load_slots, budget_.store_slots)) return true;
+    if (!gathers_ && lanes * most_lane_slots <= lesser(budget_.load_slots, budget_.store_slots))
+      return true;
     measure();
     const bool fits = box.store_slots <= budget_.store_slots &&
                       box.load_slots <= budget_.load_slots &&
@@ -189,8 +191,10 @@ class box_shape {
   HIPBLIT_OUT_OF_LINE void measure() {
     measure_runs();
     for (int k = 0; k < copy.rank; ++k) {
-      box.src_tile[k] =
-          src_stride(k) == 0 ? 1 : to_int(lesser(copy.axis[k].src_extent, box.reach(k)));
+      const copy_axis& axis = copy.axis[k];
+      const std::int64_t needed =
+          axis.looked_up() ? axis.src_extent : lesser(axis.src_extent, box.reach(k));
+      box.src_tile[k] = src_stride(k) == 0 ? 1 : to_int(needed);
       box.image_stride[k] = box.wrap_shift[k] = 0;
     }
     measure_spans();
@@ -268,6 +272,7 @@ class box_shape {
   // The axes by rising stride on each side. Those that the source repeats cost it nothing.
   int by_dst_[max_axes] = {}, by_src_[max_axes] = {};
   int src_axes_ = 0;
+  bool gathers_ = false;
 };
 
 }  // namespace hipblit::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-// Tiles of one copy, or of a list of equal ones: any permute, flip, step, broadcast or border, with
-// or without a conversion.
+// Tiles of one copy, or of a list of equal ones: any permute, flip, step, broadcast or border, or a
+// gather along a short axis, with or without a conversion.
 
 #include <cstdint>
 
@@ -16,6 +16,7 @@ struct box_tiles_kernel : box_arguments {
   using index_type = int;
   using thread_type = tile_thread<verbatim, Op>;
 
+  box_part parts[Op::converts ? 1 : max_box_parts];
   Op op;
 
   template <class Block>
@@ -33,21 +34,22 @@ struct box_tiles_kernel : box_arguments {
       threads[thread].load(block, prefetch && tiles > 1);
       if constexpr (Op::table_bytes > 0)
         op.fill_table(block, thread, shared_bytes / Op::table_bytes);
-      if (!Op::converts && has_constant && thread < pattern_words) {
+      if (takes_constant && has_constant && thread < pattern_words) {
         block.put(to_int(swizzled(static_cast<std::uint32_t>(4 * thread))),
-                  constant.word[period.value == 1 ? 0 : thread]);
+                  constant.word[constant.period.value == 1 ? 0 : thread]);
       }
     });
     if (border_count > 0) block.barrier();
     block.threads(
         [&](int thread) { find_stores(block, thread, tile, origins[thread], threads[thread]); });
     move_tiles(block, threads, tiles, prefetch, op,
-               same ? tile_repeats{tile.series_count, dst_step} : repeats);
+               same ? tile_repeats{tile.series_count, dst_step} : repeats, image_start);
   }
 
  private:
   static constexpr int group_lanes = thread_type::group_lanes;
   static constexpr int dest_bytes = thread_type::dest_bytes;
+  static constexpr bool takes_constant = !Op::converts || thread_type::any_source;
 
   struct first_tile {
     int number, series_count;
@@ -61,11 +63,11 @@ struct box_tiles_kernel : box_arguments {
     const division<int> inner = inner_tiles.divide(part.remainder);
     const division<int> outer = series_blocks.divide(inner.quotient);
     const tile_series::share mine = series.share_of(outer.remainder);
-    const address lowest = parts.get_address(part.quotient, src_field);
+    const address lowest = parts[part.quotient].lowest;
     first_tile tile{
         (outer.quotient * series_tiles + mine.first) * inner_tiles.value + inner.remainder,
         mine.count,
-        parts.get_address(part.quotient, dst_field),
+        parts[part.quotient].dst,
         lowest + src_start,
         lowest,
         {}};
@@ -114,8 +116,11 @@ struct box_tiles_kernel : box_arguments {
       src += std::int64_t{src_begin} * border.src_stride;
       HIPBLIT_ROLLED
       for (int i = thread; i < border.count; i += block_threads) {
-        block.put(border.entry_place(i),
-                  static_cast<std::uint16_t>(border.place_of(begin + i, src_begin, mode)));
+        const int place =
+            gathered.at == 0
+                ? border.place_of(begin + i, src_begin, mode)
+                : border.place_of_gathered(gathered.read(block, (begin + i) * index_stride), mode);
+        block.put(border.entry_place(i), static_cast<std::uint16_t>(place));
       }
       if (src_begin + border.src_count <= border.src_extent) continue;
       HIPBLIT_UNROLL
@@ -179,12 +184,12 @@ struct box_tiles_kernel : box_arguments {
             channel_axis < 0 ? 0 : begin_on(channel_axis, tile) + channel_digit.of(run.number);
         if constexpr (Op::converts)
           slot.packed |= tile_slot::channel_bits(plane + phase_of(tile, byte) / dest_bytes);
-        if constexpr (!Op::converts)
+        if constexpr (takes_constant)
           constant_place = 4 * plane * constant.plane_words + phase_of(tile, byte);
       }
       mine.set_picks(i, swizzled, [&](int lane, auto& places) {
         find_places(block, run, byte / dest_bytes + lane, places);
-        if (!Op::converts && has_constant)
+        if (takes_constant && has_constant)
           place_constants(constant_place + lane * dest_bytes, places);
       });
     }
@@ -237,12 +242,17 @@ inline constexpr int register_budget<box_tiles_kernel<Op>> =
 /// `copy` is the first of `parts`. Bytes that are not converted move in the widest lanes that fit.
 template <class Executor, class Op>
 HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const copy_desc& copy,
-                                            const equal_parts& parts, const Op& op) {
+                                            const equal_parts& parts, const Op& op,
+                                            const index_array& indices = {},
+                                            std::int64_t index_stride = 0) {
   const auto launch = [&](const auto& lane_op) {
     box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
-    body.describe(copy, parts,
-                  tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
-                                                                        on.tuned()));
+    auto budget = tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
+                                                                        on.tuned());
+    if (Op::converts) budget.source_lane = to_int(copy.src_element);
+    body.describe(copy, parts, budget, body.parts);
+    body.gathered = indices;
+    body.index_stride = index_stride;
     body.op = lane_op;
     return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
                      Op::table_bytes + body.shared_bytes);

@@ -71,6 +71,20 @@ struct tile_slot {
   [[nodiscard]] HIPBLIT_INLINE int place() const { return to_int(packed & 0xfffc); }
 };
 
+/// As many slots as fit 80 registers, and so three blocks on an NVIDIA multiprocessor. Stores of
+/// bytes hold the most picks. Spare loads serve overhangs, steps and misaligned spans.
+struct thread_slots {
+  int loads, stores;
+
+  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane,
+                                   bool own_steps = false) {
+    if (source_lane < dest_lane) return {3, dest_lane >= 4 ? 4 : 3};
+    if (source_lane > dest_lane)
+      return {source_lane >= 4 ? 5 : 4, to_int(divide_up(4 * dest_lane, source_lane))};
+    return {4, dest_lane == 1 || (dest_lane == 2 && own_steps) ? 2 : 3};
+  }
+};
+
 /// What one thread does with each tile. `StageOp` changes the source's chunks on their way into the
 /// image, and `PickOp` the lanes on their way out. `OwnSteps` says that slots differ in their
 /// steps.
@@ -81,16 +95,12 @@ struct tile_thread {
   static constexpr int dest_bytes = sizeof(typename PickOp::dest_lane);
   static constexpr int chunk_lanes = chunk_bytes / dest_bytes;
 
-  // As many slots as fit the registers of three blocks on an NVIDIA multiprocessor. Stores of bytes
-  // hold the most picks. Spare loads serve overhangs, steps and misaligned spans.
-  static constexpr int registers = 80;
-  static constexpr bool widens = source_bytes < dest_bytes;
-  static constexpr bool narrows = source_bytes > dest_bytes;
-  static constexpr int load_slots = widens ? 3 : (narrows && source_bytes == 4 ? 5 : 4);
-  static constexpr bool holds_much = dest_bytes == 1 || (dest_bytes == 2 && OwnSteps);
-  static constexpr int store_slots = narrows
-                                         ? 4 * dest_bytes / source_bytes
-                                         : (holds_much ? 2 : (widens && dest_bytes == 4 ? 4 : 3));
+  static constexpr bool any_source = std::is_same_v<lane, any_lane>;
+  static constexpr thread_slots slot_counts =
+      thread_slots::of(any_source ? dest_bytes : source_bytes, dest_bytes, OwnSteps);
+  static constexpr int load_slots = slot_counts.loads;
+  static constexpr int store_slots = slot_counts.stores;
+  static constexpr int registers = any_source ? 0 : 80;
   /// Picks are worked out so many at a time, which bounds the registers that it takes.
   static constexpr int group_lanes = lesser(chunk_lanes, 8);
 
@@ -157,18 +167,22 @@ struct tile_thread {
     }
   }
 
+  /// If the source has `any_lane`, places under `constant_end` hold lanes of the destination.
   template <class Block>
-  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op) {
+  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, int constant_end) {
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       picked[i] = {};  // so that the last tile's are not kept
       if (stores[i].is_idle()) continue;
       HIPBLIT_UNROLL
       for (std::uint32_t& two : picks[i]) renew(two);
-      const auto read = [&](int l) -> std::uint32_t {
-        return block.template get<lane>(to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff));
-      };
-      picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
+      const auto place = [&](int l) { return to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff); };
+      if constexpr (any_source) {
+        picked[i] = convert_any(block, op, place, stores[i].channel(), constant_end);
+      } else {
+        const auto read = [&](int l) { return read_lane<lane>(block, place(l)); };
+        picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
+      }
     }
   }
 
@@ -187,6 +201,34 @@ struct tile_thread {
   }
 
  private:
+  /// The swizzle moves words, and so may swap the two of a long lane.
+  template <class Lane, class Block>
+  HIPBLIT_INLINE static lane_word<Lane> read_lane(const Block& block, int place) {
+    if constexpr (sizeof(Lane) == 8) {
+      return block.template get<std::uint32_t>(place) |
+             std::uint64_t{block.template get<std::uint32_t>(place ^ 4)} << 32;
+    } else {
+      return block.template get<Lane>(place);
+    }
+  }
+
+  template <class Block, class Place>
+  HIPBLIT_INLINE static chunk convert_any(const Block& block, const PickOp& op, Place place,
+                                          int channel, int constant_end) {
+    using dest_lane = typename PickOp::dest_lane;
+    // A constant's place need not be aligned for the source, and what is read there is dropped.
+    const auto read = [&](int l, auto sized) {
+      return read_lane<decltype(sized)>(block, place(l) & -lesser(to_int(sizeof sized), 4));
+    };
+    const lanes<dest_lane, chunk_lanes> converted{{op.convert(block, read, channel)}};
+    if (constant_end == 0) return converted.part[0];
+    return converted
+        .from([&](int l) -> lane_word<dest_lane> {
+          return place(l) < constant_end ? read_lane<dest_lane>(block, place(l)) : converted[l];
+        })
+        .part[0];
+  }
+
   /// Partial chunks, and all repeats.
   template <class Block>
   HIPBLIT_INLINE void store_rest(const Block& block, const tile_repeats& repeats) const {
@@ -224,7 +266,8 @@ struct tile_thread {
 /// Moves `tiles` tiles, of which `threads` have started to load the first.
 template <class Block, class Threads, class PickOp>
 HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, bool prefetch,
-                               const PickOp& op, const tile_repeats& repeats = {}) {
+                               const PickOp& op, const tile_repeats& repeats = {},
+                               int constant_end = 0) {
   // A tile is stored only once the next has arrived. AMD counts loads and stores in one queue, and
   // in the other order a wait for the loads would be a wait for the stores behind them too.
   HIPBLIT_ROLLED
@@ -237,7 +280,7 @@ HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, 
     });
     if (tile == tiles) return;
     block.barrier();
-    block.threads([&](int thread) { threads[thread].pick(block, op); });
+    block.threads([&](int thread) { threads[thread].pick(block, op, constant_end); });
   }
 }
 

@@ -17,6 +17,11 @@ struct tile_budget {
   int block_tiles, chunk_lanes;
   int enough_blocks;
 
+  /// Half as many again as a tile stores, for overhangs and misaligned spans.
+  static int loads_within(int thread_slots, const tuning& tuned) {
+    return lesser(tuned.tile_bytes / chunk_bytes * 3 / 2, thread_slots * block_threads);
+  }
+
   /// `Thread` is a tile_thread, and `bytes` what the launch writes.
   template <class Thread>
   static tile_budget of(std::int64_t bytes, const tuning& tuned) {
@@ -25,10 +30,9 @@ struct tile_budget {
     const int enough_blocks = divide_up(tuned.resident_blocks, 4);
     const std::int64_t share = bytes / chunk_bytes / divide_up(2 * tuned.resident_blocks, 3);
     const int most_stores = tuned.tile_bytes / chunk_bytes;
-    const int most_loads = most_stores * 3 / 2;  // for overhangs and misaligned spans
     return {Thread::source_bytes,
             Thread::dest_bytes,
-            lesser(most_loads, Thread::load_slots * block_threads),
+            loads_within(Thread::load_slots, tuned),
             to_int(lesser(round_up(share + 1, block_threads),
                           lesser(most_stores, Thread::store_slots * block_threads))),
             tuned.block_tiles,

@@ -1,0 +1,99 @@
+#pragma once
+
+// With this walk in place of a copy_walk, bordered_rows and direct_copy gather and scatter, and pad
+// and pack sequences.
+
+#include <cstdint>
+
+#include "hipblit/detail/describe/lookups.hpp"
+#include "hipblit/detail/kernels/index_array.hpp"
+#include "hipblit/detail/kernels/indexing.hpp"
+
+namespace hipblit::detail {
+
+template <class Index>
+struct indexed_walk {
+  struct walked_axis {
+    divider<Index> extent;
+    Index dst_stride, src_stride;
+    std::int64_t array_stride;
+  };
+
+  index_array array;
+  std::int64_t next_offset;  ///< from where a sequence starts to where it ends, in the array
+  Index extent, stride;      ///< of the indexed axis
+  border_mode outside;
+  bool scatters;
+  int position_axis = -1;
+  Index first_position = 0;
+  int channel_axis = -1;
+  int rank = 0;
+  walked_axis axes[max_axes];
+
+  indexed_walk() = default;
+
+  /// For the axes of `copy` from `first` outwards.
+  HIPBLIT_OUT_OF_LINE indexed_walk(const indexed_copy& copy, int first)
+      : array{copy.array, copy.lookup.array.type == dtype::int64},
+        next_offset(copy.lookup.array.form.strides[0]),
+        extent(static_cast<Index>(copy.extent)),
+        stride(static_cast<Index>(copy.stride)),
+        outside(copy.lookup.mode),
+        scatters(copy.scatters) {
+    for (int k = first; k < copy.rank; ++k, ++rank) {
+      const copy_axis& axis = copy.axis[k];
+      walked_axis& walked =
+          axes[rank] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
+                        static_cast<Index>(axis.src_stride), 0};
+      if (axis.channels) channel_axis = rank;
+      if (axis.looked_up()) (scatters ? walked.dst_stride : walked.src_stride) = 0;
+      if (axis.role == axis_role::entry) {
+        walked.array_stride = copy.lookup.array.form.strides[axis.array_axis];
+        array.at -= axis.before * walked.array_stride;
+      } else if (axis.role == axis_role::position) {
+        position_axis = rank;
+        first_position = static_cast<Index>(-axis.before);
+      }
+    }
+  }
+
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE place locate(const Block& block, Index index,
+                                            border_mode /*mode*/) const {
+    place found;
+    std::int64_t entry = 0;
+    Index position = first_position;
+    for_each_coordinate<sizeof(Index) == 4 ? 2 : 0>(
+        axes, 0, rank, index, [&](int k, Index coordinate) {
+          found.dst += std::int64_t{coordinate} * axes[k].dst_stride;
+          found.src += std::int64_t{coordinate} * axes[k].src_stride;
+          entry += coordinate * axes[k].array_stride;
+          if (k == position_axis) position += coordinate;
+          if (k == channel_axis) found.plane = to_int(coordinate);
+        });
+
+    // An index is a position in all the rows, and a sequence is some of them.
+    std::int64_t wanted = array.read(block, entry);
+    Index begin = 0;
+    Index end = extent;
+    if (position_axis >= 0) {
+      end = static_cast<Index>(clamped(array.read(block, entry + next_offset), 0, extent));
+      begin = static_cast<Index>(clamped(wanted, 0, extent));
+      wanted = position;
+    }
+    const Index row = index_within(wanted, end - begin, outside);
+    const std::int64_t offset = std::int64_t{begin + row} * stride;
+    found.inside = row >= 0;
+    found.skipped = scatters && row < 0;
+    found.dst += scatters ? offset : 0;
+    found.src += scatters ? 0 : offset;
+    return found;
+  }
+};
+
+template <class Index>
+struct walk_for<indexed_copy, Index> {
+  using type = indexed_walk<Index>;
+};
+
+}  // namespace hipblit::detail
