@@ -4,10 +4,11 @@ endif()
 
 find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 
-# All but the calls of the library.
+# What the portable build shares.
 add_library(bench_rig OBJECT random_workloads.cpp standard_workloads.cpp workload.cpp)
 hipblit_sources(bench_rig
-  json.cpp main.cpp peers.cpp rig.cpp suites.cpp tuner.cpp with_naive_kernel.cpp with_pixel_kernel.cpp)
+  json.cpp main.cpp overlap_growth.cpp peers.cpp rig.cpp run_time_types.cpp serving.cpp suites.cpp tuner.cpp
+  with_lookup_kernel.cpp with_naive_kernel.cpp with_pixel_kernel.cpp)
 target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE})
 
 if(TARGET CUDA::nppidei)

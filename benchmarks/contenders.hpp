@@ -57,11 +57,17 @@ action with_naive_kernel(const workload& job, arenas at);
 /// A border kernel for each pixel format, with a thread for each pixel, as in rocCV.
 action with_pixel_kernel(const workload& job, arenas at);
 
+/// The reference for a workload that has indices: a thread for each pixel of a crop, and otherwise
+/// for each 16 bytes, or fewer if rows are not multiples of that.
+action with_lookup_kernel(const workload& job, arenas at, hipStream_t stream = nullptr);
+
+using contender = action (*)(const workload&, arenas);
+
 struct peer {
   const char* name;
   /// Null if the peer is absent. Gives an empty action for a workload that the peer has no call
   /// for.
-  action (*prepare)(const workload&, arenas);
+  contender prepare;
 };
 
 std::vector<peer> native_peers();

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(quantization, scale, zero_point)
 
 void write_json(const std::string& path, const std::vector<result>& results) {
   const char* operations[] = {"buffer", "copy",  "pad",     "concat",    "split",
-                              "ragged", "batch", "convert", "requantize"};
+                              "ragged", "batch", "convert", "requantize", "gather", "scatter", "crop", "sequences"};
   nlohmann::json rows;
   for (const result& row : results) {
     const workload& job = row.job;
@@ -39,7 +39,8 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"quantizations", quantizations},
                     {"is_image", job.is_image},
                     {"before", job.before},
-                    {"dsts", job.dsts},
+                    {"indices", job.indices},
+{"dsts", job.dsts},
                     {"srcs", job.srcs}});
   }
   std::ofstream out(path);

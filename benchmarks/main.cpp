@@ -15,6 +15,8 @@ Times hipblit as a share of a device memcpy that moves as many bytes. Results ar
   --frame      the border and concat rows at batch 1, with a cold cache
   --small      the cost of a small job, against an empty kernel's launch
   --growth     ten times the bytes, inputs or entries
+  --serving    small lookups in a graph, mixed frames, and a swap to pinned memory
+  --types      conversions of types known only at run time, beside typed ones
   --tune       tries the tuning values, and prints a row for this card
   --portable   as the first word, under nvcc: with HIPBLIT_PORTABLE, as AMD would run it
   --json FILE  also write the results of the rows, a sweep or the frames
@@ -43,7 +45,7 @@ int run(const std::vector<std::string>& arguments) {
     };
     if (word == "--help") return std::fputs(usage, stdout) < 0 ? 1 : 0;
     if (word == "--sweep" || word == "--layouts" || word == "--frame" || word == "--small" ||
-        word == "--growth" || word == "--tune") {
+        word == "--growth" || word == "--serving" || word == "--types" || word == "--tune") {
       suite = word;
     } else if (word == "--json") {
       json = value();
@@ -75,6 +77,8 @@ int run(const std::vector<std::string>& arguments) {
   if (suite == "--frame") results = run_frames(rig, chosen);
   if (suite == "--small") run_small_jobs(rig, chosen);
   if (suite == "--growth") run_growth(rig, chosen);
+  if (suite == "--serving") run_serving(rig);
+  if (suite == "--types") run_types(rig, chosen);
   if (suite == "--tune") run_tuner(rig, chosen);
   if (!json.empty()) write_json(json, results);
   return 0;

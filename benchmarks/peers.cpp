@@ -66,7 +66,7 @@ action with_batched_memcpy(const workload& job, arenas at) {
 }
 constexpr auto batched_memcpy = with_batched_memcpy;
 #else
-constexpr action (*batched_memcpy)(const workload&, arenas) = nullptr;
+constexpr contender batched_memcpy = nullptr;
 #endif
 
 #if defined(HAVE_NPP)
@@ -123,7 +123,7 @@ action with_npp(const workload& job, arenas at) {
 }
 constexpr auto npp = with_npp;
 #else
-constexpr action (*npp)(const workload&, arenas) = nullptr;
+constexpr contender npp = nullptr;
 #endif
 
 }  // namespace

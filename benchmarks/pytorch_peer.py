@@ -111,9 +111,32 @@ def pad_and_stack(dst: torch.Tensor, *images: torch.Tensor) -> torch.Tensor:
     return dst
 
 
+def crop(src: torch.Tensor, origins: torch.Tensor, side: int) -> torch.Tensor:
+    frame, top, left, _ = origins.view(-1, 4, 1, 1).unbind(1)
+    steps = torch.arange(side, device="cuda")
+    rows = (top + steps[:, None]).clamp(0, src.shape[1] - 1)
+    return src[frame, rows, (left + steps).clamp(0, src.shape[2] - 1)]
+
+
+def indexed_job(row: Row, src: torch.Tensor) -> tuple[Function, list[torch.Tensor]]:
+    kind, axis, shape = row["operation"], row["axis"], row["dsts"][0]["shape"]
+    indices = torch.tensor(row["indices"], device="cuda")
+    if kind == "gather":
+        return lambda x, i: x.index_select(axis, i), [src, indices]
+    if kind == "crop":
+        return partial(crop, side=shape[2]), [src, indices]
+    if kind == "sequences":
+        padded = torch.ops.aten._jagged_to_padded_dense_forward
+        return lambda x, offsets: padded(x, [offsets], [shape[1]]), [src, indices]
+    dst = tensors_of(row["dsts"], row["element"])[0]
+    return lambda out, x, i: out.index_copy_(axis, i, x), [dst, src, indices]
+
+
 def job_of(row: Row) -> tuple[Function, list[torch.Tensor]]:
     kind, axis = row["operation"], row["axis"]
     srcs = tensors_of(row["srcs"], row["element"])
+    if row["indices"]:
+        return indexed_job(row, srcs[0])
     if kind == "pad" or (kind == "convert" and any(row["before"])):
         return pad_function(row), srcs
     if kind == "concat":
@@ -129,6 +152,10 @@ def job_of(row: Row) -> tuple[Function, list[torch.Tensor]]:
 
 def other_eager_calls(row: Row) -> list[Function]:
     """Ways that only eager mode gains from. They take the same arguments."""
+    if row["operation"] == "gather":
+        return [lambda x, i: x[(slice(None),) * row["axis"] + (i,)]]
+    if row["operation"] == "scatter":
+        return [lambda out, x, i: out.index_put_((i,), x)]
     if row["operation"] != "split" or row["srcs"][0]["shape"][0] > MOST_SPLIT_ROWS:
         return []
     sizes = [dst["shape"][row["axis"]] for dst in row["dsts"]]
@@ -148,7 +175,8 @@ def measure(row: Row) -> dict[str, float]:
     eager = [function, *other_eager_calls(row)]
     fastest = min(microseconds(partial(call, *arguments)) for call in eager)
     shares = {"PyTorch": 100 * ceiling / fastest}
-    if len(arguments) <= MOST_COMPILED_INPUTS:
+    # Padding sequences is one operator, which compiling leaves as it is.
+    if len(arguments) <= MOST_COMPILED_INPUTS and row["operation"] != "sequences":
         torch.compiler.reset()
         compiled = torch.compile(function, dynamic=False, fullgraph=True)
         # Its fused arithmetic may round a code the other way.

@@ -68,6 +68,23 @@ std::int64_t sectors_of(const tensor& t, std::int64_t element) {
   return count;
 }
 
+/// What a call with indices reads of its source, in elements.
+std::int64_t elements_read(const workload& job) {
+  if (job.kind == operation::gather) return job.dsts[0].size();
+  if (job.kind != operation::crop) return job.srcs[0].size();
+  const ints& image = job.srcs[0].shape;
+  std::int64_t total = 0;
+  for (std::size_t i = 0; i < job.indices.size(); i += image.size()) {
+    std::int64_t inside = 1;
+    for (std::size_t k = 0; k < image.size(); ++k) {
+      const std::int64_t origin = job.indices[i + k];
+      inside *= std::min(origin + job.dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
+    }
+    total += inside;
+  }
+  return total;
+}
+
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
   return reinterpret_cast<std::uint32_t*>(bytes.data());
 }
@@ -104,18 +121,22 @@ void rig::load(workload& job) {
 }
 
 std::int64_t rig::bytes_moved(const workload& job) const {
+  if (!job.indices.empty()) {
+    const std::int64_t written = (job.kind == operation::scatter ? job.srcs : job.dsts)[0].size();
+    return (elements_read(job) + written) * job.element + 8 * static_cast<std::int64_t>(job.indices.size());
+  }
   std::int64_t sectors = 0;
   for (const tensor& t : job.srcs) sectors += sectors_of(t, job.element);
   for (const tensor& t : job.dsts) sectors += sectors_of(t, job.dst_element);
   return sectors * sector + 24 * static_cast<std::int64_t>(job.entries.size());
 }
 
-bool rig::gives_right_result(const workload& job, const action& run) const {
+bool rig::gives_right_result(const workload& job, const action& run, contender right) const {
   check(hipMemset(dst_.data(), 0xa5, dst_bytes_));
   check(hipMemset(expected_.data(), 0xa5, dst_bytes_));
   counter_.write({0});
   run();
-  const action reference = with_naive_kernel(job, {expected_.data(), src_.data()});
+  const action reference = right(job, {expected_.data(), src_.data()});
   reference();
   count_differences<<<blocks, threads>>>(words_of(dst_), words_of(expected_), dst_bytes_ / 4,
                                          counter_.data());
@@ -123,7 +144,7 @@ bool rig::gives_right_result(const workload& job, const action& run) const {
   return counter_.read()[0] == 0;
 }
 
-double rig::microseconds(const action& run, bool cold) const {
+double rig::microseconds(const action& run, bool cold, const action& before_each) const {
   hipEvent_t start = nullptr;
   hipEvent_t stop = nullptr;
   check(hipEventCreate(&start));
@@ -131,6 +152,7 @@ double rig::microseconds(const action& run, bool cold) const {
   const double enqueue = host_microseconds(run);
   std::vector<double> times;
   for (int i = -2; i < 11; ++i) {
+    if (before_each) before_each();
     const std::size_t half = evictor_.size() / 8;
     if (cold)
       count_differences<<<blocks, threads>>>(words_of(evictor_), words_of(evictor_) + half, half,

@@ -185,6 +185,21 @@ workloads batches(batch_scale n) {
   };
 }
 
+workloads lookups(batch_scale n) {
+  constexpr operation gather = operation::gather;
+  return {
+      lookup_of("kv-pages", gather, 2, {n(16384), 16, 8, 128}, 0, n(4096)),
+      lookup_of("embedding-128", gather, 2, {n(1 << 21), 128}, 0, n(1 << 19)),
+      lookup_of("embedding-301", gather, 4, {n(400000), 301}, 0, n(1 << 17)),
+      lookup_of("beams", gather, 2, {n(32), 64, 256, 128}, 1, 64),
+      lookup_of("columns", gather, 4, {n(8192), 4096}, 1, 4096),
+      lookup_of("kv-slots", operation::scatter, 2, {n(262144), 8, 128}, 0, n(65536)),
+      lookup_of("rows-656", operation::scatter, 1, {n(1 << 20), 656}, 0, n(1 << 18)),
+      crops_of("crops-224", {n(128), 1080, 1920, 3}, n(1024), 224),
+      sequences_of("packed-to-padded", 2, n(192), 512, 1024),
+  };
+}
+
 workloads by_family(std::initializer_list<std::pair<const char*, workloads>> families) {
   workloads all;
   for (const auto& [family, rows] : families) {
@@ -205,7 +220,8 @@ workloads standard_workloads(double scale) {
                     {"permute", permutes(n)},
                     {"flip, step", flips(n)},
                     {"convert", conversions(n)},
-                    {"batch", batches(n)}});
+                    {"batch", batches(n)},
+{"indexed", lookups(n)}});
 }
 
 workloads frame_workloads() {

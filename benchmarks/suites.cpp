@@ -9,16 +9,6 @@
 namespace bench {
 namespace {
 
-std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen) {
-  const auto misses = [&](const workload& job) {
-    return job.name.find(chosen.filter) == std::string::npos;
-  };
-  jobs.erase(std::remove_if(jobs.begin(), jobs.end(), misses), jobs.end());
-  if (jobs.empty())
-    throw std::runtime_error("no benchmark has '" + chosen.filter + "' in its name");
-  return jobs;
-}
-
 void print_heading() {
   std::printf("%-24s %9s %6s %8s  %-13s %s\n", "row", "us", "GB/s", "ceiling", "kernel", "peers");
 }
@@ -75,6 +65,16 @@ std::vector<result> run_random(rig& bench, std::vector<workload> jobs, const opt
 }
 
 }  // namespace
+
+std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen) {
+  const auto misses = [&](const workload& job) {
+    return job.name.find(chosen.filter) == std::string::npos;
+  };
+  jobs.erase(std::remove_if(jobs.begin(), jobs.end(), misses), jobs.end());
+  if (jobs.empty())
+    throw std::runtime_error("no benchmark has '" + chosen.filter + "' in its name");
+  return jobs;
+}
 
 result measure(rig& bench, workload job, const hipblit::detail::tuning* tuned, bool cold) {
   bench.load(job);
@@ -216,6 +216,7 @@ void run_growth(rig& bench, const options& chosen) {
     std::printf("%-16s %9.1f %9.1f %6.1f %10.1f %10.1f %6.1f\n", small[i].name.c_str(), host,
                 more_host, more_host / host, device, more_device, more_device / device);
   }
+  if (chosen.filter.empty()) run_overlap_growth();
 }
 
 }  // namespace bench

@@ -26,6 +26,9 @@ struct result {
   [[nodiscard]] double share() const { return 100 * ceiling_microseconds / microseconds; }
 };
 
+/// Those that `chosen` names. Throws if there is none.
+std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen);
+
 /// Checks hipblit's result, which throws if it is wrong, and times it.
 result measure(rig& bench, workload job, const hipblit::detail::tuning* tuned, bool cold = false);
 
@@ -38,6 +41,9 @@ std::vector<result> run_layouts(rig& bench, const options& chosen);
 std::vector<result> run_frames(rig& bench, const options& chosen);
 void run_small_jobs(rig& bench, const options& chosen);
 void run_growth(rig& bench, const options& chosen);
+void run_overlap_growth();
+void run_serving(rig& bench);
+void run_types(rig& bench, const options& chosen);
 void run_tuner(rig& bench, const options& chosen);
 
 void write_json(const std::string& path, const std::vector<result>& results);

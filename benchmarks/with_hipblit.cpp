@@ -77,6 +77,19 @@ library_calls requantize_calls(const hb::view<void>& dst,
       });
 }
 
+library_calls indexed_calls(const workload& job, const hb::view<void>& dst, const hb::view<const void>& src, const hb::border& rule, const hb::detail::tuning* tuned) {
+  const auto held = std::make_shared<support::buffer<std::int64_t>>(job.indices);
+  const hb::view<const std::int64_t> array(held->data(), {held->size()});
+  const int axis = static_cast<int>(job.axis);
+  const auto run = [=](const auto& plan, auto on) { return plan.run(dst.data(), src.data(), held->data(), on); };
+  if (job.kind == operation::crop)
+    return calls(tuned, [=] { return hb::plan_crop_batch(dst, src, array.reshape({-1, src.rank()}), rule); }, run);
+  return calls(tuned, [=, kind = job.kind] {
+    if (kind == operation::sequences) return hb::plan_pad_sequences(dst, src, array, rule);
+    return kind == operation::gather ? hb::plan_gather(dst, src, array, axis, rule) : hb::plan_scatter(dst, src, array, axis);
+  }, run);
+}
+
 }  // namespace
 
 library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tuning* tuned) {
@@ -132,8 +145,8 @@ library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tun
           },
           hb::float16{});
     case operation::requantize: return requantize_calls(dst, srcs, axis, tuned);
+    default: return indexed_calls(job, dst, src, rule, tuned);
   }
-  return {};
 }
 
 batch_arrays::batch_arrays(const workload& job, arenas at)

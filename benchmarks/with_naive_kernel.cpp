@@ -144,6 +144,7 @@ std::vector<move> moves_of(const workload& job, arenas at) {
 }  // namespace
 
 action with_naive_kernel(const workload& job, arenas at) {
+  if (!job.indices.empty()) return with_lookup_kernel(job, at);
   if (job.kind == operation::batch) {
     const auto arrays = std::make_shared<batch_arrays>(job, at);
     const dim3 blocks(static_cast<unsigned>(job.entries.size()),

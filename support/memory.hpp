@@ -57,6 +57,15 @@ struct on_gpu {
   static void finish() { check(hipDeviceSynchronize()); }
 };
 
+struct on_pinned : on_gpu {
+  static void* allocate(std::size_t bytes) {
+    void* data = nullptr;
+    check(hipHostMalloc(&data, bytes));
+    return data;
+  }
+  static void release(void* data) { static_cast<void>(hipHostFree(data)); }
+};
+
 using on_best = on_gpu;
 
 #else

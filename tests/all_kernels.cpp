@@ -11,36 +11,33 @@ bool convert_to() {
   return (hb::convert(hb::view<Dst>(), hb::view<Sources>(), {}).ok() && ...);
 }
 
-template <class... Types>
-bool convert_every_pair() {
-  return (convert_to<Types, Types...>() && ...);
+template <class Dst, class Src, class... How>
+bool look_up(const How&... how) {
+  const hb::view<Dst> dst;
+  const std::array<hb::view<Src>, 1> src;
+  const hb::view<int> indices;
+  return hb::gather(dst, src[0], indices, 0, hb::border::wrap, how...).ok() &&
+         hb::crop_batch(dst, src[0], indices, hb::border::wrap, how...).ok() &&
+         hb::pad_and_stack(dst, src, hb::border::wrap, how...).ok();
 }
 
-/// All 49 pairs take minutes to compile, so by default each pair of sizes stands for its types.
+/// Each pair of types has kernels of its own, so a pair of sizes stands for all its types.
 bool convert() {
-  using std::int16_t, std::int8_t, std::uint16_t, std::uint8_t;
-#if defined(EVERY_PAIR)
-  return convert_every_pair<uint8_t, int8_t, uint16_t, int16_t, hb::float16, hb::bfloat16, float>();
-#elif defined(FEW_PAIRS)
-  return convert_to<uint8_t, float>() && convert_to<hb::float16, uint8_t>();
-#else
-  return convert_to<uint8_t, int8_t, float>() && convert_to<int8_t, hb::bfloat16>() &&
-         convert_to<hb::float16, uint8_t>() && convert_to<uint16_t, int16_t>() &&
-         convert_to<int16_t, uint16_t>() && convert_to<hb::bfloat16, float>() &&
-         convert_to<float, uint8_t, hb::float16, float>();
+  using std::int16_t, std::int8_t, std::uint8_t;
+  bool ok = convert_to<uint8_t, float>() && look_up<hb::float16, uint8_t>(hb::conversion{});
+#if !defined(FEW_PAIRS)
+  ok = ok && convert_to<void, void>() && convert_to<hb::float16, uint8_t, float>() &&
+       convert_to<int8_t, uint8_t>() && convert_to<hb::bfloat16, int16_t>() &&
+       convert_to<float, uint8_t, hb::float16, float, double>() && convert_to<std::int64_t, int>() &&
+       look_up<hb::float8_e4m3fn, hb::bfloat16>(hb::conversion{});
 #endif
-}
-
-template <class T>
-bool requantize(const hb::view<T>& codes = {}) {
-  return hb::concat_requantize(codes, {1, 0}, {codes}, {{1, 0}}, 0).ok();
+  return ok;
 }
 
 }  // namespace
 
 bool call_everything(const hb::view<std::uint8_t>& bytes) {
-  return hb::concat(bytes, {bytes}, 0).ok() &&
-         hb::pad_and_stack(bytes, {bytes}, hb::border::wrap).ok() &&
+  return hb::concat(bytes, {bytes}, 0).ok() && look_up<char, char>() &&
          hb::copy_batch(nullptr, nullptr, nullptr, 1, nullptr, 0).ok() &&
-         requantize<std::uint8_t>() && requantize<std::int8_t>() && convert();
+         hb::concat_requantize(bytes, {1, 0}, {bytes}, {{1, 0}}, 0).ok() && convert();
 }

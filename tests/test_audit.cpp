@@ -9,18 +9,18 @@ namespace {
 TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   path_set reached;
   std::map<std::string, std::set<std::string>> kernels_by_tuning;
-  for_each_seed("[audit]", 2500, [&](std::uint64_t seed) {
+  for_each_seed("[audit]", 3500, [&](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;
     log.reversed = seed / 48 % 2 == 1;
-    random_case<support::on_host, audit_executor, audit>(
+    random_case<support::on_host, audit_executor>(
         seed, {{}, &log, &tuned, seed / 96 % 2 == 1}, log)
         .run();
     reached.insert(log.paths.begin(), log.paths.end());
     for (const std::string& path : log.paths)
       kernels_by_tuning[tuned.architecture].insert(path.substr(0, path.find(' ')));
   });
-  if (setting("HIPBLIT_CASES", 2500) < 2500) return;  // a repetition of some cases
+  if (setting("HIPBLIT_CASES", 3500) < 3500) return;  // a repetition of some cases
 
   CHECK(reached == all_paths());
   path_set kernels;
@@ -69,7 +69,7 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
     tensor<support::on_host> dst(packed(1, {32}), 8);
     dst.expect(src);
     audit log;
-    log.reads(src);
+    log.reads(src, src.form);
     log.writes(dst);
     hb::detail::tuning tuned = hb::detail::tuning_table[0];
     if (fault == "launch past the limits") tuned.limits.blocks = 0;

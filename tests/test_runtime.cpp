@@ -4,35 +4,27 @@
 #include <hipblit/hipblit.hpp>
 #include <thread>
 
-#include "tests/support/streams.hpp"
+#include "support/streams.hpp"
 #include "tests/support/tensor.hpp"
 
 namespace test {
 namespace {
 
 using gpu = support::on_gpu;
-using support::check;
+using support::check, support::on_pinned, support::owned_stream;
 
 /// Captures `call(stream)`, runs `between()`, and replays. Returns the number of nodes.
 template <class Call, class Between>
 std::size_t capture_and_replay(Call call, Between between) {
   const owned_stream stream;
-  hipGraph_t graph = nullptr;
-  hipGraphExec_t executable = nullptr;
-  check(hipStreamBeginCapture(stream.handle, hipStreamCaptureModeGlobal));
-  const hb::status captured = call(stream.handle);
-  check(hipStreamEndCapture(stream.handle, &graph));
+  hb::status captured;
+  const support::captured_graph graph(stream.handle, [&] { captured = call(stream.handle); });
   REQUIRE_OK(captured);
-  std::size_t nodes = 0;
-  check(hipGraphGetNodes(graph, nullptr, &nodes));
-  check(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
   between();
   gpu::finish();
-  for (int replay = 0; replay < 2; ++replay) check(hipGraphLaunch(executable, stream.handle));
+  for (int replay = 0; replay < 2; ++replay) graph.launch(stream.handle);
   check(hipStreamSynchronize(stream.handle));
-  check(hipGraphExecDestroy(executable));
-  check(hipGraphDestroy(graph));
-  return nodes;
+  return graph.nodes();
 }
 
 TEST_CASE("a captured concat outlives its host lists and sees new data", "[gpu]") {
@@ -145,15 +137,6 @@ TEST_CASE("eight threads share a plan, each on its own stream", "[gpu]") {
   CHECK(successes == 160);
   REQUIRE_AS_EXPECTED(dst);
 }
-
-struct on_pinned : gpu {
-  static void* allocate(std::size_t bytes) {
-    void* data = nullptr;
-    check(hipHostMalloc(&data, bytes));
-    return data;
-  }
-  static void release(void* data) { static_cast<void>(hipHostFree(data)); }
-};
 
 TEST_CASE("pinned host memory is a source and a destination", "[gpu]") {
   for (const std::int64_t rows : {7, 9000}) {

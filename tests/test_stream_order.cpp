@@ -4,7 +4,8 @@
 #include <hipblit/hipblit.hpp>
 #include <numeric>
 
-#include "tests/support/streams.hpp"
+#include "support/wait.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/tensor.hpp"
 
 namespace test {
@@ -40,7 +41,7 @@ TEST_CASE("each of many queued calls sees all that the last one wrote", "[gpu]")
     for (int x = 0; x < slivers; ++x) pieces.push_back(a.slice(1, x, x + 1));
     REQUIRE(hb::plan_concat(b, pieces, 1).tiling().launches > 1);
 
-    hold_stream<<<1, 1>>>(20'000'000);  // so that the calls queue up
+    support::hold_stream<<<1, 1>>>(20'000'000);  // so that the calls queue up
     for (int round = 0; round < rounds; ++round) {
       REQUIRE_OK(hb::concat(b, pieces, 1));
       REQUIRE_OK(hb::pad(a, b, {0, -1}, {0, 1}, mode::wrap));

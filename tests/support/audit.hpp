@@ -11,11 +11,11 @@
 
 #include "hipblit/detail/backend/dispatch.hpp"
 #include "tests/support/kernel_paths.hpp"
-#include "tests/support/tensor.hpp"
+#include "tests/support/random_operands.hpp"
 
 namespace test {
 
-class audit {
+class audit : public watcher<support::on_host> {
  public:
   using address = hb::detail::address;
   using host_tensor = tensor<support::on_host>;
@@ -25,18 +25,14 @@ class audit {
   std::set<std::string> faults;
   std::set<std::string> paths;
 
-  void reads(const host_tensor& t, const window& part) {
-    readable_.emplace(base_of(t) + part.span().first, base_of(t) + part.span().second);
+  void reads(const host_tensor& t, const window& part) override {
+    if (part.size() > 0) readable_.emplace(base_of(t) + part.span().first, base_of(t) + part.span().second);
   }
-  void reads(const host_tensor& t) {
-    if (t.form.size() > 0) reads(t, t.form);
-  }
-  void writes(const host_tensor& t) {
+  void writes(const host_tensor& t) override {
     written_[base_of(t)] = {&t, std::vector<u8>(t.writes.size())};
   }
-  /// Scratch memory, for any use.
-  void uses(const host_tensor& t) {
-    reads(t);
+  void uses(const host_tensor& t) override {
+    reads(t, t.form);
     scratch_ = {base_of(t) + t.form.span().first, base_of(t) + t.form.span().second};
   }
 
@@ -49,7 +45,7 @@ class audit {
                                  : (*actual == 0 ? "left a byte unwritten" : "wrote a byte twice"));
     }
   }
-  void finish() {
+  void finish() override {
     compare_writes();
     CAPTURE(faults);
     REQUIRE(faults.empty());
@@ -217,11 +213,11 @@ struct audit_executor : hb::detail::executor_tag {
     note_paths(body, log->paths);
     for (std::int64_t i = 0; i < grid.blocks; ++i) {
       const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);
-      // Tiles load the same way everywhere, and are slow to compile twice.
-      constexpr bool is_tiled =
-          std::string_view(Body::name).find("tiles") != std::string_view::npos;
+      // Only the run engine loads in two ways, and the others are slow to compile twice.
+      constexpr std::string_view name = Body::name;
+      constexpr bool one_way = name.find("tiles") != name.npos || name.find("direct") != name.npos;
       loads_unaligned ? body(audit_block<true>{index, log})
-                      : body(audit_block<is_tiled>{index, log});
+                      : body(audit_block<one_way>{index, log});
       log->barrier();
     }
     return {};

@@ -1,71 +1,106 @@
 #pragma once
 
-// Conversions by their definitions, in double. Shares no code with the library.
+// Conversions by their definitions, in a type that holds every value of the others. Shares no code
+// with the library.
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
-#include <limits>
-#include <type_traits>
 
-#include "hipblit/float16.hpp"
+#include "hipblit/dtype.hpp"
 
 namespace test {
 
-template <class T>
-inline constexpr int fraction_bits = std::is_same_v<T, hipblit::float16> ? 10 : 7;
+using real = long double;
+using hipblit::dtype;  // only its names
+
+struct number_type {
+  dtype name;
+  int bytes;
+  char kind;  ///< NumPy's letter
+  int fraction_bits = 0, bias = 0;
+  real largest = 0;
+  bool has_infinity = true, has_minus_zero = true;
+
+  [[nodiscard]] real top() const { return std::ldexp(real{1}, 8 * bytes); }
+  /// Whether it is scaled in double, and not in float.
+  [[nodiscard]] bool is_wide() const { return bytes > (kind == 'f' ? 4 : 2); }
+
+  [[nodiscard]] real decode(const void* element) const {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, element, static_cast<std::size_t>(bytes));
+    const std::uint64_t sign = std::uint64_t{1} << (8 * bytes - 1);
+    if (kind == 'b') return bits != 0 ? 1 : 0;
+    if (kind != 'f') return static_cast<real>(bits) - (kind == 'i' && bits >= sign ? top() : 0);
+
+    const auto exponent = static_cast<int>(bits % sign >> fraction_bits);
+    const std::uint64_t fraction = bits % (std::uint64_t{1} << fraction_bits);
+    real value = std::ldexp(std::ldexp(static_cast<real>(fraction), -fraction_bits) + (exponent > 0 ? 1 : 0),
+                            std::max(exponent, 1) - bias);
+    if (value > largest) value = has_infinity && fraction == 0 ? INFINITY : NAN;
+    if (bits == sign && !has_minus_zero) return NAN;
+    return bits >= sign ? -value : value;
+  }
+
+  /// The value of this type that is nearest, ties to even.
+  [[nodiscard]] real round(real value, bool toward_zero = false, bool saturates = false) const {
+    if (kind == 'b') return value != 0 ? 1 : 0;
+    if (kind != 'f') {
+      const real least = kind == 'i' ? -top() / 2 : 0;
+      const real whole = toward_zero ? std::trunc(value) : std::nearbyint(value);
+      return std::isnan(value) ? 0 : std::clamp(whole, least, least + top() - 1) + 0;
+    }
+    if (std::isfinite(value) && value != 0) {
+      const real unit = std::ldexp(real{1}, std::max(std::ilogb(value), 1 - bias) - fraction_bits);
+      value = std::nearbyint(value / unit) * unit;
+    }
+    if (std::abs(value) > largest)
+      value = std::copysign(saturates && bytes < 4 ? largest : (has_infinity ? INFINITY : NAN), value);
+    return has_minus_zero ? value : value + 0;
+  }
+};
+
+inline constexpr number_type number_types[] = {
+    {dtype::boolean, 1, 'b'},
+    {dtype::int8, 1, 'i'},
+    {dtype::uint8, 1, 'u'},
+    {dtype::int16, 2, 'i'},
+    {dtype::uint16, 2, 'u'},
+    {dtype::int32, 4, 'i'},
+    {dtype::uint32, 4, 'u'},
+    {dtype::int64, 8, 'i'},
+    {dtype::uint64, 8, 'u'},
+    {dtype::float16, 2, 'f', 10, 15, 65504},
+    {dtype::bfloat16, 2, 'f', 7, 127, 0x1.fep127},
+    {dtype::float32, 4, 'f', 23, 127, 0x1.fffffep127},
+    {dtype::float64, 8, 'f', 52, 1023, 0x1.fffffffffffffp1023},
+    {dtype::float8_e4m3fn, 1, 'f', 3, 7, 448, false},
+    {dtype::float8_e5m2, 1, 'f', 2, 15, 57344},
+    {dtype::float8_e4m3fnuz, 1, 'f', 3, 8, 240, false, false},
+    {dtype::float8_e5m2fnuz, 1, 'f', 2, 16, 57344, false, false},
+};
 
 template <class T>
-double reference_decode(const void* bytes) {
-  if constexpr (std::is_arithmetic_v<T>) {
-    T value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-  } else {
-    constexpr int top = (1 << (15 - fraction_bits<T>)) - 1;
-    const auto bits = static_cast<int>(reference_decode<std::uint16_t>(bytes));
-    const int exponent = bits >> fraction_bits<T> & top;
-    const double fraction = std::ldexp(bits % (1 << fraction_bits<T>), -fraction_bits<T>);
-    double value = std::ldexp(fraction + (exponent > 0 ? 1 : 0), std::max(exponent, 1) - top / 2);
-    if (exponent == top) value = fraction == 0 ? HUGE_VAL : std::nan("");
-    return bits >= 0x8000 ? -value : value;
-  }
+const number_type& type_of() {
+  return number_types[static_cast<int>(hipblit::dtype_of<T>) - 1];
 }
 
-/// The value of the `T` that is nearest, ties to even.
-template <class T>
-double reference_round(double value) {
-  if constexpr (std::is_integral_v<T>) {
-    return std::isnan(value)
-               ? 0
-               : std::clamp<double>(std::nearbyint(value), std::numeric_limits<T>::min(),
-                                    std::numeric_limits<T>::max()) +
-                     0.0;
-  } else if constexpr (std::is_same_v<T, float>) {
-    return value;
-  } else {
-    if (!std::isfinite(value) || value == 0) return value;
-    constexpr int bias = (1 << (14 - fraction_bits<T>)) - 1;
-    const double unit = std::ldexp(1, std::max(std::ilogb(value), 1 - bias) - fraction_bits<T>);
-    const double rounded = std::nearbyint(value / unit) * unit;
-    return std::abs(rounded) < std::ldexp(1, bias + 1) ? rounded : std::copysign(HUGE_VAL, value);
-  }
-}
-
-/// One step of float arithmetic, which the compiler cannot fuse with the next.
-inline float step(float result) {
-  const volatile float rounded = result;
+/// One step of arithmetic, which the compiler cannot fuse with the next.
+template <class Real>
+Real step(Real result) {
+  const volatile Real rounded = result;
   return rounded;
 }
 
 template <class T, class Quantization>
-T reference_requantize(T code, const Quantization& in, const Quantization& out) {
-  const float real = step(static_cast<float>(code - in.zero_point) * in.scale);
-  return static_cast<T>(
-      reference_round<T>(step(step(real / out.scale) + static_cast<float>(out.zero_point))));
+T reference_requantize(T code, const Quantization& in, const Quantization& out, bool rounds_first = false) {
+  const float steps = step(step(static_cast<float>(code - in.zero_point) * in.scale) / out.scale);
+  return static_cast<T>(type_of<T>().round(
+      step((rounds_first ? std::nearbyint(steps) : steps) + static_cast<float>(out.zero_point))));
 }
 
-inline bool same_value(double a, double b) {
+inline bool same_value(real a, real b) {
   return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
 }
 

@@ -25,12 +25,33 @@ void note_features(const Body& /*body*/, const path_notes& notes) {
   notes.add("plain");
 }
 
+template <class Walk>
+void note_walk(const Walk& /*walk*/, const std::string& /*prefix*/, const path_notes& /*notes*/) {}
+
+template <class Index>
+void note_walk(const hipblit::detail::indexed_walk<Index>& walk, const std::string& prefix, const path_notes& notes) {
+  const char* names[2][2] = {{"gather", "scatter"}, {"pad_sequences", "pack_sequences"}};
+  notes.add(prefix + names[walk.position_axis >= 0][walk.scatters]);
+}
+
 template <class Index, class Op>
-void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op>& body,
+void note_features(const hipblit::detail::crop_rows_kernel<Index, Op>& body, const path_notes& notes) {
+  notes.add(std::string(sizeof(Index) == 4 ? "32" : "64") + (Op::converts ? " converting" : ""));
+  notes.add("two layouts", body.shifted_width > 0);
+}
+
+template <class Op>
+void note_features(const hipblit::detail::ragged_rows_kernel<Op>& /*body*/, const path_notes& notes) {
+  notes.add(Op::converts ? "converting" : "plain");
+}
+
+template <class Index, class Op, class Walk>
+void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op, Walk>& body,
                    const path_notes& notes) {
   const std::string bits = sizeof(Index) == 4 ? "32 " : "64 ";
   notes.add(bits + (body.even_threads > 0 ? "even" : "strided"));
   notes.add(bits + "converting", Op::converts);
+  note_walk(body.writer.rows, bits, notes);
   notes.add(
       bits + (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"),
       body.zones[1].end > 0);
@@ -57,8 +78,9 @@ void note_features(const hipblit::detail::concat_rows_kernel<Words, Op>& body,
   notes.add("inner axes", body.table.rank - body.table.row_axes > 1);
 }
 
-inline void note_features(const hipblit::detail::direct_copy_kernel& body,
-                          const path_notes& notes) {
+template <class Walk>
+void note_features(const hipblit::detail::direct_copy_kernel<Walk>& body, const path_notes& notes) {
+  note_walk(body.units, "", notes);
   notes.add("unit " + std::to_string(body.work.unit) + (body.work.depth > 1 ? " deep" : ""));
   notes.add("in place", body.border_only);
   notes.add("fill", body.fill_only);
@@ -85,6 +107,8 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   notes.add("channels in run", Op::converts && body.period.value > 4);
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
+  notes.add(Op::converts ? "converting gather" : "gather", body.gathered.at != 0);
+  notes.add(body.has_constant ? "any types with a constant" : "any types", std::is_same_v<typename Op::source_lane, hipblit::detail::any_lane>);
   notes.add("overhang", body.sector_mask != 0);
   notes.add("flip", body.first_place != 0);
   notes.add("broadcast series", body.series.length > 1 && body.src_step == 0);
@@ -120,7 +144,7 @@ inline path_set all_paths() {
     for (const char* feature : features) path_notes{kernel, paths}.add(feature);
   };
   for (const char* kernel :
-       {"buffer_copy", "ragged_rows", "batch_reset", "batch_groups", "batch_shares"})
+       {"buffer_copy", "ragged_rows", "direct_convert", "batch_reset", "batch_groups", "batch_shares"})
     add(kernel, {"plain"});
   for (const char* kernel : {"concat_rows", "direct_concat"})
     add(kernel, {"long table", "short table", "split", "concat", "equal", "searched"});
@@ -130,6 +154,12 @@ inline path_set all_paths() {
       {"32 even", "32 strided", "32 converting", "32 constant side", "32 copied side", "64 even",
        "64 strided", "64 converting", "64 constant side", "64 copied side", "constant by plane",
        "several chunks"});
+  for (const char* call : {"gather", "scatter", "pad_sequences", "pack_sequences"}) {
+    for (const char* kernel : {"bordered_rows 32", "bordered_rows 64", "direct_copy"}) add(kernel, {call});
+  }
+  add("crop_rows", {"32", "64", "32 converting", "64 converting", "two layouts"});
+  add("ragged_rows", {"converting"});
+  add("box_tiles", {"gather", "converting gather", "any types", "any types with a constant"});
   add("concat_rows", {"converting", "several runs", "inner axes"});
   add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
                       "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});

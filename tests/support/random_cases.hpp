@@ -3,13 +3,10 @@
 // One random call of a random operation, checked against the reference.
 
 #include <cstdlib>
-#include <deque>
 #include <hipblit/hipblit.hpp>
 #include <numeric>
 
-#include "tests/support/converted.hpp"
-#include "tests/support/random_shapes.hpp"
-#include "tests/support/tensor.hpp"
+#include "tests/support/random_lookups.hpp"
 #include "tests/support/tunings.hpp"
 
 namespace test {
@@ -19,18 +16,17 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
-/// `Watcher` is told of each tensor before the call: `reads(tensor)`, `writes(tensor)`,
-/// `uses(tensor)`.
-template <class Place, class On, class Watcher>
-class random_case : random_shapes {
+template <class Place, class On>
+class random_case : random_lookups<Place, On> {
+  using base = random_lookups<Place, On>;
+  using base::any_mode, base::between, base::border_of, base::conversion_of, base::destination, base::element, base::aligned,
+      base::index_below, base::layout_of, base::on, base::one_in, base::pick, base::shape_of, base::shuffle, base::source, base::up_to, base::watching;
+
  public:
-  random_case(std::uint64_t seed, On on, Watcher& watcher)
-      : random_shapes(seed), on_(on), watcher_(watcher) {}
+  using base::base;
 
   void run() {
-    element_ = pick({1, 1, 1, 2, 2, 3, 4, 4, 6, 8, 12, 16, 20});
-    if (one_in(60)) element_ = 300;
-    switch (between(0, 17)) {
+    switch (between(0, 25)) {
       case 0: buffer_copy(); break;
       case 1:
       case 2:
@@ -46,57 +42,28 @@ class random_case : random_shapes {
       case 12: pad_and_stack(); break;
       case 13: convert<hb::float16, u8>(); break;
       case 14: one_in(2) ? convert<u8, float>() : convert<float, hb::float16>(); break;
-      case 15: requantize<u8>(); break;
-      case 16: requantize<std::int8_t>(); break;
-      default: copy_batch();
+      case 15:
+      case 16: convert<void, void>(); break;
+      case 17: requantize<u8>(); break;
+      case 18: requantize<std::int8_t>(); break;
+      case 19: copy_batch(); break;
+      default: base::look_up();
     }
-    for (const tensor<Place>& each : tensors_) REQUIRE_AS_EXPECTED(each);
-    watcher_.finish();
+    base::finish();
   }
 
  private:
-  tensor<Place>& source(const window& form) {
-    watcher_.reads(tensors_.emplace_back(form));
-    return tensors_.back();
-  }
-  tensor<Place>& destination(const window& form) {
-    watcher_.writes(tensors_.emplace_back(form, 40));
-    return tensors_.back();
-  }
-
-  template <std::size_t Size, std::size_t... Others>
-  hb::border constant_of(const std::vector<u8>& values, bool listed) {
-    const auto* typed = reinterpret_cast<const blob<Size>*>(values.data());
-    if (element_ == Size)
-      return listed ? hb::constant(typed, values.size() / Size) : hb::constant(*typed);
-    if constexpr (sizeof...(Others) > 0) return constant_of<Others...>(values, listed);
-    throw std::logic_error("no type of this size");
-  }
-
-  /// Draws the constant of `spec`, and gives the same border as the library takes it.
-  hb::border border_of(border_spec& spec, const ints& dst_shape) {
-    spec.channel_axis = dst_shape.size() - 1;
-    if (spec.how != mode::constant || one_in(5)) return spec.how;
-    const bool listed =
-        !dst_shape.empty() && dst_shape.back() > 0 && dst_shape.back() < 400 && one_in(2);
-    spec.values.resize(static_cast<std::size_t>(element_ * (listed ? dst_shape.back() : 1)));
-    for (u8& byte : spec.values) byte = static_cast<u8>(random_());
-    return constant_of<1, 2, 3, 4, 6, 8, 12, 16, 20, 300>(spec.values, listed);
-  }
-
-  mode any_mode() { return one_in(4) ? mode::constant : all_modes[index_below(5)]; }
-
   void buffer_copy() {
     const std::int64_t bytes = up_to(20000) - 1;
     auto& src = source(packed(1, {bytes}, between(0, 16)));
     auto& dst = destination(packed(1, {bytes}, between(0, 16)));
     dst.expect(src);
     REQUIRE_OK(
-        hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), on_));
+        hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), on));
   }
 
   void strided_copy() {
-    const ints shape = shape_of(0, 8, 60000);
+    const ints shape = shape_of(0, 16, 60000);
     auto& src = source(layout_of(shape, true));
     auto& dst = destination(layout_of(shape, false));
     if (one_in(4) && shape.size() > 1) {  // a plain transpose
@@ -105,18 +72,18 @@ class random_case : random_shapes {
       shuffle(order);
       auto& turned = destination(layout_of(src.form.permuted(order).shape, false, true));
       turned.expect(turned.form, src, src.form.permuted(order));
-      REQUIRE_OK(hb::copy(turned.view(), src.view().permute(order), on_));
+      REQUIRE_OK(hb::copy(turned.view(), src.view().permute(order), on));
     }
     dst.expect(src);
-    REQUIRE_OK(hb::copy(dst.view(), src.view(), on_));
+    REQUIRE_OK(hb::copy(dst.view(), src.view(), on));
   }
 
   void fill() {
-    auto& dst = destination(layout_of(shape_of(1, 8, 40000), false));
+    auto& dst = destination(layout_of(shape_of(1, 16, 40000), false));
     border_spec spec;
     const hb::border value = border_of(spec, dst.form.shape);
-    dst.expect(dst.form, dst, packed(element_, ints(dst.form.shape.size(), 0)), spec);
-    REQUIRE_OK(hb::fill(dst.view(), value, on_));
+    dst.expect(dst.form, dst, packed(element, ints(dst.form.shape.size(), 0)), spec);
+    REQUIRE_OK(hb::fill(dst.view(), value, on));
   }
 
   /// A border with margins for `shape`. Those after it go to `after`.
@@ -131,13 +98,13 @@ class random_case : random_shapes {
       margin = one_in(2) ? between(0, 4) : up_to(3 * shape[k] + 40);
       if (may_crop && one_in(6)) margin = -margin;
       const ints grown = padded(shape, spec.before, after);
-      if (grown[k] < 0 || packed(element_, grown).size() * element_ > 80000) margin = held;
+      if (grown[k] < 0 || packed(element, grown).size() * element > 80000) margin = held;
     }
     return spec;
   }
 
   void pad() {
-    const ints shape = shape_of(1, 8, 20000);
+    const ints shape = shape_of(1, 16, 20000);
     const bool in_place = one_in(5);
     ints after;
     border_spec spec = margins_for(shape, after, !in_place);
@@ -146,43 +113,51 @@ class random_case : random_shapes {
     for (std::size_t k = 0; k < shape.size(); ++k) inner = inner.part(k, spec.before[k], shape[k]);
     auto& src = in_place ? dst : source(layout_of(shape, true));
     const window& from = in_place ? inner : src.form;
-    if (in_place) watcher_.reads(dst, inner);
+    if (in_place) watching.reads(dst, inner);
     const hb::border rule = border_of(spec, dst.form.shape);
     dst.expect(dst.form, src, from, spec);
-    REQUIRE_OK(hb::pad(dst.view(), src.view(from), spec.before, after, rule, on_));
+    REQUIRE_OK(hb::pad(dst.view(), src.view(from), spec.before, after, rule, on));
+  }
+
+  /// Any type, for void.
+  template <class T>
+  number_type draw_type() {
+    if constexpr (std::is_void_v<T>) {
+      return number_types[index_below(std::size(number_types))];
+    } else {
+      return type_of<T>();
+    }
   }
 
   template <class Dst, class Src>
   void convert() {
-    aligned_ = true;
-    element_ = sizeof(Src);
-    const ints shape = shape_of(1, 8, 10000 * element_);
+    conversion_spec numbers{draw_type<Dst>(), draw_type<Src>()};
+    aligned = true;
+    element = numbers.from.bytes;
+    const ints shape = shape_of(1, 16, 10000 * element);
     ints after;
     border_spec spec = margins_for(shape, after, true);
     if (one_in(2)) spec.before = after = ints(shape.size());
     spec.channel_axis = shape.size() - 1;
     auto& src = source(layout_of(shape, true));
-    element_ = sizeof(Dst);
+    element = numbers.to.bytes;
     auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
 
-    const auto factors = [&](float divisor) {
-      const std::int64_t channels = dst.form.shape.back();
-      floats values(
-          static_cast<std::size_t>(channels > 0 && channels < 400 && one_in(2) ? channels : 1));
-      for (float& value : values) value = static_cast<float>(between(-900, 900)) / divisor;
-      return values;
+    const hb::conversion how = conversion_of(numbers, dst.form.shape, spec.how);
+    const auto run = [&](const auto& to, const auto& from) {
+      REQUIRE_OK(hb::convert_pad(to, from, spec.before, after, numbers.border(spec.how), how, on));
     };
-    const floats scale = factors(255);
-    const floats bias = factors(7);
-    const hb::border rule = spec.how == mode::constant ? hb::constant(114) : spec.how;
-    REQUIRE_OK(hb::convert_pad(dst.template view<Dst>(), src.template view<Src>(), spec.before,
-                               after, rule, {scale, bias}, on_));
-    check_converted<Dst, Src>(dst, src, src.form, spec, 114, scale, bias);
+    if constexpr (std::is_void_v<Dst>) {
+      run(view_as(dst, numbers.to), view_as(src, numbers.from));
+    } else {
+      run(dst.template view<Dst>(), src.template view<Src>());
+    }
+    check_converted(dst, src, src.form, spec, numbers);
   }
 
   template <class T>
   void requantize() {
-    element_ = 1;
+    element = 1;
     const auto any_quantization = [&] {
       return hb::quantization{
           static_cast<float>(between(1, 64)) / static_cast<float>(pick({16, 255})),
@@ -197,6 +172,7 @@ class random_case : random_shapes {
         destination(lane > 1 ? packed(1, shape, lane) : layout_of(shape, false, one_in(2)));
     const hb::quantization out = any_quantization();
     const bool plain = one_in(2);
+    const bool rounds_first = one_in(2);
     std::vector<hb::view<const T>> inputs;
     std::vector<hb::quantization> in;
     std::int64_t start = 0;
@@ -208,18 +184,18 @@ class random_case : random_shapes {
       whole.expect(place, input, input.form);
       for_each_element(place, place, {}, mode::constant, 0, [&](std::int64_t at, auto... /*rest*/) {
         u8& code = whole.expected[static_cast<std::size_t>(at)];
-        code = static_cast<u8>(reference_requantize(static_cast<T>(code), in.back(), out));
+        code = static_cast<u8>(reference_requantize(static_cast<T>(code), in.back(), out, rounds_first));
       });
     }
-    REQUIRE_OK(hb::concat_requantize(whole.template view<T>(), out, inputs, in,
-                                     static_cast<int>(axis), on_));
+    REQUIRE_OK(hb::concat_requantize(whole.template view<T>(), out, inputs, in, static_cast<int>(axis),
+   rounds_first ? hb::requantize_order::round_then_add : hb::requantize_order::add_then_round, on));
   }
 
   /// A shape, one of its axes, and extents that add up to that axis.
   std::tuple<ints, std::size_t, ints> joined_shape() {
     const std::int64_t count = one_in(12) ? between(1, 300) : up_to(12);
     const std::int64_t widest = pick({1, 4, 40, 300});
-    ints shape = shape_of(1, 8, 120000 / count / widest);
+    ints shape = shape_of(1, 16, 120000 / count / widest);
     const std::size_t axis = one_in(2) ? shape.size() - 1 : index_below(shape.size());
     if (one_in(2) && shape.size() > 1)
       std::swap(shape[axis], *std::min_element(shape.begin(), shape.end()));
@@ -248,13 +224,13 @@ class random_case : random_shapes {
       pieces.push_back(piece.view());
     }
     const int named = static_cast<int>(axis) - (one_in(2) ? static_cast<int>(shape.size()) : 0);
-    REQUIRE_OK(splitting ? hb::split(pieces, whole.view(), named, on_)
-                         : hb::concat(whole.view(), pieces, named, on_));
+    REQUIRE_OK(splitting ? hb::split(pieces, whole.view(), named, on)
+                         : hb::concat(whole.view(), pieces, named, on));
   }
 
   void stack() {
     const std::int64_t count = up_to(40);
-    const ints item = shape_of(0, 7, 40000 / count);
+    const ints item = shape_of(0, 15, 40000 / count);
     const std::size_t axis = index_below(item.size() + 1);
     ints shape = item;
     shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis), count);
@@ -267,40 +243,54 @@ class random_case : random_shapes {
       dst.expect(dst.form.item(axis, i), src, src.form);
       sources.push_back(src.view());
     }
-    REQUIRE_OK(hb::stack(dst.view(), sources, static_cast<int>(axis), on_));
+    REQUIRE_OK(hb::stack(dst.view(), sources, static_cast<int>(axis), on));
   }
 
   void pad_and_stack() {
+    const bool converts = base::draw_conversion();
     const std::int64_t count = one_in(12) ? between(1, 400) : up_to(8);
-    ints shape = shape_of(0, 7, 80000 / count);
+    ints shape = shape_of(0, 15, 80000 / count);
     const ints item = shape;
     shape.insert(shape.begin(), count);
     auto& dst = destination(layout_of(shape, false, one_in(2)));
+    if (converts) element = 1;
     border_spec spec{{}, any_mode()};
     const hb::border rule = border_of(spec, item);
     const std::size_t ragged_axes = index_below(item.size() + 1);
     const bool plain = one_in(2);
 
-    std::vector<hb::view<const void>> sources;
+    std::vector<const tensor<Place>*> sources;
+    std::vector<hb::view<const void>> views;
+    std::vector<hb::view<const u8>> bytes;
     std::vector<hb::dims> offsets;
     const bool alike = one_in(4);
     window form;
     for (std::int64_t i = 0; i < count; ++i) {
       ints own = item;
       spec.before.assign(item.size(), 0);
-      for (std::size_t k = 0; k < ragged_axes; ++k) {
+      for (std::size_t k = 0; k < std::min<std::size_t>(ragged_axes, 7); ++k) {
         own[k] =
             between(spec.how == mode::constant && one_in(10) ? 0 : 1, item[k] + 1 + item[k] / 4);
         if (one_in(2)) spec.before[k] = between(-3, item[k] / 2 + 3);
       }
+      if (packed(1, own).size() == 0 && spec.how != mode::constant) own = item;
       if (i == 0 || !alike) form = layout_of(own, true, plain);
-      if (i > 0 && alike) spec.before.assign(offsets[0].begin(), offsets[0].end());
-      auto& src = source(form);
-      dst.expect(dst.form.item(0, i), src, src.form, spec);
-      sources.push_back(src.view());
-      offsets.emplace_back(spec.before);
+      sources.push_back(&source(form));
+      views.push_back(sources.back()->view());
+      bytes.push_back(sources.back()->template view<u8>());
+      offsets.push_back(i > 0 && alike ? offsets[0] : hb::dims(spec.before));
     }
-    REQUIRE_OK(hb::pad_and_stack(dst.view(), sources, offsets, rule, on_));
+
+    conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
+    const hb::conversion how = conversion_of(numbers, item, spec.how);
+    REQUIRE_OK(converts ? hb::pad_and_stack(dst.template view<hb::float16>(), bytes, offsets, numbers.border(spec.how), how, on)
+                        : hb::pad_and_stack(dst.view(), views, offsets, rule, on));
+    converted_check<Place> converted(dst, numbers);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      spec.before.assign(offsets[i].begin(), offsets[i].end());
+      const window part = dst.form.item(0, static_cast<std::int64_t>(i));
+      converts ? converted.add(part, *sources[i], sources[i]->form, spec) : dst.expect(part, *sources[i], sources[i]->form, spec);
+    }
   }
 
   void copy_batch() {
@@ -329,17 +319,13 @@ class random_case : random_shapes {
     const std::size_t scratch_bytes = hb::copy_batch_scratch_bytes(sizes.size());
     const tensor<Place> scratch(
         packed(1, {static_cast<std::int64_t>(scratch_bytes)}, between(0, 8)));
-    watcher_.uses(scratch);
+    watching.uses(scratch);
     auto* pointers = reinterpret_cast<void**>(arrays.memory.data());
     REQUIRE_OK(hb::copy_batch(pointers, pointers + count,
                               reinterpret_cast<std::size_t*>(pointers + 2 * count), sizes.size(),
-                              scratch.view().data(), scratch_bytes, on_));
+                              scratch.view().data(), scratch_bytes, on));
     Place::finish();
   }
-
-  On on_;
-  Watcher& watcher_;
-  std::deque<tensor<Place>> tensors_;
 };
 
 /// Runs `one(seed)` for HIPBLIT_CASES seeds from HIPBLIT_SEED.

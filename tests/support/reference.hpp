@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "hipblit/border_index.hpp"
@@ -18,6 +19,9 @@ inline constexpr mode all_modes[] = {mode::constant, mode::replicate, mode::symm
 
 /// Folds a position back into the axis one step at a time. -1 stands for the constant.
 inline std::int64_t reference_index(std::int64_t p, std::int64_t n, mode how) {
+  if (p >= 0 && p < n) return p;
+  // A whole number of periods changes nothing, and leaves a far position few steps.
+  if (how != mode::constant && how != mode::replicate && n > 1) p %= how == mode::reflect101 ? 2 * n - 2 : 2 * n;
   while (p < 0 || p >= n) {
     if (how == mode::constant) return -1;
     if (how == mode::replicate || n == 1) return p < 0 ? 0 : n - 1;
@@ -38,6 +42,10 @@ struct window {
     std::int64_t product = 1;
     for (const std::int64_t extent : shape) product *= extent;
     return product;
+  }
+
+  [[nodiscard]] std::int64_t offset_of(const ints& index) const {
+    return std::inner_product(index.begin(), index.end(), strides.begin(), origin);
   }
 
   /// The offsets of the lowest byte, and just past the highest.
@@ -78,28 +86,33 @@ inline window packed(std::int64_t element, const ints& shape, std::int64_t origi
   return {element, shape, strides, origin};
 }
 
+/// Calls `f(index)` for each index of a shape, in order.
+template <class F>
+void for_each_index(const ints& shape, F f) {
+  if (packed(1, shape).size() == 0) return;
+  ints index(shape.size(), 0);
+  for (std::size_t carry = 1; carry > 0;) {
+    f(index);
+    for (carry = shape.size(); carry > 0 && ++index[carry - 1] == shape[carry - 1]; --carry) index[carry - 1] = 0;
+  }
+}
+
 /// Calls `f(dst offset, src offset or -1, channel)` for each element of `dst`.
 template <class F>
 void for_each_element(const window& dst, const window& src, const ints& before, mode how,
                       std::size_t channel_axis, F f) {
-  if (dst.size() == 0) return;
   const std::size_t rank = dst.shape.size();
-  ints index(rank, 0);
-  for (std::size_t carry = 1; carry > 0;) {
-    std::int64_t to = dst.origin;
+  for_each_index(dst.shape, [&](const ints& index) {
     std::int64_t from = src.origin;
     bool inside = true;
     for (std::size_t k = 0; k < rank; ++k) {
       const std::int64_t i =
           reference_index(index[k] - (before.empty() ? 0 : before[k]), src.shape[k], how);
       inside = inside && i >= 0;
-      to += index[k] * dst.strides[k];
       from += i * src.strides[k];
     }
-    f(to, inside ? from : -1, channel_axis < rank ? index[channel_axis] : 0);
-    for (carry = rank; carry > 0 && ++index[carry - 1] == dst.shape[carry - 1]; --carry)
-      index[carry - 1] = 0;
-  }
+    f(dst.offset_of(index), inside ? from : -1, channel_axis < rank ? index[channel_axis] : 0);
+  });
 }
 
 }  // namespace test

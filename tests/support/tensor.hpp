@@ -57,24 +57,22 @@ struct tensor {
   /// this tensor, elements that would be copied onto themselves should not be written.
   void expect(const window& part, const tensor& source, const window& from,
               const border_spec& rule = {}) {
-    const auto size = static_cast<std::size_t>(part.element);
     for_each_element(part, from, rule.before, rule.how, rule.channel_axis,
-                     [&](std::int64_t to, std::int64_t at, std::int64_t channel) {
-                       if (&source == this && to == at) return;
-                       u8* out = expected.data() + to;
-                       if (at >= 0) {
-                         std::memcpy(out, source.expected.data() + at, size);
-                       } else if (rule.values.empty()) {
-                         std::memset(out, 0, size);
-                       } else {
-                         std::memcpy(out,
-                                     rule.values.data() +
-                                         (rule.values.size() > size ? channel * part.element : 0),
-                                     size);
-                       }
-                       for (std::size_t i = 0; i < size; ++i)
-                         ++writes[static_cast<std::size_t>(to) + i];
-                     });
+                     [&](auto... element) { expect_element(source, rule, element...); });
+  }
+  /// `at` is -1 for the constant.
+  void expect_element(const tensor& source, const border_spec& rule, std::int64_t to, std::int64_t at, std::int64_t channel) {
+    if (&source == this && to == at) return;
+    const auto size = static_cast<std::size_t>(form.element);
+    u8* out = expected.data() + to;
+    if (at >= 0) {
+      std::memcpy(out, source.expected.data() + at, size);
+    } else if (rule.values.empty()) {
+      std::memset(out, 0, size);
+    } else {
+      std::memcpy(out, rule.values.data() + (rule.values.size() > size ? channel * form.element : 0), size);
+    }
+    for (std::size_t i = 0; i < size; ++i) ++writes[static_cast<std::size_t>(to) + i];
   }
   void expect(const tensor& source, const border_spec& rule = {}) {
     expect(form, source, source.form, rule);

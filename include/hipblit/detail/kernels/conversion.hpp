@@ -82,7 +82,7 @@ struct affine_conversion {
   template <class Block, class Read>
   HIPBLIT_INLINE chunk convert(const Block& block, Read read, int channel) const {
     // Larger groups share the tests of rules and formats, and take more registers.
-    constexpr int group = lesser(count, sizeof(typename From::lane) == 8 ? 4 : 8);
+    constexpr int group = lesser(count, sizeof(typename From::lane) == 8 || To::bytes == 1 ? 4 : 8);
     lane_group<lane_word<dest_lane>, group> out[static_cast<unsigned>(count / group)];
     HIPBLIT_UNROLL
     for (int first = 0; first < count; first += group) {

@@ -106,8 +106,11 @@ struct crop_rows_kernel {
       const std::int64_t left = whole.along_column < 0 ? 0 : origin(whole.along_column);
       const std::int64_t shift = shifted_width == 0 ? 0 : origin(shifted.along_column);
       if (shift == 0) {
-        return whole.writer.deal_and_write(block, op, deal, row, to, src,
-                                           moved(whole.along, deal.width, left), across(whole));
+        const source_axis<Index> along = moved(whole.along, deal.width, left);
+        const row_share<Index> mine = whole.writer.share_of(deal, row, along);
+        if (mine.thread >= mine.threads) return;
+        if (mine.interior && whole.writer.is_even(along)) return whole.writer.template write<true>(block, op, mine, to, src, along, across(whole));
+        return whole.writer.template write<false>(block, op, mine, to, src, along, across(whole));
       }
       // Each pixel is a row of its own, whose three zones one thread writes in turn.
       const source_axis<Index> along = moved(shifted.along, shifted_width, shift);

@@ -55,9 +55,13 @@ struct ragged_rows_kernel : ragged_fields {
       return source_axis<int>{field(f), field(f + 1), field(f + 2)};
     };
     block.threads([&](int thread) {
-      writer.deal_and_write(
-          block, op, deal, deal.threads.divide(part.remainder * block_threads + thread),
-          dst + part.quotient * part_stride, join_address(field(0), field(1)), axis(-1), axis);
+      const source_axis<int> along = axis(-1);
+      const row_share<int> mine = writer.share_of(deal, deal.threads.divide(part.remainder * block_threads + thread), along);
+      if (mine.thread >= mine.threads) return;
+      const address to = dst + part.quotient * part_stride;
+      const address from = join_address(field(0), field(1));
+      if (mine.interior && writer.is_even(along)) return writer.template write<true>(block, op, mine, to, from, along, axis);
+      writer.template write<false>(block, op, mine, to, from, along, axis);
     });
   }
 };

@@ -85,29 +85,18 @@ struct row_writer {
   }
 
   /// For rows whose zones only the kernel knows: `deal.threads` go to a row's left border, its
-  /// interior and its right border, as each needs. Writes `thread`'s share of `row`.
-  template <class Block, class Source>
-  HIPBLIT_INLINE void deal_and_write(const Block& block, const Op& op, const row_deal<Index>& deal,
-                                     division<Index> thread, address dst, address src,
-                                     const source_axis<Index>& along, const Source& across) const {
+  /// interior and its right border, as each needs. `thread` is a row, and one of its threads.
+  [[nodiscard]] HIPBLIT_INLINE row_share<Index> share_of(const row_deal<Index>& deal, division<Index> thread, const source_axis<Index>& along) const {
     row_share<Index> mine{thread.quotient, 0, 0, false, thread.remainder, 0};
     const auto pass_on = [&](Index pixels, bool interior) {
       if (mine.thread < mine.threads) return;
       const Index end = clamped(pixels, 0, deal.width) * pixel.value;
-      mine = {mine.row,
-              mine.end,
-              end,
-              interior,
-              mine.thread - mine.threads,
-              deal.threads_for((end - mine.end) * dest_bytes)};
+      mine = {mine.row, mine.end, end, interior, mine.thread - mine.threads, deal.threads_for((end - mine.end) * dest_bytes)};
     };
     pass_on(along.before, false);
     pass_on(along.before + along.extent, true);
     pass_on(deal.width, false);
-    if (mine.thread >= mine.threads) return;
-    if (mine.interior && is_even(along))
-      return write<true>(block, op, mine, dst, src, along, across);
-    write<false>(block, op, mine, dst, src, along, across);
+    return mine;
   }
 
   /// `Even` says that the share is of such an interior: the main path, which is kept short.

@@ -1,0 +1,197 @@
+#pragma once
+
+// Random calls whose indices are on the device, checked against the reference.
+
+#include <functional>
+
+#include "tests/support/random_operands.hpp"
+
+namespace test {
+
+template <class Place, class On>
+class random_lookups : public random_operands<Place> {
+  using base = random_operands<Place>;
+
+ public:
+  random_lookups(std::uint64_t seed, On where, watcher<Place>& told) : base(seed, told), on(where) {}
+
+ protected:
+  using base::aligned, base::between, base::element, base::index_below, base::layout_of, base::one_in, base::pick, base::shape_of, base::up_to;
+
+  void look_up() {
+    converts_ = draw_conversion();
+    how_ = base::any_mode();
+    wide_ = one_in(2);
+    const bool scatters = one_in(3);
+    switch (between(0, 3)) {
+      case 0: return sequences(scatters);
+      case 1: return crops();
+      default: return take(scatters);
+    }
+  }
+
+  /// Whether bytes are to become halves.
+  bool draw_conversion() {
+    if (!one_in(3)) return false;
+    element = 2;
+    return aligned = true;
+  }
+
+  On on;
+
+ private:
+  /// Gives the place in the indexed view for an index of the dense one, or false if there is none.
+  using lookup = std::function<bool(const ints& index, ints& place)>;
+
+  void take(bool scatters) {
+    ints indexed = shape_of(1, 13, 60000);
+    const std::size_t axis = one_in(3) ? indexed.size() - 1 : index_below(indexed.size());
+    const std::int64_t rows = indexed[axis];
+    if (rows == 0) how_ = mode::constant;
+    ints shape(static_cast<std::size_t>(one_in(2) ? 1 : between(0, 3)), 1);
+    if (!shape.empty()) shape[0] = one_in(30) ? 0 : (one_in(2) ? rows : up_to(2 * rows + 3));
+    for (std::size_t k = 1; k < shape.size(); ++k) shape[0] /= shape[k] = up_to(shape[0] + 1);
+
+    ints values(static_cast<std::size_t>(packed(1, shape).size()));
+    std::iota(values.begin(), values.end(), -1);
+    base::shuffle(values);
+    for (std::int64_t& value : values) {
+      const std::int64_t any = position(rows);
+      if (!scatters || any < 0 || any >= rows) value = any;
+    }
+    ints dense = indexed;
+    const auto first = static_cast<std::ptrdiff_t>(axis);
+    dense.insert(dense.erase(dense.begin() + first), shape.begin(), shape.end());
+
+    const hb::view<const void> indices = array_of(shape, values);
+    const int named = static_cast<int>(axis) - (one_in(2) ? static_cast<int>(indexed.size()) : 0);
+    const window flat = packed(1, shape);
+    check(scatters, dense, indexed,
+        [&](const ints& index, ints& place) {
+          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(), index.begin() + first, std::int64_t{0});
+          for (std::size_t k = 0; k < place.size(); ++k) place[k] = k == axis ? 0 : index[k < axis ? k : k + shape.size() - 1];
+          return (place[axis] = reference_index(values[static_cast<std::size_t>(entry)], rows, how_)) >= 0;
+        },
+        [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
+          return scatters ? hb::scatter(dst, src, indices, named, how..., on) : hb::gather(dst, src, indices, named, rule, how..., on);
+        });
+  }
+
+  void sequences(bool packs) {
+    const std::int64_t count = up_to(12) - (one_in(20) ? 1 : 0);
+    const std::int64_t length = up_to(60);
+    ints offsets = {one_in(4) ? position(3) : 0};
+    std::int64_t rows = std::clamp<std::int64_t>(offsets[0], 0, 3);
+    for (std::int64_t n = 0; n < count; ++n) offsets.push_back(rows += between(0, length + 2));
+    rows = one_in(20) ? 0 : std::max<std::int64_t>(rows + between(-3, 3), 0);
+    for (std::int64_t& offset : offsets) offset = one_in(8) ? position(rows) : offset;
+    if (packs) std::sort(offsets.begin(), offsets.end());  // so that no row is written twice
+
+    ints indexed = shape_of(0, 14, 60000 / std::max<std::int64_t>(count * length, 1));
+    ints dense = indexed;
+    indexed.insert(indexed.begin(), rows);
+    dense.insert(dense.begin(), {count, length});
+    const hb::view<const void> array = array_of({count + 1}, offsets);
+    check(packs, dense, indexed,
+        [&](const ints& index, ints& place) {
+          const auto bound = [&](std::int64_t n) { return std::clamp<std::int64_t>(offsets[static_cast<std::size_t>(n)], 0, rows); };
+          const std::int64_t own = bound(index[0] + 1) - bound(index[0]);
+          const std::int64_t row = own > 0 ? reference_index(index[1], own, how_) : -1;
+          place.assign(index.begin() + 1, index.end());
+          place[0] = bound(index[0]) + row;
+          return row >= 0;
+        },
+        [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
+          return packs ? hb::pack_sequences(dst, src, array, how..., on) : hb::pad_sequences(dst, src, array, rule, how..., on);
+        });
+  }
+
+  void crops() {
+    const std::int64_t count = up_to(10);
+    ints indexed = shape_of(1, 14, 20000);
+    const bool images = one_in(2);
+    if (images) indexed.push_back(between(1, 4));
+    if (packed(1, indexed).size() == 0) how_ = mode::constant;
+    ints dense = {count};
+    for (const std::int64_t extent : indexed) dense.push_back(one_in(3) || dense.size() > 4 ? extent : between(1, extent + 2));
+    if (images) dense.back() = indexed.back();
+
+    ints origins;
+    for_each_index({count, static_cast<std::int64_t>(indexed.size())}, [&](const ints& at) {
+      const auto k = static_cast<std::size_t>(at[1]);
+      const bool stays = (images && k + 1 == indexed.size()) || indexed.size() > 4;
+      origins.push_back(stays && !one_in(8) ? 0 : (one_in(2) ? position(indexed[k]) : between(-2, std::abs(indexed[k] - dense[k + 1]))));
+    });
+    const hb::view<const void> array = array_of({count, static_cast<std::int64_t>(indexed.size())}, origins);
+    check(false, dense, indexed,
+        [&](const ints& index, ints& place) {
+          for (std::size_t k = 0; k < place.size(); ++k) {
+            std::int64_t origin = origins[static_cast<std::size_t>(index[0]) * place.size() + k];
+            // Nearer by a whole number of every mode's period, so that the sum cannot overflow.
+            if (origin > INT64_MAX / 2) origin -= (index[k + 1] + 1) * 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
+            if (indexed[k] == 0 || (place[k] = reference_index(origin + index[k + 1], indexed[k], how_)) < 0) return false;
+          }
+          return true;
+        },
+        [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
+          return hb::crop_batch(dst, src, array, rule, how..., on);
+        });
+  }
+
+  /// Mostly within an axis of `n`, and now and then as far off as the array's type allows.
+  std::int64_t position(std::int64_t n) {
+    if (!one_in(4)) return between(0, std::max<std::int64_t>(n - 1, 0));
+    if (!one_in(4)) return between(-3 * n - 2, 4 * n + 2);
+    const std::int64_t far = (wide_ ? INT64_MAX : INT32_MAX) >> pick({0, 0, between(0, 31)});
+    return one_in(2) ? far : -1 - far;
+  }
+
+  /// With any strides.
+  hb::view<const void> array_of(const ints& shape, const ints& values) {
+    random_shapes layouts(static_cast<std::uint64_t>(between(0, INT32_MAX)));
+    layouts.element = wide_ ? 8 : 4;
+    layouts.aligned = true;
+    tensor<Place>& array = base::source(layouts.layout_of(shape, false));
+    const std::int64_t* next = values.data();
+    for_each_index(shape, [&](const ints& index) {
+      std::memcpy(array.expected.data() + array.form.offset_of(index), next++, static_cast<std::size_t>(layouts.element));
+    });
+    array.memory.write(array.expected);
+    if (wide_) return array.template view<std::int64_t>();
+    return array.template view<std::int32_t>();
+  }
+
+  /// `call(dst, src, border, conversion or nothing)` should do what `find` says.
+  template <class Call>
+  void check(bool scatters, const ints& dense, const ints& indexed, const lookup& find, Call call) {
+    if (scatters) how_ = mode::constant;
+    tensor<Place>& dst = base::destination(layout_of(scatters ? indexed : dense, false));
+    if (converts_) element = 1;
+    const tensor<Place>& src = base::source(layout_of(scatters ? dense : indexed, true));
+    border_spec spec{{}, how_};
+    conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
+    if (converts_) {
+      const hb::conversion how = base::conversion_of(numbers, dense, how_);
+      REQUIRE_OK(call(dst.template view<hb::float16>(), src.template view<u8>(), numbers.border(how_), how));
+    } else {
+      REQUIRE_OK(call(dst.view(), src.view(), base::border_of(spec, dense)));
+    }
+
+    converted_check<Place> converted(dst, numbers);
+    ints place(indexed.size());
+    for_each_index(dense, [&](const ints& index) {
+      const bool found = find(index, place);
+      if (scatters && !found) return;
+      const std::int64_t to = dst.form.offset_of(scatters ? place : index);
+      const std::int64_t at = found ? src.form.offset_of(scatters ? index : place) : -1;
+      const std::int64_t channel = index.empty() ? 0 : index.back();
+      converts_ ? converted.add(src, to, at, channel) : dst.expect_element(src, spec, to, at, channel);
+    });
+  }
+
+  bool converts_ = false;
+  bool wide_ = false;  ///< the array holds int64_t
+  mode how_ = mode::constant;
+};
+
+}  // namespace test
