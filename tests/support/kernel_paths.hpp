@@ -49,14 +49,15 @@ template <class Index, class Op, class Walk>
 void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op, Walk>& body,
                    const path_notes& notes) {
   const std::string bits = sizeof(Index) == 4 ? "32 " : "64 ";
-  notes.add(bits + (body.even_threads > 0 ? "even" : "strided"));
+  notes.add(bits + (body.groups.even_threads > 0 ? "even" : "strided"));
   notes.add(bits + "converting", Op::converts);
+  notes.add("any types", hipblit::detail::is_bulky<Op>);
   note_walk(body.writer.rows, bits, notes);
   notes.add(
       bits + (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"),
-      body.zones[1].end > 0);
+      body.groups.zones[1].end > 0);
   notes.add("constant by plane", body.writer.constant.plane_words > 0);
-  for (const auto& zone : body.zones) {
+  for (const auto& zone : body.groups.zones) {
     notes.add("several chunks",
               zone.end - zone.begin > 32 * zone.threads.value - 32 && zone.threads.value > 8);
   }
@@ -108,7 +109,7 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
   notes.add(Op::converts ? "converting gather" : "gather", body.gathered.at != 0);
-  notes.add(body.has_constant ? "any types with a constant" : "any types", std::is_same_v<typename Op::source_lane, hipblit::detail::any_lane>);
+  notes.add("any types", hipblit::detail::is_bulky<Op>);
   notes.add("overhang", body.sector_mask != 0);
   notes.add("flip", body.first_place != 0);
   notes.add("broadcast series", body.series.length > 1 && body.src_step == 0);
@@ -153,13 +154,13 @@ inline path_set all_paths() {
   add("bordered_rows",
       {"32 even", "32 strided", "32 converting", "32 constant side", "32 copied side", "64 even",
        "64 strided", "64 converting", "64 constant side", "64 copied side", "constant by plane",
-       "several chunks"});
+       "several chunks", "any types"});
   for (const char* call : {"gather", "scatter", "pad_sequences", "pack_sequences"}) {
     for (const char* kernel : {"bordered_rows 32", "bordered_rows 64", "direct_copy"}) add(kernel, {call});
   }
   add("crop_rows", {"32", "64", "32 converting", "64 converting", "two layouts"});
   add("ragged_rows", {"converting"});
-  add("box_tiles", {"gather", "converting gather", "any types", "any types with a constant"});
+  add("box_tiles", {"gather", "converting gather", "any types"});
   add("concat_rows", {"converting", "several runs", "inner axes"});
   add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
                       "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});

@@ -59,7 +59,14 @@ HIPBLIT_OUT_OF_LINE status run_copy(const launcher<Executor>& on, const copy_des
     if (chosen.way == route::direct_copy) return launch_direct_copy(on, copy);
   }
   if constexpr (Transform::facts.any_types) {
-    if (chosen.way == route::box_tiles) return transform.launch_tiles(on, copy);
+    if (chosen.way == route::box_tiles || chosen.way == route::bordered_rows) {
+      return transform.with_op(copy, [&](const auto& op) {
+        if constexpr (op_facts::has_tiles_for(decltype(op.to)::bytes, decltype(op.from)::bytes)) {
+          if (chosen.way == route::box_tiles) return launch_box_tiles(on, copy, equal_parts(), op);
+        }
+        return launch_bordered_rows<int>(on, copy, op);
+      });
+    }
     if (chosen.way == route::direct_convert) return transform.launch_direct(on, copy);
   } else {
     if (chosen.way == route::box_tiles)

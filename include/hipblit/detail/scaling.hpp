@@ -139,24 +139,30 @@ struct typed_scaling : scaling {
   [[nodiscard]] op_type op_for(const copy_desc& copy) const { return {{}, {}, factors_for(copy)}; }
 };
 
-/// For types that are known only at run time. Five kernels serve every pair.
+/// For types that are known only at run time. All pairs of the same two sizes share their kernels.
 struct any_scaling : scaling {
   static constexpr op_facts facts{true, false, 0, channel_factors::max_channels, true};
 
-  template <class Executor>
-  status launch_tiles(const launcher<Executor>& on, const copy_desc& copy) const {
-    const auto to_lanes = [&](auto lane) {
-      using op = affine_conversion<sized_format<decltype(lane)>, number_format>;
-      return launch_box_tiles(on, copy, equal_parts(), op{{to_}, from_, factors_for(copy)});
-    };
-    if (to_.bytes <= 2)
-      return to_.bytes == 1 ? to_lanes(std::uint8_t{}) : to_lanes(std::uint16_t{});
-    return to_.bytes == 4 ? to_lanes(std::uint32_t{}) : to_lanes(std::uint64_t{});
+  /// Gives `f(op)`.
+  template <class F>
+  status with_op(const copy_desc& copy, F f) const {
+    const channel_factors factors = factors_for(copy);
+    return with_size(to_, [&](auto to) {
+      return with_size(from_, [&](auto from) { return f(affine_conversion<decltype(to), decltype(from)>{to, from, factors}); });
+    });
   }
 
   template <class Executor>
   status launch_direct(const launcher<Executor>& on, const copy_desc& copy) const {
     return launch_direct_convert(on, copy, to_, from_, factors_for(copy));
+  }
+
+ private:
+  template <class F>
+  static status with_size(const number_format& format, F f) {
+    if (format.bytes == 1) return f(sized_format<std::uint8_t>{format});
+    if (format.bytes == 2) return f(sized_format<std::uint16_t>{format});
+    return format.bytes == 4 ? f(sized_format<std::uint32_t>{format}) : f(sized_format<std::uint64_t>{format});
   }
 };
 

@@ -83,11 +83,6 @@ HIPBLIT_INLINE void load_chunks(const Block& block, chunk* to, address run, Inde
   for (int i = 0; i < Count; ++i) to[i] = rotate(to[i], misalignment(offset - inside(i)));
 }
 
-/// Stands for a source's lane whose size is known only at run time.
-struct any_lane {
-  std::uint32_t typical;
-};
-
 /// `Count` lanes, packed into as many chunks as they need.
 template <class Lane, int Count>
 struct lanes {
@@ -248,10 +243,12 @@ HIPBLIT_INLINE void with_lane(int bytes, F f) {
   f(std::uint64_t{});
 }
 
-/// Converting sixteen lanes at once, or two chunks of source, takes many registers.
+/// Whether an `Op` has the code for many types, so that a kernel should hold just one copy of it.
 template <class Op>
-inline constexpr bool fits_32_registers =
-    !Op::converts || sizeof(typename Op::dest_lane) >= greater(sizeof(typename Op::source_lane), 2);
+inline constexpr bool is_bulky = false;
+
+template <class Op>
+inline constexpr bool fits_32_registers = !Op::converts;
 
 /// One thread's share of a contiguous copy: the `slot`-th aligned chunk that `dst` touches. The
 /// first and last may be leftovers; all between are whole.

@@ -64,8 +64,7 @@ struct affine_conversion {
   static constexpr bool converts = true;
   static constexpr int table_bytes = 0;
   static constexpr int count = chunk_bytes / To::bytes;
-  using source_lane =
-      std::conditional_t<std::is_same_v<From, number_format>, any_lane, typename From::lane>;
+  using source_lane = typename From::lane;
   using dest_lane = typename To::lane;
 
   To to;
@@ -75,19 +74,13 @@ struct affine_conversion {
   template <class Block>
   HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<source_lane, count>& in,
                                   int channel) const {
-    return convert(block, [&](int i, auto /*lane*/) { return in[i]; }, channel);
-  }
-
-  /// `read` is as convert_numbers takes it.
-  template <class Block, class Read>
-  HIPBLIT_INLINE chunk convert(const Block& block, Read read, int channel) const {
     // Larger groups share the tests of rules and formats, and take more registers.
-    constexpr int group = lesser(count, sizeof(typename From::lane) == 8 || To::bytes == 1 ? 4 : 8);
+    constexpr int group = lesser(count, From::bytes == 8 || To::bytes + From::bytes == 2 ? 4 : 8);
     lane_group<lane_word<dest_lane>, group> out[static_cast<unsigned>(count / group)];
     HIPBLIT_UNROLL
     for (int first = 0; first < count; first += group) {
       out[first / group] = convert_numbers<group>(
-          to, from, factors.rules, [&](int i, auto lane) { return read(first + i, lane); },
+          to, from, factors.rules, [&](int i, auto /*lane*/) { return in[first + i]; },
           [&](auto& values) {
             factors.apply(block, values, channel + first * factors.channel_step);
           });
@@ -97,9 +90,13 @@ struct affine_conversion {
   }
 };
 
+/// Converting sixteen lanes at once, or two chunks of source, takes many registers.
+template <dtype To, dtype From>
+inline constexpr bool fits_32_registers<affine_conversion<fixed_format<To>, fixed_format<From>>> =
+    fixed_format<To>::bytes >= greater(fixed_format<From>::bytes, 2) && !fixed_format<To>::wide && !fixed_format<From>::wide;
+
 template <class To, class From>
-inline constexpr bool fits_32_registers<affine_conversion<To, From>> =
-    To::bytes >= greater(From::bytes, 2) && !To::wide && !From::wide;
+inline constexpr bool is_bulky<affine_conversion<sized_format<To>, sized_format<From>>> = true;
 
 /// From one scale and zero point of an 8-bit type to another. A division for each code would cost
 /// more than moving it, so a block works out all 256 results once, and looks them up. The inputs of

@@ -22,12 +22,10 @@ struct indexed_walk {
   index_array array;
   std::int64_t next_offset;  ///< from where a sequence starts to where it ends, in the array
   Index extent, stride;      ///< of the indexed axis
+  Index first_position = 0;
   border_mode outside;
   bool scatters;
-  int position_axis = -1;
-  Index first_position = 0;
-  int channel_axis = -1;
-  int rank = 0;
+  std::int8_t position_axis = -1, channel_axis = -1, rank = 0;
   walked_axis axes[max_axes];
 
   indexed_walk() = default;

@@ -51,7 +51,7 @@ HIPBLIT_OUT_OF_LINE inline bool has_short_runs(const copy_desc& copy, const row_
                                     (row.along.padded() ? row.pixel_bytes : row.bytes())) == 0;
   if (row.along.padded() && !aligned) return row.bytes() < tuned.short_bordered_row_bytes;
   // Rows with gaps between them have their ends in a tile too.
-  if (row.has_gap_after(copy)) return is_scattered(copy);
+  if (row.has_gap_after(copy) && !copy.scatters) return is_scattered(copy);
   return is_short_run(row.bytes(), aligned, tuned);
 }
 
@@ -72,13 +72,13 @@ HIPBLIT_OUT_OF_LINE inline bool is_small(const copy_desc& copy, bool short_runs,
            unit_grid_of(copy, tuned).threads <= tuned.small_threads / thread_cost));
 }
 
-/// A conversion's constant is of the destination's type, so tiles have to blend it in. Only those
-/// for any types do, since rows are quicker.
+/// A conversion's constant is of the destination's type, which a tile's image cannot hold.
 inline bool suits_box(const copy_desc& copy, const op_facts& op) {
+  if (op.any_types && !op_facts::has_tiles_for(copy.dst_element, copy.src_element)) return false;
   int borders = 0;
   for (int k = 0; k < copy.rank; ++k) borders += copy.axis[k].padded() ? 1 : 0;
   return !copy.fill_only && borders <= max_box_borders &&
-         !(op.converts && !op.any_types && copy.uses_constant()) &&
+         !(op.converts && copy.uses_constant()) &&
          (is_small_pixel(copy) || copy.rank < max_axes);
 }
 
@@ -115,7 +115,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const o
   if (copy.rank == 1 && !copy.fill_only && !op.converts) return {route::buffer_copy};
 
   const row_shape row = row_shape::of(copy, op.converts);
-  const bool short_runs = op.any_types || has_short_runs(copy, row, tuned);
+  const bool short_runs = has_short_runs(copy, row, tuned);
   const bool fits = fits_arguments(copy, op);
   if (fits && !op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
   if (copy.border_only) return {route::cut_border, 0, true};
@@ -129,9 +129,8 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const o
     if (!direct && fits_box(copy, 1, tuned)) return {route::box_tiles};
     if (copy.bytes() > tuned.limits.least_halved_bytes) return {route::cut_outermost, 0, true};
   }
-  if (op.any_types) return {route::direct_convert};
-  return {row.fits_int32(copy, tuned.limits.int32) ? route::bordered_rows
-                                                   : route::bordered_rows_64};
+  if (row.fits_int32(copy, tuned.limits.int32)) return {route::bordered_rows};
+  return {op.any_types ? route::direct_convert : route::bordered_rows_64};
 }
 
 }  // namespace hipblit::detail

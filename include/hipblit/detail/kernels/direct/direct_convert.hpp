@@ -10,7 +10,7 @@
 namespace hipblit::detail {
 
 /// Converts between types that are known only at run time, a thread for each element. It takes
-/// whatever tiles do not: tiny copies, fills, and strides past 32 bits.
+/// the rare copies that are past 32 bits, which would otherwise need a kernel for each pair of sizes.
 struct direct_convert_kernel {
   static constexpr const char* name = "direct_convert";
   using index_type = std::int64_t;

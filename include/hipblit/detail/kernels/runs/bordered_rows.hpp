@@ -11,61 +11,6 @@
 
 namespace hipblit::detail {
 
-/// Threads are numbered by groups of rows: all the group's interiors, then its left borders, then
-/// its right ones. So borders have wavefronts to themselves, and still follow their rows so closely
-/// that the cache joins the sectors they share.
-template <class Index, class Op, class Walk>
-struct bordered_rows_kernel {
-  static constexpr const char* name = "bordered_rows";
-  using index_type = Index;
-
-  struct zone {
-    Index begin, end;        ///< in lanes
-    Index first_thread;      ///< in a group
-    divider<Index> threads;  ///< for each row
-  };
-
-  address dst, src;
-  Index group_rows;
-  divider<Index> group_threads;
-  Index even_threads;  ///< those of the interiors, if they are even
-  zone zones[3];
-  source_axis<Index> along;
-  row_writer<Index, Op, Walk> writer;
-  Op op;
-
-  template <class Block>
-  HIPBLIT_INLINE void operator()(const Block& block) const {
-    if constexpr (Op::table_bytes > 0) {
-      block.threads([&](int thread) { op.fill_table(block, thread, 0); });
-      block.barrier();
-    }
-    block.threads([&](int thread) {
-      const division<Index> group = group_threads.divide(grid_thread<Index>(block, thread));
-      const auto share_of = [&](const zone& mine, bool interior) {
-        const division<Index> row = mine.threads.divide(group.remainder - mine.first_thread);
-        return row_share<Index>{group.quotient * group_rows + row.quotient,
-                                mine.begin,
-                                mine.end,
-                                interior,
-                                row.remainder,
-                                mine.threads.value};
-      };
-      if (group.remainder < even_threads) {
-        return writer.template write<true>(block, op, share_of(zones[0], true), dst, src, along);
-      }
-      const int z = group.remainder < zones[1].first_thread
-                        ? 0
-                        : (group.remainder < zones[2].first_thread ? 1 : 2);
-      writer.template write<false>(block, op, share_of(zones[z], z == 0), dst, src, along);
-    });
-  }
-};
-
-template <class Op, class Walk>
-inline constexpr int register_budget<bordered_rows_kernel<int, Op, Walk>> =
-    fits_32_registers<Op> ? 32 : 0;
-
 /// Whether so little is read that finding the row is much of a thread's work: from a fifth of the
 /// bytes in the border, or half if that is a constant, which is cheap to write.
 HIPBLIT_OUT_OF_LINE inline bool is_largely_border(const copy_desc& copy) {
@@ -84,6 +29,85 @@ inline std::int64_t rows_per_group(const copy_desc& copy, const row_shape& row, 
   return divide_up(rows, divide_up(rows, row_shape::most_group_rows));
 }
 
+/// Threads are numbered by groups of rows: all the group's interiors, then its left borders, then
+/// its right ones. So borders have wavefronts to themselves, and still follow their rows so closely
+/// that the cache joins the sectors they share.
+template <class Index>
+struct row_groups {
+  struct zone {
+    Index begin, end;        ///< in lanes
+    Index first_thread;      ///< in a group
+    divider<Index> threads;  ///< for each row
+  };
+
+  Index rows;
+  divider<Index> threads;
+  Index even_threads;  ///< those of the interiors, if they are even
+  zone zones[3];
+
+  /// Returns the number of blocks.
+  HIPBLIT_OUT_OF_LINE std::int64_t describe(const copy_desc& copy, const row_shape& row, bool converts, bool costly, bool is_even, const tuning& tuned) {
+    const std::int64_t left = row.along.interior_begin() * row.pixel_bytes;
+    const std::int64_t right = copy.fill_only ? 0 : row.along.interior_end() * row.pixel_bytes;
+    const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
+    const std::int64_t lane_bytes = converts ? copy.dst_element : 1;
+        const bool several_chunks = costly || is_largely_border(copy);
+    rows = static_cast<Index>(rows_per_group(copy, row, converts));
+    std::int64_t total = 0;
+    for (int z = 0; z < 3; ++z) {
+      const auto [begin, end] = bounds[z];
+      std::int64_t own = begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
+      const std::int64_t each = several_chunks ? chunks_per_thread(own, copy.bytes(), costly, tuned) : 1;
+      if (each > 1) own = round_up(divide_up(own, each), sector_bytes / chunk_bytes);
+      zones[z] = {static_cast<Index>(begin / lane_bytes), static_cast<Index>(end / lane_bytes), static_cast<Index>(total), divider<Index>(greater(own, 1))};
+      total += rows * own;
+    }
+    threads = divider<Index>(total);
+    even_threads = is_even ? zones[1].first_thread : 0;
+    return divide_up(divide_up(copy.count(row.outer), rows) * total, block_threads);
+  }
+
+  /// `thread` is a group, and one of its threads.
+  [[nodiscard]] HIPBLIT_INLINE row_share<Index> share_of(division<Index> thread, int z) const {
+    const zone& mine = zones[z];
+    const division<Index> row = mine.threads.divide(thread.remainder - mine.first_thread);
+    return {thread.quotient * rows + row.quotient, mine.begin, mine.end, z == 0, row.remainder, mine.threads.value};
+  }
+};
+
+template <class Index, class Op, class Walk>
+struct bordered_rows_kernel {
+  static constexpr const char* name = "bordered_rows";
+  using index_type = Index;
+
+  address dst, src;
+  row_groups<Index> groups;
+  source_axis<Index> along;
+  row_writer<Index, Op, Walk> writer;
+  Op op;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    if constexpr (Op::table_bytes > 0) {
+      block.threads([&](int thread) { op.fill_table(block, thread, 0); });
+      block.barrier();
+    }
+    block.threads([&](int thread) {
+      const division<Index> mine = groups.threads.divide(grid_thread<Index>(block, thread));
+      const bool even = mine.remainder < groups.even_threads;
+      if constexpr (!is_bulky<Op>) {
+        if (even) return writer.write(block, op, groups.share_of(mine, 0), std::true_type{}, dst, src, along);
+      }
+      const int z = mine.remainder < groups.zones[1].first_thread ? 0 : (mine.remainder < groups.zones[2].first_thread ? 1 : 2);
+      writer.write(block, op, groups.share_of(mine, z), is_bulky<Op> && even, dst, src, along);
+    });
+  }
+};
+
+template <class Op, class Walk>
+inline constexpr int register_budget<bordered_rows_kernel<int, Op, Walk>> =
+    fits_32_registers<Op> ? 32 : 0;
+
 template <class Index, class Executor, class Copy, class Op>
 HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, const Copy& copy,
                                                 const Op& op) {
@@ -94,31 +118,9 @@ HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, co
   body.along = source_axis<Index>::of(row.along);
   body.writer.describe(copy, row);
   body.op = op;
-
-  const std::int64_t left = row.along.interior_begin() * row.pixel_bytes;
-  const std::int64_t right = copy.fill_only ? 0 : row.along.interior_end() * row.pixel_bytes;
-  const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
-  const std::int64_t group_rows = rows_per_group(copy, row, Op::converts);
   const bool costly = Op::converts || !std::is_same_v<Copy, copy_desc>;
-  const bool several_chunks = costly || is_largely_border(copy);
-  std::int64_t group_threads = 0;
-  for (int z = 0; z < 3; ++z) {
-    const auto [begin, end] = bounds[z];
-    std::int64_t threads =
-        begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
-    const std::int64_t each =
-        several_chunks ? chunks_per_thread(threads, copy.bytes(), costly, on.tuned()) : 1;
-    if (each > 1) threads = round_up(divide_up(threads, each), sector_bytes / chunk_bytes);
-    body.zones[z] = {static_cast<Index>(begin / body.writer.dest_bytes),
-                     static_cast<Index>(end / body.writer.dest_bytes),
-                     static_cast<Index>(group_threads), divider<Index>(greater(threads, 1))};
-    group_threads += group_rows * threads;
-  }
-  body.even_threads = body.writer.is_even(body.along) ? body.zones[1].first_thread : 0;
-  body.group_rows = static_cast<Index>(group_rows);
-  body.group_threads = divider<Index>(group_threads);
-  const std::int64_t groups = divide_up(copy.count(row.outer), group_rows);
-  return on.launch(body, divide_up(groups * group_threads, block_threads), Op::table_bytes);
+  const std::int64_t blocks = body.groups.describe(copy, row, Op::converts, costly, body.writer.is_even(body.along), on.tuned());
+  return on.launch(body, blocks, Op::table_bytes);
 }
 
 }  // namespace hipblit::detail

@@ -60,8 +60,8 @@ struct ragged_rows_kernel : ragged_fields {
       if (mine.thread >= mine.threads) return;
       const address to = dst + part.quotient * part_stride;
       const address from = join_address(field(0), field(1));
-      if (mine.interior && writer.is_even(along)) return writer.template write<true>(block, op, mine, to, from, along, axis);
-      writer.template write<false>(block, op, mine, to, from, along, axis);
+      if (mine.interior && writer.is_even(along)) return writer.write(block, op, mine, std::true_type{}, to, from, along, axis);
+      writer.write(block, op, mine, false, to, from, along, axis);
     });
   }
 };

@@ -46,7 +46,7 @@ struct row_shape {
 
   [[nodiscard]] std::int64_t bytes() const { return along.extent * pixel_bytes; }
   [[nodiscard]] bool has_gap_after(const copy_desc& copy) const {
-    return outer < copy.rank && copy.axis[outer].dst_stride != bytes();
+    return outer < copy.rank && (copy.axis[outer].dst_stride != bytes() || (copy.scatters && copy.axis[outer].looked_up()));
   }
 
   /// Whether neighbouring lanes of the row lie apart in the source.

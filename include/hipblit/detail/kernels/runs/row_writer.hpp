@@ -99,17 +99,16 @@ struct row_writer {
     return mine;
   }
 
-  /// `Even` says that the share is of such an interior: the main path, which is kept short.
+  /// `even` says that the share is of such an interior. If it is `std::true_type`, this is the main path, which is kept short.
   /// `along` is the source's side of the row's own axis. An `across(k)` replaces that of the
   /// others.
-  template <bool Even, class Block, class... Source>
-  HIPBLIT_INLINE void write(const Block& block, const Op& op, const row_share<Index>& mine,
-                            address dst, address src, const source_axis<Index>& along,
+  template <class Block, class Even, class... Source>
+  HIPBLIT_INLINE void write(const Block& block, const Op& op, const row_share<Index>& mine, Even even, address dst, address src, const source_axis<Index>& along,
                             const Source&... across) const {
     if (mine.row >= row_count) return;
     const place row = rows.locate(block, mine.row, mode, across...);
     if (row.skipped) return;
-    const bool inside = (Even || mine.interior) && row.inside;
+    const bool inside = (even || mine.interior) && row.inside;
     dst += row.dst;
     src += row.src;
     // A sector that is written in part has to be read first, which is far quicker if asked early.
@@ -137,14 +136,10 @@ struct row_writer {
       write_chunks([&](int /*to*/) {
         return constant.same_in_every_chunk ? first : constant.at(row.plane, offset * dest_bytes);
       });
-    } else if constexpr (Even) {
-      write_chunks([&](int to) {
-        return op(block, read_run(block, src, along, offset - along.before * pixel.value, from, to),
-                  channel(row, offset));
-      });
     } else {
       write_chunks([&](int& to) {
-        return op(block, read_stretch(block, src, along, offset, from, to), channel(row, offset));
+        return op(block, even ? read_run(block, src, along, offset - along.before * pixel.value, from, to)
+                              : read_stretch(block, src, along, offset, from, to), channel(row, offset));
       });
     }
   }

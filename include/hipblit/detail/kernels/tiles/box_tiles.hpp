@@ -34,7 +34,7 @@ struct box_tiles_kernel : box_arguments {
       threads[thread].load(block, prefetch && tiles > 1);
       if constexpr (Op::table_bytes > 0)
         op.fill_table(block, thread, shared_bytes / Op::table_bytes);
-      if (takes_constant && has_constant && thread < pattern_words) {
+      if (!Op::converts && has_constant && thread < pattern_words) {
         block.put(to_int(swizzled(static_cast<std::uint32_t>(4 * thread))),
                   constant.word[constant.period.value == 1 ? 0 : thread]);
       }
@@ -43,13 +43,12 @@ struct box_tiles_kernel : box_arguments {
     block.threads(
         [&](int thread) { find_stores(block, thread, tile, origins[thread], threads[thread]); });
     move_tiles(block, threads, tiles, prefetch, op,
-               same ? tile_repeats{tile.series_count, dst_step} : repeats, image_start);
+               same ? tile_repeats{tile.series_count, dst_step} : repeats);
   }
 
  private:
   static constexpr int group_lanes = thread_type::group_lanes;
   static constexpr int dest_bytes = thread_type::dest_bytes;
-  static constexpr bool takes_constant = !Op::converts || thread_type::any_source;
 
   struct first_tile {
     int number, series_count;
@@ -184,12 +183,12 @@ struct box_tiles_kernel : box_arguments {
             channel_axis < 0 ? 0 : begin_on(channel_axis, tile) + channel_digit.of(run.number);
         if constexpr (Op::converts)
           slot.packed |= tile_slot::channel_bits(plane + phase_of(tile, byte) / dest_bytes);
-        if constexpr (takes_constant)
+        else
           constant_place = 4 * plane * constant.plane_words + phase_of(tile, byte);
       }
       mine.set_picks(i, swizzled, [&](int lane, auto& places) {
         find_places(block, run, byte / dest_bytes + lane, places);
-        if (takes_constant && has_constant)
+        if (!Op::converts && has_constant)
           place_constants(constant_place + lane * dest_bytes, places);
       });
     }
@@ -247,9 +246,8 @@ HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const 
                                             std::int64_t index_stride = 0) {
   const auto launch = [&](const auto& lane_op) {
     box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
-    auto budget = tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
+    const auto budget = tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
                                                                         on.tuned());
-    if (Op::converts) budget.source_lane = to_int(copy.src_element);
     body.describe(copy, parts, budget, body.parts);
     body.gathered = indices;
     body.index_stride = index_stride;

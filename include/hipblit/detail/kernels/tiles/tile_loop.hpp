@@ -95,12 +95,10 @@ struct tile_thread {
   static constexpr int dest_bytes = sizeof(typename PickOp::dest_lane);
   static constexpr int chunk_lanes = chunk_bytes / dest_bytes;
 
-  static constexpr bool any_source = std::is_same_v<lane, any_lane>;
-  static constexpr thread_slots slot_counts =
-      thread_slots::of(any_source ? dest_bytes : source_bytes, dest_bytes, OwnSteps);
+  static constexpr thread_slots slot_counts = thread_slots::of(source_bytes, dest_bytes, OwnSteps);
   static constexpr int load_slots = slot_counts.loads;
   static constexpr int store_slots = slot_counts.stores;
-  static constexpr int registers = any_source ? 0 : 80;
+  static constexpr int registers = 80;
   /// Picks are worked out so many at a time, which bounds the registers that it takes.
   static constexpr int group_lanes = lesser(chunk_lanes, 8);
 
@@ -167,22 +165,16 @@ struct tile_thread {
     }
   }
 
-  /// If the source has `any_lane`, places under `constant_end` hold lanes of the destination.
   template <class Block>
-  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, int constant_end) {
+  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op) {
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       picked[i] = {};  // so that the last tile's are not kept
       if (stores[i].is_idle()) continue;
       HIPBLIT_UNROLL
       for (std::uint32_t& two : picks[i]) renew(two);
-      const auto place = [&](int l) { return to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff); };
-      if constexpr (any_source) {
-        picked[i] = convert_any(block, op, place, stores[i].channel(), constant_end);
-      } else {
-        const auto read = [&](int l) { return read_lane<lane>(block, place(l)); };
-        picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
-      }
+      const auto read = [&](int l) { return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff)); };
+      picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
     }
   }
 
@@ -202,31 +194,14 @@ struct tile_thread {
 
  private:
   /// The swizzle moves words, and so may swap the two of a long lane.
-  template <class Lane, class Block>
-  HIPBLIT_INLINE static lane_word<Lane> read_lane(const Block& block, int place) {
-    if constexpr (sizeof(Lane) == 8) {
+  template <class Block>
+  HIPBLIT_INLINE static lane_word<lane> read_lane(const Block& block, int place) {
+    if constexpr (source_bytes == 8) {
       return block.template get<std::uint32_t>(place) |
              std::uint64_t{block.template get<std::uint32_t>(place ^ 4)} << 32;
     } else {
-      return block.template get<Lane>(place);
+      return block.template get<lane>(place);
     }
-  }
-
-  template <class Block, class Place>
-  HIPBLIT_INLINE static chunk convert_any(const Block& block, const PickOp& op, Place place,
-                                          int channel, int constant_end) {
-    using dest_lane = typename PickOp::dest_lane;
-    // A constant's place need not be aligned for the source, and what is read there is dropped.
-    const auto read = [&](int l, auto sized) {
-      return read_lane<decltype(sized)>(block, place(l) & -lesser(to_int(sizeof sized), 4));
-    };
-    const lanes<dest_lane, chunk_lanes> converted{{op.convert(block, read, channel)}};
-    if (constant_end == 0) return converted.part[0];
-    return converted
-        .from([&](int l) -> lane_word<dest_lane> {
-          return place(l) < constant_end ? read_lane<dest_lane>(block, place(l)) : converted[l];
-        })
-        .part[0];
   }
 
   /// Partial chunks, and all repeats.
@@ -266,8 +241,7 @@ struct tile_thread {
 /// Moves `tiles` tiles, of which `threads` have started to load the first.
 template <class Block, class Threads, class PickOp>
 HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, bool prefetch,
-                               const PickOp& op, const tile_repeats& repeats = {},
-                               int constant_end = 0) {
+                               const PickOp& op, const tile_repeats& repeats = {}) {
   // A tile is stored only once the next has arrived. AMD counts loads and stores in one queue, and
   // in the other order a wait for the loads would be a wait for the stores behind them too.
   HIPBLIT_ROLLED
@@ -280,7 +254,7 @@ HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, 
     });
     if (tile == tiles) return;
     block.barrier();
-    block.threads([&](int thread) { threads[thread].pick(block, op, constant_end); });
+    block.threads([&](int thread) { threads[thread].pick(block, op); });
   }
 }
 
