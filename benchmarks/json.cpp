@@ -12,8 +12,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(tensor, offset, shape, strides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(quantization, scale, zero_point)
 
 void write_json(const std::string& path, const std::vector<result>& results) {
-  const char* operations[] = {"buffer", "copy",  "pad",     "concat",    "split",
-                              "ragged", "batch", "convert", "requantize", "gather", "scatter", "crop", "sequences"};
+  const char* operations[] = {"buffer",  "copy",  "pad",      "concat",     "split",
+                              "ragged",  "batch", "convert",  "requantize", "gather",
+                              "scatter", "crop",  "sequences"};
   nlohmann::json rows;
   for (const result& row : results) {
     const workload& job = row.job;
@@ -40,7 +41,7 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"is_image", job.is_image},
                     {"before", job.before},
                     {"indices", job.indices},
-{"dsts", job.dsts},
+                    {"dsts", job.dsts},
                     {"srcs", job.srcs}});
   }
   std::ofstream out(path);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ Times hipblit as a share of a device memcpy that moves as many bytes. Results ar
   --frame      the border and concat rows at batch 1, with a cold cache
   --small      the cost of a small job, against an empty kernel's launch
   --growth     ten times the bytes, inputs or entries
+  --overlap    the host's check of 10^4 to 10^6 outputs of a split
   --serving    small lookups in a graph, mixed frames, and a swap to pinned memory
   --types      conversions of types known only at run time, beside typed ones
   --tune       tries the tuning values, and prints a row for this card
@@ -23,6 +25,9 @@ Times hipblit as a share of a device memcpy that moves as many bytes. Results ar
   --scale N    N times the usual batch, for a card with a large cache
   FILTER       only names that contain this
 )";
+
+constexpr const char* suites[] = {"--sweep",   "--layouts", "--frame", "--small", "--growth",
+                                  "--overlap", "--serving", "--types", "--tune"};
 
 std::int64_t positive(const std::string& option, const std::string& text) {
   if (text.empty() || text.size() > 9 ||
@@ -44,8 +49,7 @@ int run(const std::vector<std::string>& arguments) {
       return arguments[i];
     };
     if (word == "--help") return std::fputs(usage, stdout) < 0 ? 1 : 0;
-    if (word == "--sweep" || word == "--layouts" || word == "--frame" || word == "--small" ||
-        word == "--growth" || word == "--serving" || word == "--types" || word == "--tune") {
+    if (std::count(std::begin(suites), std::end(suites), word) > 0) {
       suite = word;
     } else if (word == "--json") {
       json = value();
@@ -77,6 +81,7 @@ int run(const std::vector<std::string>& arguments) {
   if (suite == "--frame") results = run_frames(rig, chosen);
   if (suite == "--small") run_small_jobs(rig, chosen);
   if (suite == "--growth") run_growth(rig, chosen);
+  if (suite == "--overlap") run_overlap_growth();
   if (suite == "--serving") run_serving(rig);
   if (suite == "--types") run_types(rig, chosen);
   if (suite == "--tune") run_tuner(rig, chosen);

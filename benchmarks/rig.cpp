@@ -78,7 +78,8 @@ std::int64_t elements_read(const workload& job) {
     std::int64_t inside = 1;
     for (std::size_t k = 0; k < image.size(); ++k) {
       const std::int64_t origin = job.indices[i + k];
-      inside *= std::min(origin + job.dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
+      inside *=
+          std::min(origin + job.dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
     }
     total += inside;
   }
@@ -112,8 +113,8 @@ rig::rig() : evictor_(static_cast<std::size_t>(default_scale()) << 28) {
 
 void rig::load(workload& job) {
   dst_bytes_ = lay_out(job.dsts, job.dst_element);
-  const std::size_t needed =
-      std::max(dst_bytes_, lay_out(job.srcs, job.element)) + 16 * job.entries.size();
+  const std::size_t needed = std::max(dst_bytes_, lay_out(job.srcs, job.element)) +
+                             16 * job.entries.size() + 8 * job.indices.size();
   if (needed <= src_.size()) return;
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>();
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>(needed);
@@ -123,7 +124,8 @@ void rig::load(workload& job) {
 std::int64_t rig::bytes_moved(const workload& job) const {
   if (!job.indices.empty()) {
     const std::int64_t written = (job.kind == operation::scatter ? job.srcs : job.dsts)[0].size();
-    return (elements_read(job) + written) * job.element + 8 * static_cast<std::int64_t>(job.indices.size());
+    return (elements_read(job) + written) * job.element +
+           8 * static_cast<std::int64_t>(job.indices.size());
   }
   std::int64_t sectors = 0;
   for (const tensor& t : job.srcs) sectors += sectors_of(t, job.element);

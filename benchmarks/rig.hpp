@@ -20,11 +20,13 @@ class rig {
   [[nodiscard]] std::int64_t bytes_moved(const workload& job) const;
 
   /// Whether `run` leaves the whole destination arena as the reference kernel does.
-  [[nodiscard]] bool gives_right_result(const workload& job, const action& run, contender right = with_naive_kernel) const;
+  [[nodiscard]] bool gives_right_result(const workload& job, const action& run,
+                                        contender right = with_naive_kernel) const;
 
   /// The median of 11 runs after two warm-ups. A kernel ahead of each run hides the host's work,
   /// and if `cold` it also evicts the caches.
-  [[nodiscard]] double microseconds(const action& run, bool cold = false, const action& before_each = {}) const;
+  [[nodiscard]] double microseconds(const action& run, bool cold = false,
+                                    const action& before_each = {}) const;
 
   /// The same for an aligned memcpy that moves `bytes`, reads and writes together.
   [[nodiscard]] double ceiling(std::int64_t bytes, bool cold = false) const;

@@ -29,7 +29,8 @@ double graph_microseconds(const rig& bench, hipStream_t stream, const action& ca
 }
 
 void run_decoding_step(rig& bench) {
-  std::printf("%-12s %11s %11s %6s   (each of 100 in a graph)\n", "job", "hipblit, us", "by hand", "ratio");
+  std::printf("%-12s %11s %11s %6s   (each of 100 in a graph)\n", "job", "hipblit, us", "by hand",
+              "ratio");
   for (workload job : {lookup_of("64-tokens", operation::scatter, 2, {65536, 8, 128}, 0, 64),
                        lookup_of("64-pages", operation::gather, 2, {4096, 16, 8, 128}, 0, 64)}) {
     bench.load(job);
@@ -39,12 +40,14 @@ void run_decoding_step(rig& bench) {
     const auto dst = hb::untyped_view(bench.memory().dst, 2, job.dsts[0].shape);
     const auto src = hb::untyped_view(bench.memory().src, 2, job.srcs[0].shape);
     const action call = [&] {
-      check(job.kind == operation::scatter ? hb::scatter(dst, src, indices, 0, stream.handle)
-                                           : hb::gather(dst, src, indices, 0, hb::border::constant, stream.handle));
+      check(job.kind == operation::scatter
+                ? hb::scatter(dst, src, indices, 0, stream.handle)
+                : hb::gather(dst, src, indices, 0, hb::border::constant, stream.handle));
     };
     require(bench.gives_right_result(job, call), job.name);
     const double own = graph_microseconds(bench, stream.handle, call);
-    const double plain = graph_microseconds(bench, stream.handle, with_lookup_kernel(job, bench.memory(), stream.handle));
+    const double plain = graph_microseconds(bench, stream.handle,
+                                            with_lookup_kernel(job, bench.memory(), stream.handle));
     std::printf("%-12s %11.2f %11.2f %6.2f\n", job.name.c_str(), own, plain, own / plain);
   }
 }
@@ -67,7 +70,8 @@ __global__ void letterbox_pixels(__half* batch, const frame_list frames) {
   for (int c = 0; c < 3; ++c) {
     const float value = inside ? frames.pixels[n][(y * frames.width[n] + x) * 3 + 2 - c] : 114;
     // Each fused step has one rounding, and the compiler cannot join two.
-    batch[((n * 3 + c) * side + row) * side + column] = __float2half(fmaf(fmaf(value, frames.scale[c], 0), 1, frames.bias[c]));
+    batch[((n * 3 + c) * side + row) * side + column] =
+        __float2half(fmaf(fmaf(value, frames.scale[c], 0), 1, frames.bias[c]));
   }
 }
 
@@ -78,14 +82,19 @@ action with_letterbox_kernel(const workload& job, arenas at) {
     frames.height[n] = static_cast<int>(job.srcs[n].shape[0]);
     frames.width[n] = static_cast<int>(job.srcs[n].shape[1]);
   }
-  return [=] { letterbox_pixels<<<dim3(2, side, frame_count), side / 2>>>(reinterpret_cast<__half*>(at.dst), frames); };
+  return [=] {
+    letterbox_pixels<<<dim3(2, side, frame_count), side / 2>>>(reinterpret_cast<__half*>(at.dst),
+                                                               frames);
+  };
 }
 
 void run_mixed_frames(rig& bench) {
-  workload job = converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}), 2);
+  workload job =
+      converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}), 2);
   job.srcs.clear();
   for (std::int64_t n = 0; n < frame_count; ++n)
-    job.srcs.push_back(n % 3 == 0 ? packed({side, 361 + 17 * n, 3}) : packed({360 + 15 * n, side, 3}));
+    job.srcs.push_back(n % 3 == 0 ? packed({side, 361 + 17 * n, 3})
+                                  : packed({360 + 15 * n, side, 3}));
   bench.load(job);
 
   std::vector<hb::view<const std::uint8_t>> frames;
@@ -94,18 +103,25 @@ void run_mixed_frames(rig& bench) {
     frames.push_back(hb::view(bench.memory().src + frame.offset, frame.shape).flip(2));
     offsets.push_back({(side - frame.shape[0]) / 2, (side - frame.shape[1]) / 2, 0});
   }
-  const auto batch = hb::view(reinterpret_cast<hb::float16*>(bench.memory().dst), job.dsts[0].shape).permute({0, 2, 3, 1});
+  const auto batch = hb::view(reinterpret_cast<hb::float16*>(bench.memory().dst), job.dsts[0].shape)
+                         .permute({0, 2, 3, 1});
   const frame_list factors{};
   const auto normalize = hb::conversion{}.with_scale(factors.scale).with_bias(factors.bias);
-  const action call = [&] { check(hb::pad_and_stack(batch, frames, offsets, hb::constant(114), normalize)); };
+  const action call = [&] {
+    check(hb::pad_and_stack(batch, frames, offsets, hb::constant(114), normalize));
+  };
   require(bench.gives_right_result(job, call, with_letterbox_kernel), job.name);
 
-  const int launches = hb::plan_pad_and_stack(batch, frames, offsets, hb::constant(114), normalize).tiling().launches;
+  const int launches = hb::plan_pad_and_stack(batch, frames, offsets, hb::constant(114), normalize)
+                           .tiling()
+                           .launches;
   for (const bool cold : {false, true}) {
     const double ceiling = bench.ceiling(bench.bytes_moved(job), cold);
     const double own = bench.microseconds(call, cold);
-    std::printf("mixed frames, %s cache: %d launch, %.1f us, %.1f%% of the ceiling; per-pixel %.1f%%\n", cold ? "cold" : "warm", launches, own,
-                100 * ceiling / own, 100 * ceiling / bench.microseconds(with_letterbox_kernel(job, bench.memory()), cold));
+    std::printf(
+        "mixed frames, %s cache: %d launch, %.1f us, %.1f%% of the ceiling; per-pixel %.1f%%\n",
+        cold ? "cold" : "warm", launches, own, 100 * ceiling / own,
+        100 * ceiling / bench.microseconds(with_letterbox_kernel(job, bench.memory()), cold));
   }
 }
 
@@ -120,19 +136,24 @@ void run_swap(rig& bench) {
   const hb::view cache(cache_memory.data(), {pages, page_bytes});
   const hb::view host(pinned.data(), {swapped, page_bytes});
   const support::owned_stream other;
-  const auto copy = [](void* dst, const void* src, std::size_t bytes) { check(hipMemcpyAsync(dst, src, bytes, hipMemcpyDefault, nullptr)); };
+  const auto copy = [](void* dst, const void* src, std::size_t bytes) {
+    check(hipMemcpyAsync(dst, src, bytes, hipMemcpyDefault, nullptr));
+  };
   const action copies = [&] {
-    for (int i = 0; i < 5; ++i) check(hb::copy(bench.memory().dst, bench.memory().src, pinned.size()));
+    for (int i = 0; i < 5; ++i)
+      check(hb::copy(bench.memory().dst, bench.memory().src, pinned.size()));
   };
   const auto swap = [&](bool out, hb::limited_stream on) {
-    check(out ? hb::gather(host, cache, indices, 0, hb::border::constant, on) : hb::scatter(cache, host, indices, 0, on));
+    check(out ? hb::gather(host, cache, indices, 0, hb::border::constant, on)
+              : hb::scatter(cache, host, indices, 0, on));
   };
 
   const double alone = bench.microseconds(copies);
   std::printf("%-10s %7s %10s %14s\n", "swap", "blocks", "of a DMA", "other stream");
   for (const bool out : {true, false}) {
     const double dma = bench.microseconds([&] {
-      out ? copy(pinned.data(), cache.data(), pinned.size()) : copy(cache.data(), pinned.data(), pinned.size());
+      out ? copy(pinned.data(), cache.data(), pinned.size())
+          : copy(cache.data(), pinned.data(), pinned.size());
     });
     for (const int blocks : {2, 4, 8, 16, 32, 64, 1 << 20}) {
       const double own = bench.microseconds([&] { swap(out, {nullptr, blocks}); });
@@ -142,18 +163,23 @@ void run_swap(rig& bench) {
         swap(out, {other.handle, blocks});
       });
       check(hipStreamSynchronize(other.handle));
-      std::printf("%-10s %7d %9.1f%% %13.2fx\n", out ? "to host" : "to device", blocks, 100 * dma / own, beside / alone);
+      std::printf("%-10s %7d %9.1f%% %13.2fx\n", out ? "to host" : "to device", blocks,
+                  100 * dma / own, beside / alone);
     }
   }
 
   // Out and in again, after which a gather should find the first pages.
   const hb::view first(bench.memory().src, cache.shape());
   const hb::limited_stream few{nullptr, 16};
-  require(bench.gives_right_result(job, [&] {
-    check(hb::gather(host, first, indices, 0, hb::border::constant, few));
-    swap(false, few);
-    check(hb::gather(hb::view(bench.memory().dst, host.shape()), cache, indices, 0, hb::border::constant));
-  }), job.name);
+  require(bench.gives_right_result(job,
+                                   [&] {
+                                     check(hb::gather(host, first, indices, 0, hb::border::constant,
+                                                      few));
+                                     swap(false, few);
+                                     check(hb::gather(hb::view(bench.memory().dst, host.shape()),
+                                                      cache, indices, 0, hb::border::constant));
+                                   }),
+          job.name);
 }
 
 }  // namespace

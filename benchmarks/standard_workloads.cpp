@@ -221,7 +221,7 @@ workloads standard_workloads(double scale) {
                     {"flip, step", flips(n)},
                     {"convert", conversions(n)},
                     {"batch", batches(n)},
-{"indexed", lookups(n)}});
+                    {"indexed", lookups(n)}});
 }
 
 workloads frame_workloads() {

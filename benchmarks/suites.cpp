@@ -216,7 +216,6 @@ void run_growth(rig& bench, const options& chosen) {
     std::printf("%-16s %9.1f %9.1f %6.1f %10.1f %10.1f %6.1f\n", small[i].name.c_str(), host,
                 more_host, more_host / host, device, more_device, more_device / device);
   }
-  if (chosen.filter.empty()) run_overlap_growth();
 }
 
 }  // namespace bench

@@ -77,17 +77,27 @@ library_calls requantize_calls(const hb::view<void>& dst,
       });
 }
 
-library_calls indexed_calls(const workload& job, const hb::view<void>& dst, const hb::view<const void>& src, const hb::border& rule, const hb::detail::tuning* tuned) {
+library_calls indexed_calls(const workload& job, const hb::view<void>& dst,
+                            const hb::view<const void>& src, const hb::border& rule,
+                            const hb::detail::tuning* tuned) {
   const auto held = std::make_shared<support::buffer<std::int64_t>>(job.indices);
   const hb::view<const std::int64_t> array(held->data(), {held->size()});
   const int axis = static_cast<int>(job.axis);
-  const auto run = [=](const auto& plan, auto on) { return plan.run(dst.data(), src.data(), held->data(), on); };
+  const auto run = [=](const auto& plan, auto on) {
+    return plan.run(dst.data(), src.data(), held->data(), on);
+  };
   if (job.kind == operation::crop)
-    return calls(tuned, [=] { return hb::plan_crop_batch(dst, src, array.reshape({-1, src.rank()}), rule); }, run);
-  return calls(tuned, [=, kind = job.kind] {
-    if (kind == operation::sequences) return hb::plan_pad_sequences(dst, src, array, rule);
-    return kind == operation::gather ? hb::plan_gather(dst, src, array, axis, rule) : hb::plan_scatter(dst, src, array, axis);
-  }, run);
+    return calls(
+        tuned, [=] { return hb::plan_crop_batch(dst, src, array.reshape({-1, src.rank()}), rule); },
+        run);
+  return calls(
+      tuned,
+      [=, kind = job.kind] {
+        if (kind == operation::sequences) return hb::plan_pad_sequences(dst, src, array, rule);
+        return kind == operation::gather ? hb::plan_gather(dst, src, array, axis, rule)
+                                         : hb::plan_scatter(dst, src, array, axis);
+      },
+      run);
 }
 
 }  // namespace

@@ -204,7 +204,8 @@ workload batch_of(std::string name, std::int64_t count, std::int64_t least, std:
   return job;
 }
 
-workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::int64_t count) {
+workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
+                   std::size_t axis, std::int64_t count) {
   ints dense = indexed;
   dense[axis] = count;
   workload job = make(std::move(name), kind, element, {packed(dense)}, {packed(indexed)});
@@ -218,23 +219,28 @@ workload lookup_of(std::string name, operation kind, std::int64_t element, const
 }
 
 workload crops_of(std::string name, const ints& nhwc, std::int64_t count, std::int64_t side) {
-  workload job = make(std::move(name), operation::crop, 1, {packed({count, 1, side, side, nhwc[3]})}, {packed(nhwc)});
+  workload job = make(std::move(name), operation::crop, 1,
+                      {packed({count, 1, side, side, nhwc[3]})}, {packed(nhwc)});
   job.mode = hipblit::border_mode::replicate;
   std::mt19937_64 random(1);
   const auto origin = [&](std::int64_t extent) {
     return std::uniform_int_distribution<std::int64_t>(-side / 4, extent - side + side / 4)(random);
   };
   for (std::int64_t i = 0; i < count; ++i)
-    job.indices.insert(job.indices.end(), {static_cast<std::int64_t>(random() >> 1) % nhwc[0], origin(nhwc[1]), origin(nhwc[2]), 0});
+    job.indices.insert(job.indices.end(), {static_cast<std::int64_t>(random() >> 1) % nhwc[0],
+                                           origin(nhwc[1]), origin(nhwc[2]), 0});
   return job;
 }
 
-workload sequences_of(std::string name, std::int64_t element, std::int64_t count, std::int64_t length, std::int64_t width) {
+workload sequences_of(std::string name, std::int64_t element, std::int64_t count,
+                      std::int64_t length, std::int64_t width) {
   std::mt19937_64 random(1);
   ints offsets = {0};
   for (std::int64_t i = 0; i < count; ++i)
-    offsets.push_back(offsets.back() + std::uniform_int_distribution<std::int64_t>(1, length)(random));
-  workload job = make(std::move(name), operation::sequences, element, {packed({count, length, width})}, {packed({offsets.back(), width})});
+    offsets.push_back(offsets.back() +
+                      std::uniform_int_distribution<std::int64_t>(1, length)(random));
+  workload job = make(std::move(name), operation::sequences, element,
+                      {packed({count, length, width})}, {packed({offsets.back(), width})});
   job.indices = std::move(offsets);
   return job;
 }

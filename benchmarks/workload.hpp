@@ -38,7 +38,21 @@ tensor packed(const ints& shape);
 /// Gives the tensors their places in an arena, each as misaligned as before. Returns its size.
 std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element);
 
-enum class operation { buffer, copy, pad, concat, split, ragged, batch, convert, requantize, gather, scatter, crop, sequences };
+enum class operation {
+  buffer,
+  copy,
+  pad,
+  concat,
+  split,
+  ragged,
+  batch,
+  convert,
+  requantize,
+  gather,
+  scatter,
+  crop,
+  sequences
+};
 
 /// One entry of a batched copy, as offsets in the arenas.
 struct batch_entry {
@@ -96,11 +110,13 @@ workload split_of(std::string name, std::int64_t element, std::vector<tensor> ds
 workload batch_of(std::string name, std::int64_t count, std::int64_t least, std::int64_t most);
 
 /// A gather or a scatter of `count` different indices of `axis`, in random order.
-workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::int64_t count);
+workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
+                   std::size_t axis, std::int64_t count);
 /// Square windows of a batch of images, some of them over the edge.
 workload crops_of(std::string name, const ints& nhwc, std::int64_t count, std::int64_t side);
 /// Sequences of 1 to `length` rows, padded to that.
-workload sequences_of(std::string name, std::int64_t element, std::int64_t count, std::int64_t length, std::int64_t width);
+workload sequences_of(std::string name, std::int64_t element, std::int64_t count,
+                      std::int64_t length, std::int64_t width);
 
 /// Packed tensors of `rows` rows, one for each width.
 std::vector<tensor> columns(std::int64_t rows, const ints& widths);

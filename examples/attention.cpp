@@ -5,7 +5,7 @@
 #include <hipblit/concat.hpp>
 #include <numeric>
 
-#include "support/memory.hpp"
+#include "support/streams.hpp"
 
 namespace hb = hipblit;
 using bits = std::uint16_t;  // stands for bfloat16: a copy looks only at the size
@@ -22,14 +22,10 @@ int main() {
                       2);
   check(plan.status());
 
-  hipStream_t stream = nullptr;
-  hipGraph_t graph = nullptr;
-  hipGraphExec_t replay = nullptr;
-  check(hipStreamCreate(&stream));
-  check(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-  check(plan.run(key.data(), {kv.data(), rotary.data()}, stream));
-  check(hipStreamEndCapture(stream, &graph));
-  check(hipGraphInstantiate(&replay, graph, nullptr, nullptr, 0));
+  const support::owned_stream stream(0);
+  const support::captured_graph replay(stream.handle, [&] {
+    check(plan.run(key.data(), {kv.data(), rotary.data()}, stream.handle));
+  });
 
   int wrong = 0;
   for (bits step = 0; step < 3; ++step) {
@@ -38,7 +34,7 @@ int main() {
     std::iota(shared.rbegin(), shared.rend(), step);
     kv.write(own);
     rotary.write(shared);
-    check(hipGraphLaunch(replay, stream));
+    replay.launch(stream.handle);
 
     const std::vector<bits> result = key.read();
     for (std::size_t i = 0; i < result.size(); ++i) {
@@ -49,9 +45,6 @@ int main() {
                    : 1;
     }
   }
-  check(hipGraphExecDestroy(replay));
-  check(hipGraphDestroy(graph));
-  check(hipStreamDestroy(stream));
   std::printf("%d wrong values\n", wrong);
   return wrong == 0 ? 0 : 1;
 }

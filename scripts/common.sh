@@ -94,6 +94,9 @@ need_from_conda_forge() { # FOLDER PACKAGE...
   micromamba create -y -q -p "$1" -c conda-forge "${@:2}"
 }
 
+cpu_pytorch=$cache/pytorch
+need_cpu_pytorch() { need_from_conda_forge "$cpu_pytorch" 'pytorch=2.*=cpu_generic*' numpy pip setuptools; }
+
 need_emulator() {
   need has_command llvm-objdump-22 llvm-22
   need has_header hsa/hsa.h libhsa-runtime-dev

@@ -19,6 +19,7 @@ EXPECTED = {
     "buffer_copy",
     "bordered_rows",
     "ragged_rows",
+    "crop_rows",
     "direct_copy",
     "direct_concat",
     "box_tiles",

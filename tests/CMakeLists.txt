@@ -27,14 +27,23 @@ if(HIPBLIT_BACKEND STREQUAL "host")
 else()
   set(own_tests runtime stream_order)
 endif()
-add_test_group(operations border convert copy join kernel_args known_failures mdspan random refusals vec4 ${own_tests})
+add_test_group(operations border convert copy indexed join kernel_args known_failures mdspan random refusals vec4 view
+  ${own_tests})
 add_test(NAME suite-on-host COMMAND hipblit_tests [host])
 hipblit_test_on_each_gpu(suite hipblit_tests [gpu])
+
+# A program of its own, so that its many kernels are built for just one emulated architecture.
+hipblit_program(hipblit_type_tests test_types.cpp)
+target_link_libraries(hipblit_type_tests PRIVATE catch_main)
+add_test(NAME types-on-host COMMAND hipblit_type_tests [host])
+hipblit_gpu_test(types-on-gpu $<TARGET_FILE:hipblit_type_tests> [gpu])
+
 if(HIPBLIT_EMULATE)
   hipblit_skipped_test(large-on-gpu "the tests of several gigabytes, which would take the emulator too long")
   hipblit_gpu_test(planted-faults ${CMAKE_CURRENT_SOURCE_DIR}/emulator/check $<TARGET_FILE:hipblit_tests>)
 else()
   hipblit_gpu_test(large-on-gpu $<TARGET_FILE:hipblit_tests> [large-gpu])
+  hipblit_gpu_test(every-code-on-gpu $<TARGET_FILE:hipblit_type_tests> [large-gpu])
 endif()
 
 if(NOT HIPBLIT_BACKEND STREQUAL "host")
@@ -49,7 +58,7 @@ add_test(NAME heap COMMAND hipblit_heap_test)
 
 if(HIPBLIT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  set_property(TARGET hipblit_tests APPEND PROPERTY LINK_OPTIONS ${sanitizers})
+  set_property(TARGET hipblit_tests hipblit_type_tests APPEND PROPERTY LINK_OPTIONS ${sanitizers})
 endif()
 
 find_path(OPENCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4)
@@ -85,7 +94,7 @@ endforeach()
 
 get_target_property(sources hipblit_tests SOURCES)
 # Only the audit runs for longer than it takes to optimise.
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
+set_source_files_properties(${sources} test_types.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g1;${sanitizers}")
 
 # Each header alone, as C++17 and as C++20, and all of those linked into one program.

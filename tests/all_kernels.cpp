@@ -28,7 +28,8 @@ bool convert() {
 #if !defined(FEW_PAIRS)
   ok = ok && convert_to<void, void>() && convert_to<hb::float16, uint8_t, float>() &&
        convert_to<int8_t, uint8_t>() && convert_to<hb::bfloat16, int16_t>() &&
-       convert_to<float, uint8_t, hb::float16, float, double>() && convert_to<std::int64_t, int>() &&
+       convert_to<float, uint8_t, hb::float16, float, double>() &&
+       convert_to<std::int64_t, int>() &&
        look_up<hb::float8_e4m3fn, hb::bfloat16>(hb::conversion{});
 #endif
   return ok;

@@ -19,7 +19,7 @@ class fuzzer {
   fuzzer(const u8* data, std::size_t size) : in_(data, size) {}
 
   hb::status call(const test::limits_executor& on) {
-    const int rank = in_.ConsumeIntegralInRange(0, 9);
+    const int rank = in_.ConsumeIntegralInRange(0, hb::max_rank + 1);
     const hb::dims shape = numbers(rank);
     const auto mode = static_cast<hb::border_mode>(in_.ConsumeIntegralInRange(0, 4));
     const std::vector<u8> values(in_.ConsumeIntegral<u8>() * 2U, 1);
@@ -33,7 +33,7 @@ class fuzzer {
     for (int k = 0; k < std::min(rank, hb::max_rank); ++k)
       grown[k] = sum(sum(shape[k], before[k]), after[k]);
 
-    switch (in_.ConsumeIntegralInRange(0, 7)) {
+    switch (in_.ConsumeIntegralInRange(0, 10)) {
       case 0: return hb::copy(view_of(shape), view_of(shape), on);
       case 1: return hb::fill(view_of(shape), rule, on);
       case 2: return hb::pad(view_of(grown), view_of(shape), before, after, rule, on);
@@ -47,6 +47,9 @@ class fuzzer {
         return hb::pad_and_stack(view_of(batch), {view_of(shape), view_of(after)}, {before, after},
                                  rule, on);
       }
+      case 6:
+      case 7:
+      case 8: return look_up(shape, grown, axis, rule, on);
       default: return join(shape, axis, on);
     }
   }
@@ -93,8 +96,33 @@ class fuzzer {
       case 2: return view.slice(axis, number(), number(), number());
       case 3: return view.permute(numbers(shape.rank()));
       case 4: return view.select(axis, number()).unsqueeze(axis).broadcast(shape);
+      case 5: return view.reshape(numbers(axis));
       default: return view;
     }
+  }
+
+  /// `other` has the rank of `shape`.
+  hb::status look_up(const hb::dims& shape, const hb::dims& other, int axis, const hb::border& rule,
+                     const test::limits_executor& on) {
+    const auto array = [](const hb::dims& extents) {
+      return hb::view(hb::detail::pointer_to<int>(std::int64_t{1} << 59), extents);
+    };
+    const int kind = in_.ConsumeIntegralInRange(0, 4);
+    const std::int64_t count = number();
+    hb::dims dense = shape;
+    if (kind < 2) {
+      dense[axis & 7] = count;
+      return kind == 0 ? hb::gather(view_of(dense), view_of(shape), array({count}), axis, rule, on)
+                       : hb::scatter(view_of(shape), view_of(dense), array({count}), axis, on);
+    }
+    dense = {count};
+    for (int k = 0; k < std::min(shape.rank(), hb::max_rank); ++k)
+      dense.push_back(kind == 2 || k == 0 ? other[k] : shape[k]);
+    if (kind == 2)
+      return hb::crop_batch(view_of(dense), view_of(shape), array({count, shape.rank()}), rule, on);
+    return kind == 3
+               ? hb::pad_sequences(view_of(dense), view_of(shape), array({sum(count, 1)}), rule, on)
+               : hb::pack_sequences(view_of(shape), view_of(dense), array({sum(count, 1)}), on);
   }
 
   hb::status join(hb::dims shape, int axis, const test::limits_executor& on) {

@@ -13,9 +13,8 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;
     log.reversed = seed / 48 % 2 == 1;
-    random_case<support::on_host, audit_executor>(
-        seed, {{}, &log, &tuned, seed / 96 % 2 == 1}, log)
-        .run();
+    log.as_amd = seed / 96 % 2 == 1;
+    random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
     reached.insert(log.paths.begin(), log.paths.end());
     for (const std::string& path : log.paths)
       kernels_by_tuning[tuned.architecture].insert(path.substr(0, path.find(' ')));
@@ -76,7 +75,7 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
     using order = hb::detail::launch_order;
     const faulty_kernel body{fault, hb::detail::address_of(dst.view().data()),
                              hb::detail::address_of(src.view().data())};
-    REQUIRE_OK(audit_executor{{}, &log, &tuned, false}.launch(
+    REQUIRE_OK(audit_executor{{}, &log, &tuned}.launch(
         body, {0, 1, 32, fault == "launch out of stream order" ? order::alongside : order::after}));
     log.compare_writes();
     CHECK(log.faults == (fault.empty() ? path_set() : path_set{fault}));

@@ -20,6 +20,9 @@ TEST_CASE("border_index equals repeated folding", "[host]") {
   }
   STATIC_REQUIRE(hb::border_index(INT64_MIN, INT64_MAX, mode::symmetric) == INT64_MAX - 1);
   STATIC_REQUIRE(hb::border_index(-1, 5U, mode::wrap) == 4);
+  STATIC_REQUIRE(hb::border_index(3000000000U, 10U, mode::wrap) == 0);
+  STATIC_REQUIRE(hb::border_index(UINT64_MAX, 10, mode::wrap) == 5);
+  STATIC_REQUIRE(hb::border_index(UINT64_MAX, 10, mode::replicate) == 9);
 }
 
 TEST_EVERYWHERE(abcd, "abcd is padded as the manual's table says") {
@@ -36,6 +39,15 @@ TEST_EVERYWHERE(abcd, "abcd is padded as the manual's table says") {
   CHECK(by_two(hb::border::symmetric) == "baabcddc");
   CHECK(by_two(hb::border::reflect101) == "cbabcdcb");
   CHECK(by_two(hb::border::wrap) == "cdabcdab");
+}
+
+TEST_EVERYWHERE(negative_pads, "a negative margin crops after padding") {
+  const literal<int, Place> src({4}, {1, 2, 3, 4});
+  const literal<int, Place> dst({5});
+  REQUIRE_OK(hb::pad(dst.view, src.view, {-1}, {2}, mode::wrap, Place::on()));
+  CHECK(dst.read() == std::vector{2, 3, 4, 1, 2});
+  REQUIRE_OK(hb::pad(dst.view, src.view.slice(0, 1, 4), {0}, {2}, mode::wrap, Place::on()));
+  CHECK(dst.read() == std::vector{2, 3, 4, 2, 3});
 }
 
 template <class Place>
@@ -117,35 +129,35 @@ TEST_EVERYWHERE(concat_then_border, "a concat into the interior is then bordered
 }
 
 template <class T, class Value>
-std::vector<u8> constant_bytes(const Value& value) {
+std::vector<u8> filled_with(const Value& value) {
   T element{};
   REQUIRE_OK(hb::fill(hb::view<T>(&element, {}), value, hb::host));
   return bytes_of(std::vector<T>{element});
 }
 
 TEST_CASE("constants take the element's type", "[host]") {
-  CHECK(constant_bytes<u8>(114) == std::vector<u8>{114});
-  CHECK(constant_bytes<std::int8_t>(-128.0) == std::vector<u8>{0x80});
-  CHECK(constant_bytes<float>(114) == bytes_of(std::vector{114.0F}));
-  CHECK(constant_bytes<float>(-0.0) == std::vector<u8>{0, 0, 0, 0x80});
-  CHECK(constant_bytes<std::uint64_t>(INT64_MAX) == bytes_of(std::vector<std::int64_t>{INT64_MAX}));
-  CHECK(constant_bytes<hb::float16>(1.5) == std::vector<u8>{0, 0x3e});
-  CHECK(constant_bytes<hb::bfloat16>(-2) == std::vector<u8>{0, 0xc0});
-  CHECK(constant_bytes<std::complex<float>>(0) == std::vector<u8>(8));
-  CHECK(constant_bytes<std::complex<float>>(std::complex<float>(1, 2)) ==
+  CHECK(filled_with<u8>(114) == std::vector<u8>{114});
+  CHECK(filled_with<std::int8_t>(-128.0) == std::vector<u8>{0x80});
+  CHECK(filled_with<float>(114) == bytes_of(std::vector{114.0F}));
+  CHECK(filled_with<float>(-0.0) == std::vector<u8>{0, 0, 0, 0x80});
+  CHECK(filled_with<std::uint64_t>(INT64_MAX) == bytes_of(std::vector<std::int64_t>{INT64_MAX}));
+  CHECK(filled_with<hb::float16>(1.5) == std::vector<u8>{0, 0x3e});
+  CHECK(filled_with<hb::bfloat16>(-2) == std::vector<u8>{0, 0xc0});
+  CHECK(filled_with<std::complex<float>>(0) == std::vector<u8>(8));
+  CHECK(filled_with<std::complex<float>>(std::complex<float>(1, 2)) ==
         bytes_of(std::vector{1.0F, 2.0F}));
 
-  CHECK(constant_bytes<float>(-3.4028235e38) == bytes_of(std::vector{-FLT_MAX}));
-  CHECK(constant_bytes<float>(0x1.8p-149) == std::vector<u8>{2, 0, 0, 0});
-  CHECK(constant_bytes<hb::float16>(1.00048828125 + 1e-9) == std::vector<u8>{0x01, 0x3c});
-  CHECK(constant_bytes<hb::float16>(1.00048828125) == std::vector<u8>{0x00, 0x3c});
-  CHECK(constant_bytes<std::int64_t>(9007199254740993.0L) == bytes_of(ints{9007199254740993}));
-  CHECK(constant_bytes<std::int64_t>(-0x1p63) == bytes_of(ints{INT64_MIN}));
+  CHECK(filled_with<float>(-3.4028235e38) == bytes_of(std::vector{-FLT_MAX}));
+  CHECK(filled_with<float>(0x1.8p-149) == std::vector<u8>{2, 0, 0, 0});
+  CHECK(filled_with<hb::float16>(1.00048828125 + 1e-9) == std::vector<u8>{0x01, 0x3c});
+  CHECK(filled_with<hb::float16>(1.00048828125) == std::vector<u8>{0x00, 0x3c});
+  CHECK(filled_with<std::int64_t>(9007199254740993.0L) == bytes_of(ints{9007199254740993}));
+  CHECK(filled_with<std::int64_t>(-0x1p63) == bytes_of(ints{INT64_MIN}));
 
   const std::vector<u8> signalling_nan = {0x01, 0x00, 0x80, 0x7f};
   float value = 0;
   std::memcpy(&value, signalling_nan.data(), 4);
-  CHECK(constant_bytes<float>(value) == signalling_nan);
+  CHECK(filled_with<float>(value) == signalling_nan);
 }
 
 TEST_CASE("a constant rounds as the processor's own conversion does", "[host]") {
@@ -155,9 +167,9 @@ TEST_CASE("a constant rounds as the processor's own conversion does", "[host]") 
     const double real =
         std::ldexp(static_cast<double>(whole), static_cast<int>(random() % 280) - 220);
     CAPTURE(whole, real);
-    REQUIRE(constant_bytes<float>(real) == bytes_of(std::vector{static_cast<float>(real)}));
-    REQUIRE(constant_bytes<float>(whole) == bytes_of(std::vector{static_cast<float>(whole)}));
-    REQUIRE(constant_bytes<double>(whole) == bytes_of(std::vector{static_cast<double>(whole)}));
+    REQUIRE(filled_with<float>(real) == bytes_of(std::vector{static_cast<float>(real)}));
+    REQUIRE(filled_with<float>(whole) == bytes_of(std::vector{static_cast<float>(whole)}));
+    REQUIRE(filled_with<double>(whole) == bytes_of(std::vector{static_cast<double>(whole)}));
   }
 }
 
@@ -182,6 +194,25 @@ TEST_EVERYWHERE(accessor, "bordered_view reads outside the image") {
     run_function(Place{}, 1800, reader);
     REQUIRE_AS_EXPECTED(dst);
   }
+}
+
+struct read_floats {
+  hb::bordered_view<const float> image;
+  float* out;
+
+  HIPBLIT_HOST_DEVICE void operator()(int i) const {
+    out[i] = image.at(0, static_cast<std::uint16_t>(i / 4), i % 4 - 1, 0);
+  }
+};
+
+TEST_EVERYWHERE(odd_accessor, "bordered_view takes misaligned rows, and coordinates of two types") {
+  const tensor<Place> src({4, {2, 3}, {14, 4}, 0});
+  tensor<Place> dst(packed(4, {2, 4}));
+  dst.expect(src, {{0, 1}, mode::replicate});
+  read_floats reader{{}, dst.template view<float>().data()};
+  REQUIRE_OK(reader.image.assign(src.template view<float>(), hb::layout::nhwc, mode::replicate));
+  run_function(Place{}, 8, reader);
+  REQUIRE_AS_EXPECTED(dst);
 }
 
 }  // namespace

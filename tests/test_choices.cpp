@@ -124,5 +124,43 @@ TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
   }
 }
 
+TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
+  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
+    CAPTURE(row.architecture);
+    const hb::detail::host_executor on{{}, &row};
+    const auto array = [](const hb::dims& shape) { return hb::view<int>(nullptr, shape); };
+    const auto gather = [&](const hb::dims& from, int axis, std::int64_t count) {
+      hb::dims to = from;
+      to[axis] = count;
+      return hb::plan_gather(at(0, to), at(1, from), array({count}), axis, mode::wrap).tiling(on);
+    };
+    const auto planes = hb::view<float>(nullptr, {16, 3, 640, 640}).permute({0, 2, 3, 1});
+    std::vector<byte_view> frames;
+    for (std::int64_t i = 0; i < 16; ++i)
+      frames.push_back(at(1, {360 + i, 640 - i, 3}, i << 32).flip(2));
+    check_choices({
+        {"pages", gather({16384, 32768}, 0, 4096), "bordered_rows"},
+        {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096), "bordered_rows"},
+        {"a few rows", gather({16384, 256}, 0, 64), "direct_copy"},
+        {"columns", gather({8192, 4096}, 1, 4096), "box_tiles"},
+        {"a few of many columns", gather({8192, 1 << 20}, 1, 100), "direct_copy"},
+        {"slots",
+         hb::plan_scatter(at(0, {1 << 18, 2048}), at(1, {4096, 2048}), array({4096}), 0).tiling(on),
+         "bordered_rows"},
+        {"sequences",
+         hb::plan_pad_sequences(at(0, {64, 512, 2048}), at(1, {9000, 2048}), array({65}),
+                                mode::wrap)
+             .tiling(on),
+         "bordered_rows"},
+        {"crops to planes",
+         hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on),
+         "crop_rows"},
+        {"frames to planes",
+         hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
+         "ragged_rows"},
+    });
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -21,10 +21,10 @@ void check_pair() {
     src.memory.write(src.expected = bytes_of(patterns));
     tensor<Place> dst(packed(sizeof(Dst), {count}));
     REQUIRE_OK(hb::convert(dst.template view<Dst>(), src.template view<Src>(), {}, Place::on()));
-    check_converted<Dst, Src>(dst, src, src.form, {}, 0, {1}, {-0.0F});
+    check_converted(dst, src, src.form, {}, {type_of<Dst>(), type_of<Src>()});
     REQUIRE_OK(
         hb::convert(dst.template view<Dst>(), src.template view<Src>(), {0.5F, 1.0F}, Place::on()));
-    check_converted<Dst, Src>(dst, src, src.form, {}, 0, {0.5F}, {1});
+    check_converted(dst, src, src.form, {}, {type_of<Dst>(), type_of<Src>(), {0.5F}, {1}});
   }
 
   std::mt19937 random(1);
@@ -59,26 +59,25 @@ void check_pair() {
     const hb::detail::tuning tuned = tuning_for_seed(static_cast<std::uint64_t>(round));
     REQUIRE_OK(hb::convert_pad(dst.template view<Dst>(), src.template view<Src>(), rule.before,
                                after, border, {scale, bias}, with_tuning(Place{}, tuned)));
-    check_converted<Dst, Src>(dst, src, src.form, rule, 114, scale, bias);
+    check_converted(dst, src, src.form, rule, {type_of<Dst>(), type_of<Src>(), scale, bias, 114});
   }
 }
 
-TEST_EVERYWHERE(conversions, "each type converts to and from another") {
+TEST_EVERYWHERE(conversions, "typed views convert every 16-bit pattern, in any layout") {
   check_pair<hb::float16, u8, Place>();
   check_pair<float, hb::float16, Place>();
-  check_pair<hb::bfloat16, float, Place>();
-  check_pair<std::int8_t, hb::bfloat16, Place>();
-  check_pair<std::uint16_t, std::int8_t, Place>();
-  check_pair<std::int16_t, std::uint16_t, Place>();
-  check_pair<u8, std::int16_t, Place>();
+  check_pair<u8, float, Place>();
+  check_pair<hb::float8_e4m3fn, hb::bfloat16, Place>();
+  check_pair<std::int64_t, double, Place>();
 }
 
 TEST_CASE("float16 rounds every tie and its neighbours to even", "[host]") {
   for (std::uint16_t bits = 0; bits < 0x7c00; ++bits) {
     const auto next = static_cast<std::uint16_t>(bits + 1);
-    const auto tie = static_cast<float>((reference_decode<hb::float16>(&bits) +
-                                         std::min(reference_decode<hb::float16>(&next), 65536.0)) /
-                                        2);
+    const auto tie =
+        static_cast<float>((type_of<hb::float16>().decode(&bits) +
+                            std::min(type_of<hb::float16>().decode(&next), real{65536})) /
+                           2);
     const bool right = hb::float16(std::nextafter(tie, 0.0F)).bits == bits &&
                        hb::float16(tie).bits == (bits % 2 == 0 ? bits : next) &&
                        hb::float16(std::nextafter(tie, 1e9F)).bits == next;
@@ -99,8 +98,27 @@ TEST_EVERYWHERE(letterbox, "BGR frames become a letterboxed RGB planar batch in 
   CHECK(plan.tiling(Place::on()).launches == 1);
   REQUIRE_OK(plan.run(batch.template view<hb::float16>().data(), rgb.data(), Place::on()));
   const window from{1, {2, 3, 36, 64}, {6912, -1, 192, 3}, 2};
-  check_converted<hb::float16, u8>(batch, frames, from, {{0, 0, 14, 0}, mode::constant, {}, 1}, 114,
-                                   scale, bias);
+  check_converted(batch, frames, from, {{0, 0, 14, 0}, mode::constant, {}, 1},
+                  {type_of<hb::float16>(), type_of<u8>(), scale, bias, 114});
+}
+
+TEST_EVERYWHERE(named_factors, "a scale and a bias can be named, and a constant given after them") {
+  const literal<u8, Place> src({1, 2}, {10, 20});
+  const support::buffer<std::uint16_t, Place> dst(4);
+  const hb::view halves(reinterpret_cast<hb::float16*>(dst.data()), {2, 2});
+  const auto padded_by = [&](const hb::border& rule) {
+    REQUIRE_OK(hb::convert_pad(halves, src.view, {0, 0}, {1, 0}, rule,
+                               hb::conversion{}.with_bias(1.0F).with_scale({2.0F, 3.0F}),
+                               Place::on()));
+    std::vector<real> values;
+    for (const std::uint16_t bits : dst.read())
+      values.push_back(type_of<hb::float16>().decode(&bits));
+    return values;
+  };
+  CHECK(padded_by(hb::constant(0)) == std::vector<real>{21, 61, 1, 1});
+  CHECK(padded_by(hb::constant(0).after_conversion()) == std::vector<real>{21, 61, 0, 0});
+  CHECK(padded_by(hb::constant({-0.5, 300.0}).after_conversion()) ==
+        std::vector<real>{21, 61, -0.5, 300});
 }
 
 template <class T, class Place>
@@ -131,6 +149,16 @@ void check_requantize() {
 TEST_EVERYWHERE(requantize, "all 256 codes are requantized by the formula") {
   check_requantize<u8, Place>();
   check_requantize<std::int8_t, Place>();
+}
+
+TEST_EVERYWHERE(requantize_orders, "ties are requantized as Arm does, or as ONNX and PyTorch do") {
+  const literal<u8, Place> src({6}, {0, 1, 2, 3, 4, 5});
+  const literal<u8, Place> dst({6});
+  REQUIRE_OK(hb::concat_requantize(dst.view, {0.5F, 1}, {src.view}, {{0.25F, 0}}, 0, Place::on()));
+  CHECK(dst.read() == std::vector<u8>{1, 2, 2, 2, 3, 4});
+  REQUIRE_OK(hb::concat_requantize(dst.view, {0.5F, 1}, {src.view}, {{0.25F, 0}}, 0,
+                                   hb::requantize_order::round_then_add, Place::on()));
+  CHECK(dst.read() == std::vector<u8>{1, 1, 2, 3, 3, 3});
 }
 
 }  // namespace

@@ -44,6 +44,26 @@ TEST_CASE("every launch is within AMD's limits, up to 2^40 bytes", "[host]") {
                                    {at(1, 2), at(2, width)}, mode::wrap, on);
         });
         check([&](auto on) { return hb::convert(at(0, width), at(1, width), {2.0F}, on); });
+        const auto array = [](const hb::dims& shape) {
+          return hb::view(reinterpret_cast<int*>(imagined(4)), shape);
+        };
+        check([&](auto on) {
+          return hb::gather(at(0, width), at(1, width), array({rows}), 0, mode::wrap, on);
+        });
+        check([&](auto on) {
+          return hb::gather(at(0, width), at(1, width), array({width}), 1, mode::wrap, on);
+        });
+        check([&](auto on) {
+          return hb::scatter(at(0, width), at(1, width), array({width}), 1, on);
+        });
+        check([&](auto on) {
+          return hb::crop_batch(at(0, width), at(1, width).reshape({-1}), array({rows, 1}),
+                                mode::wrap, on);
+        });
+        check([&](auto on) {
+          return hb::pack_sequences(at(0, width).reshape({-1}), at(1, width), array({rows + 1}),
+                                    on);
+        });
         check([&](auto on) {
           auto* arrays = reinterpret_cast<void**>(imagined(0));
           return hb::copy_batch(arrays, arrays, reinterpret_cast<std::size_t*>(arrays),

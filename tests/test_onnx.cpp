@@ -1,4 +1,4 @@
-// ONNX's published vectors for Pad, Concat and Split.
+// ONNX's published vectors for Pad, Concat, Split and Gather.
 
 #include <onnx/onnx_pb.h>
 
@@ -24,7 +24,7 @@ struct onnx_tensor {
   ints shape;
   std::string bytes;
 
-  /// All of these vectors have 32-bit elements.
+  /// All the data in these vectors has 32-bit elements.
   hb::view<std::uint32_t> view() { return {reinterpret_cast<std::uint32_t*>(bytes.data()), shape}; }
 };
 
@@ -58,6 +58,11 @@ hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& input
     return hb::pad(outputs[0].view(), inputs[0].view(), ints(pads, pads + rank),
                    ints(pads + rank, pads + 2 * rank), rules.at(name), hb::host);
   }
+  if (node.op_type() == "Gather") {
+    const hb::view indices(reinterpret_cast<const std::int64_t*>(inputs[1].bytes.data()),
+                           inputs[1].shape);
+    return hb::gather(outputs[0].view(), inputs[0].view(), indices, axis, mode::wrap, hb::host);
+  }
   const bool splits = node.op_type() == "Split";
   std::vector<hb::view<std::uint32_t>> pieces;
   for (onnx_tensor& piece : splits ? outputs : inputs) pieces.push_back(piece.view());
@@ -65,12 +70,12 @@ hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& input
                 : hb::concat(outputs[0].view(), pieces, axis, hb::host);
 }
 
-TEST_CASE("pad, concat and split give ONNX's outputs", "[onnx]") {
+TEST_CASE("pad, concat, split and gather give ONNX's outputs", "[onnx]") {
   std::map<std::string, int> checked;
   for (const auto& entry : std::filesystem::directory_iterator(ONNX_NODE_DATA)) {
     const onnx::GraphProto graph = parse<onnx::ModelProto>(entry.path() / "model.onnx").graph();
     const std::string type = graph.node_size() == 1 ? graph.node(0).op_type() : "";
-    if (type != "Pad" && type != "Concat" && type != "Split") continue;
+    if (type != "Pad" && type != "Concat" && type != "Split" && type != "Gather") continue;
     CAPTURE(entry.path());
     std::vector<onnx_tensor> inputs = tensors_in(entry.path(), "input_");
     const std::vector<onnx_tensor> expected = tensors_in(entry.path(), "output_");
@@ -81,6 +86,7 @@ TEST_CASE("pad, concat and split give ONNX's outputs", "[onnx]") {
     ++checked[type];
   }
   CHECK(checked["Concat"] >= 12);
+  CHECK(checked["Gather"] >= 4);
   CHECK(checked["Pad"] >= 3);
   CHECK(checked["Split"] >= 7);
 }

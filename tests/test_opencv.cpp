@@ -3,7 +3,7 @@
 #include <hipblit/hipblit.hpp>
 #include <hipblit/interop/opencv.hpp>
 
-#include "tests/support/catch.hpp"
+#include "tests/support/tensor.hpp"
 
 namespace test {
 namespace {
@@ -68,6 +68,21 @@ TEST_CASE("borders and joins equal OpenCV's", "[opencv]") {
   compare_with_opencv<hb::float16>(CV_16F);
   compare_with_opencv<float>(CV_32F);
   compare_with_opencv<double>(CV_64F);
+}
+
+TEST_CASE("any matrix becomes a view, with OpenCV 5's depths", "[opencv]") {
+  const cv::Mat volume(std::vector{2, 3, 4}, CV_16SC2);
+  const hb::view<void> any = hb::from_opencv<void>(volume, hb::host);
+  CHECK(ints(any.shape().begin(), any.shape().end()) == ints{2, 3, 4, 2});
+  CHECK(any.type() == hb::dtype::int16);
+  REQUIRE_OK(hb::from_opencv<float>(cv::Mat(), hb::host).status());
+
+  // OpenCV 4 cannot make those, so they are checked by number.
+  using hb::dtype;
+  int depth = 8;
+  for (const dtype type :
+       {dtype::bfloat16, dtype::boolean, dtype::uint64, dtype::int64, dtype::uint32})
+    CHECK(hb::detail::opencv_depth_of(depth++).type == type);
 }
 
 TEST_CASE("an OpenCV type or device that does not fit is named", "[opencv]") {

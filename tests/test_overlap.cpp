@@ -115,5 +115,30 @@ TEST_CASE("a split's outputs are refused exactly when two overlap", "[host]") {
   CHECK(refused > 300);
 }
 
+TEST_CASE("one overlap is found among thousands of shuffled bricks", "[host]") {
+  dice roll;
+  const tensor<support::on_host> buffer(packed(1, {26, 26, 39}));
+  const tensor<support::on_host> apart(packed(1, {2, 2, 3}));
+  std::vector<window> bricks;
+  for_each_index({13, 13, 13}, [&](const ints& at) {
+    bricks.push_back(buffer.form.part(0, 2 * at[0], 2).part(1, 2 * at[1], 2).part(2, 3 * at[2], 3));
+  });
+  const auto src = hb::view(apart.expected.data(), {1}).broadcast({2, 2, 3 * bricks.size() + 3});
+  for (int round = 0; round < 30; ++round) {
+    std::shuffle(bricks.begin(), bricks.end(), roll.random);
+    std::vector<hb::view<void>> outputs = {apart.view()};
+    for (window brick : bricks) {
+      // A step along any axis, towards the middle, takes the first brick into a neighbour.
+      const auto k = static_cast<std::size_t>(round % 3);
+      const bool at_start = brick.origin / brick.strides[k] % buffer.form.shape[k] == 0;
+      if (round > 0 && outputs.size() == 1)
+        brick.origin += at_start ? brick.strides[k] : -brick.strides[k];
+      outputs.push_back(buffer.view(brick));
+    }
+    REQUIRE(hb::split(outputs, src, 2, hb::host).code() ==
+            (round > 0 ? hb::errc::overlap : hb::errc::ok));
+  }
+}
+
 }  // namespace
 }  // namespace test

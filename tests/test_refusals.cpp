@@ -174,6 +174,48 @@ TEST_EVERYWHERE(bad_lists, "bad joins and batches are refused by name") {
   m.verify();
 }
 
+TEST_EVERYWHERE(bad_lookups, "bad indices, origins and offsets are refused by name") {
+  const untouched<Place> m;
+  const auto array = [&](const hb::dims& shape) { return m.template src<int>(shape); };
+  const auto gather = [&](const hb::dims& shape, const hb::view<const void>& indices,
+                          int axis = 0) {
+    return hb::gather(m.dst(shape), m.src({5, 4}), indices, axis, mode::wrap, Place::on());
+  };
+  CHECK_REFUSED(shape_mismatch, "extent 2 on axis 0, but what `indices` selects has 3",
+                gather({2, 4}, array({3})));
+  CHECK_REFUSED(shape_mismatch, "rank 3", gather({3, 4}, array({3, 1})));
+  CHECK_REFUSED(invalid_argument, "axis 2 is out of range", gather({3, 4}, array({3}), 2));
+  CHECK_REFUSED(invalid_argument, "`indices` is not a view of int32_t or int64_t",
+                gather({3, 4}, m.template src<float>({3})));
+  CHECK_REFUSED(invalid_argument, "`indices` is a null pointer",
+                gather({3, 4}, hb::view<int>(nullptr, {3})));
+  CHECK_REFUSED(invalid_argument, "not aligned",
+                gather({3, 4}, hb::byte_strided_view(array({3}).data(), {3}, {6})));
+  CHECK_REFUSED(overlap, "overlaps `indices`", gather({3, 4}, m.template dst<int>({3})));
+  CHECK_REFUSED(invalid_argument, "the source is empty",
+                hb::gather(m.dst({3}), m.src({0}), array({3}), 0, mode::wrap, Place::on()));
+  CHECK_REFUSED(overlap, "overlaps the source",
+                hb::scatter(m.dst({3}), m.dst({3}), array({3}), 0, Place::on()));
+  CHECK_REFUSED(overlap, "overlaps itself",
+                hb::scatter(m.dst({1}).broadcast({5}), m.src({3}), array({3}), 0, Place::on()));
+  CHECK_REFUSED(shape_mismatch, "the source has extent 2",
+                hb::scatter(m.dst({5}), m.src({2}), array({3}), 0, Place::on()));
+
+  CHECK_REFUSED(
+      shape_mismatch, "`origins` has extent 3 on axis 1",
+      hb::crop_batch(m.dst({2, 3, 3}), m.src({5, 4}), array({2, 3}), mode::wrap, Place::on()));
+  CHECK_REFUSED(
+      shape_mismatch, "an item of the destination has rank 1",
+      hb::crop_batch(m.dst({2, 3}), m.src({5, 4}), array({2, 2}), mode::wrap, Place::on()));
+  CHECK_REFUSED(shape_mismatch, "2 sequences need one axis of 3",
+                hb::pad_sequences(m.dst({2, 3}), m.src({5}), array({2}), mode::wrap, Place::on()));
+  CHECK_REFUSED(shape_mismatch, "a row of `padded` has extent 4",
+                hb::pack_sequences(m.dst({5, 2}), m.src({2, 3, 4}), array({3}), Place::on()));
+  CHECK_REFUSED(shape_mismatch, "[sequences, length, ...]",
+                hb::pack_sequences(m.dst({5, 2}), m.src({2, 2}), array({3}), Place::on()));
+  m.verify();
+}
+
 TEST_EVERYWHERE(bad_conversions, "bad scales are refused by name") {
   const untouched<Place> m;
   const auto dst = m.template dst<hb::float16>({4, 3});
@@ -185,6 +227,15 @@ TEST_EVERYWHERE(bad_conversions, "bad scales are refused by name") {
   CHECK_REFUSED(
       invalid_argument, "not aligned",
       hb::convert(hb::byte_strided_view(dst.data(), {4}, {3}), m.src({4}), {}, Place::on()));
+  const auto scaled_by = [&](const float* factor, const hb::border& rule) {
+    return hb::convert_pad(dst, m.src({3, 3}), {1, 0}, {0, 0}, rule,
+                           hb::conversion{}.with_device_scale(factor), Place::on());
+  };
+  CHECK_REFUSED(invalid_argument, "device scale is a null pointer", scaled_by(nullptr, mode::wrap));
+  CHECK_REFUSED(overlap, "overlaps the device scale",
+                scaled_by(m.template dst<float>({}).data(), mode::wrap));
+  CHECK_REFUSED(invalid_argument, "after_conversion()",
+                scaled_by(m.template src<float>({}).data(), hb::constant(1)));
   for (const float scale : {0.0F, -1.0F, INFINITY, NAN}) {
     CHECK_REFUSED(
         invalid_argument, "input 0 has scale",
@@ -209,6 +260,9 @@ TEST_EVERYWHERE(empty_work, "empty work succeeds with null pointers") {
   REQUIRE_OK(hb::concat(none, {}, 0, Place::on()));
   REQUIRE_OK(hb::split({none, none}, none, 0, Place::on()));
   REQUIRE_OK(hb::pad_and_stack(none, {}, mode::wrap, Place::on()));
+  REQUIRE_OK(hb::gather(none, none, hb::view<int>(nullptr, {0}), 0, mode::wrap, Place::on()));
+  REQUIRE_OK(hb::crop_batch(none.unsqueeze(1), none, hb::view<int>(nullptr, {0, 2}), mode::wrap,
+                            Place::on()));
   REQUIRE_OK(hb::copy_batch(nullptr, nullptr, nullptr, 0, nullptr, 0, Place::on()));
   REQUIRE_OK(hb::convert(hb::view<hb::float16>(nullptr, {0, 5}), none, {}, Place::on()));
 }

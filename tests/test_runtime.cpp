@@ -97,6 +97,72 @@ TEST_CASE("every operation replays from a graph", "[gpu]") {
         }) == bytes{2, 4, 6, 8, 0, 3, 6, 9});
 }
 
+TEST_CASE("a graph of one launch follows new indices and a new scale", "[gpu]") {
+  using bytes = std::vector<u8>;
+  const literal<u8, gpu> src({2, 2}, {1, 2, 3, 4});
+  const literal<u8, gpu> dst({2, 2});
+  const literal<int, gpu> array({3});
+  const literal<float, gpu> scale({});
+  const hb::view<int> two = array.view.slice(0, 0, 2);
+  const auto replayed = [&](const std::vector<int>& later, auto call) {
+    array.write({0, 0, 0});
+    scale.write({1});
+    CHECK(capture_and_replay(call, [&] {
+            array.write(later);
+            scale.write({2});
+            dst.write(bytes(4));
+          }) == 1);
+    return dst.read();
+  };
+  CHECK(replayed({1, 0, 0}, [&](auto on) {
+          return hb::gather(dst.view, src.view, two, 1, mode::wrap, on);
+        }) == bytes{2, 1, 4, 3});
+  CHECK(replayed({1, -1, 0}, [&](auto on) {
+          return hb::scatter(dst.view, src.view, two, 0, on);
+        }) == bytes{0, 0, 1, 2});
+  CHECK(replayed({3, 1, 0}, [&](auto on) {
+          return hb::crop_batch(dst.view, src.view.reshape({4}), two.unsqueeze(1), mode::wrap, on);
+        }) == bytes{4, 1, 2, 3});
+  CHECK(replayed({1, 2, 4}, [&](auto on) {
+          return hb::pad_sequences(dst.view, src.view.reshape({4}), array.view, hb::constant(9),
+                                   on);
+        }) == bytes{2, 9, 3, 4});
+  CHECK(replayed({1, 2, 4}, [&](auto on) {
+          return hb::pack_sequences(dst.view.reshape({4}), src.view, array.view, on);
+        }) == bytes{0, 1, 3, 4});
+  CHECK(replayed({1, 0, 0}, [&](auto on) {
+          return hb::gather(hb::view(reinterpret_cast<hb::float16*>(dst.data()), {2}),
+                            src.view.select(0, 0), two, 0, mode::wrap,
+                            hb::conversion{}.with_device_scale(scale.data()), on);
+        }) == bytes{0, 0x44, 0, 0x40});
+}
+
+TEST_CASE("a limited stream's few blocks do all the work", "[gpu]") {
+  constexpr std::size_t bytes = 300001;
+  const tensor<on_pinned> src(packed(1, {bytes}, 3));
+  for (const int blocks : {1, 3, 1000}) {
+    const hb::limited_stream few{nullptr, blocks};
+    const tensor<gpu> between(packed(1, {bytes}));
+    tensor<on_pinned> dst(packed(1, {bytes}, 5), 16);
+    dst.expect(src);
+    CHECK(hb::plan_copy(bytes).tiling(few).blocks ==
+          std::min<std::int64_t>(blocks, hb::plan_copy(bytes).tiling().blocks));
+    REQUIRE_OK(hb::copy(between.view().data(), src.view().data(), bytes, few));
+
+    // These kernels use shared memory, and depend on each other.
+    const support::buffer<void*, gpu> pointers(
+        std::vector{dst.view().data(), between.view().data()});
+    const support::buffer<std::size_t, gpu> sizes(std::vector{bytes});
+    const support::buffer<char, gpu> scratch(hb::copy_batch_scratch_bytes(1));
+    REQUIRE_OK(hb::copy_batch(pointers.data(), pointers.data() + 1, sizes.data(), 1, scratch.data(),
+                              scratch.size(), few));
+    gpu::finish();
+    REQUIRE_AS_EXPECTED(dst);
+  }
+  CHECK_REFUSED(invalid_argument, "limited to 0 blocks",
+                hb::copy(nullptr, nullptr, 0, hb::limited_stream{nullptr, 0}));
+}
+
 TEST_CASE("the null stream can be spelled four ways", "[gpu]") {
   const literal<u8, gpu> src({4}, {1, 2, 3, 4});
   const literal<u8, gpu> dst({4});

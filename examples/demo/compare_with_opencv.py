@@ -1,4 +1,4 @@
-"""Checks a demo's picture against OpenCV. Usage: compare_with_opencv.py OUTPUT IMAGE IMAGE..."""
+"""Checks a demo's PNG of opaque images. Usage: compare_with_opencv.py OUTPUT IMAGE..."""
 
 import sys
 
@@ -18,7 +18,7 @@ MODES = (
 def main() -> int:
     output, *paths = sys.argv[1:]
     sheet = cv2.imread(output)
-    images = [cv2.imread(path, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION) for path in paths]
+    images = [cv2.imread(path) for path in paths]
     height = max(image.shape[0] for image in images)
 
     # JPEG decoders differ in their last bits, so those pixels are taken from the first row.

@@ -65,12 +65,36 @@ image joined(const std::vector<image>& parts, bool side_by_side) {
   return result;
 }
 
+image upright(const picture& given) {
+  const support::buffer<std::uint8_t> stored(given.pixels);
+  hb::view<std::uint8_t> turned(stored.data(), {given.height, given.width, 3});
+  if (given.flips_rows) turned = turned.flip(0);
+  if (given.flips_columns) turned = turned.flip(1);
+  if (given.transposed) turned = turned.permute({1, 0, 2});
+  image result(given.upright_height(), given.upright_width());
+  check(hb::copy(result.view, turned, place::on()));
+  place::finish();
+  return result;
+}
+
+/// Before any pixel is decoded.
+void check_sheet(const std::vector<picture>& pictures, const std::string& output) {
+  constexpr std::int64_t frame = 2 * margin + 8, modes = 5;
+  std::int64_t height = 0, width = 0;
+  for (const picture& each : pictures) {
+    height = std::max(height, each.upright_height() + frame);
+    width += each.upright_width() + frame;
+  }
+  (pictures.size() == 1 ? width : height) *= modes;
+  picture::check_output(output, height, width);
+}
+
 picture compose(const std::vector<picture>& pictures) {
   std::vector<image> sources;
   int height = 0;
   for (const picture& each : pictures) {
-    sources.emplace_back(each.height, each.width).memory.write(each.pixels);
-    height = std::max(height, each.height);
+    sources.push_back(upright(each));
+    height = std::max(height, each.upright_height());
   }
 
   const std::pair<std::string, hb::border> modes[] = {{"constant", hb::constant({230, 120, 20})},
@@ -91,14 +115,12 @@ picture compose(const std::vector<picture>& pictures) {
     rows.push_back(tiles.size() == 1 ? std::move(tiles[0]) : joined(tiles, true));
   }
   const image sheet = joined(rows, sources.size() == 1);
-  if (sheet.memory.size() > 1'000'000'000)
-    throw std::runtime_error("the result is too large for a PNG; give fewer or smaller images");
   return {static_cast<int>(sheet.view.extent(0)), static_cast<int>(sheet.view.extent(1)),
           sheet.memory.read()};
 }
 
 void run(const std::vector<std::string>& arguments) {
-  const std::string usage = "usage: scripts/demo [-o OUTPUT.png] [IMAGE...]";
+  const std::string usage = "usage: scripts/demo [-o OUTPUT.png|OUTPUT.jpg] [IMAGE...]";
   std::string output = "demo.png";
   std::vector<std::string> paths;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -114,12 +136,14 @@ void run(const std::vector<std::string>& arguments) {
 
   std::vector<picture> pictures;
   for (const std::string& path : paths) {
-    pictures.push_back(picture::read(path));
+    pictures.push_back(picture::open(path));
     std::error_code no_output_yet;
     if (std::filesystem::equivalent(path, output, no_output_yet))
       throw std::runtime_error(path + " is both an input and the output; name another with -o");
   }
   if (paths.empty()) pictures.push_back(picture::test_card());
+  check_sheet(pictures, output);
+  for (std::size_t i = 0; i < paths.size(); ++i) pictures[i].decode(paths[i]);
   std::printf("Running on %s. Each time includes the launch and the wait.\n", place::name);
   compose(pictures).write(output);
   std::printf("Wrote %s\n", output.c_str());

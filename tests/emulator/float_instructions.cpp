@@ -10,11 +10,11 @@ namespace {
 
 /// Rounds towards zero and saturates. A NaN becomes 0.
 template <class T>
-T to_integer(float value) {
+T to_integer(double value) {
   using limits = std::numeric_limits<T>;
   if (std::isnan(value)) return 0;
-  if (value >= static_cast<float>(limits::max())) return limits::max();
-  return value <= static_cast<float>(limits::min()) ? limits::min() : static_cast<T>(value);
+  if (value >= limits::max()) return limits::max();
+  return value <= limits::min() ? limits::min() : static_cast<T>(value);
 }
 
 template <int Byte>
@@ -121,6 +121,8 @@ action packed_move(const instruction& parsed) {
 
 table float_instructions() {
   const meaning fused = lanewise([](float a, float b, float c) { return std::fma(a, b, c); });
+  const meaning fused_doubles =
+      lanewise([](double a, double b, double c) { return std::fma(a, b, c); });
   const meaning unfused = lanewise([](float a, float b, float c) { return a * b + c; });
   // clang-format off
   return {
@@ -154,6 +156,18 @@ table float_instructions() {
       {"v_cvt_u32_f32", lanewise([](float a) { return to_integer<u32>(a); })},
       {"v_cvt_f16_f32", lanewise([](float a) { return static_cast<f16>(a); })},
       {"v_cvt_f32_f16", lanewise([](f16 a) { return static_cast<float>(a); })},
+
+      {"v_add_f64", lanewise([](double a, double b) { return a + b; })},
+      {"v_mul_f64", lanewise([](double a, double b) { return a * b; })},
+      {"v_fma_f64", fused_doubles},
+      {"v_fmac_f64", accumulating(fused_doubles)},
+      {"v_ldexp_f64", lanewise([](double a, i32 b) { return std::ldexp(a, b); })},
+      {"v_rndne_f64", lanewise([](double a) { return std::nearbyint(a); })},
+      {"v_trunc_f64", lanewise([](double a) { return std::trunc(a); })},
+      {"v_floor_f64", lanewise([](double a) { return std::floor(a); })},
+      {"v_cvt_f32_f64", lanewise([](double a) { return static_cast<float>(a); })},
+      {"v_cvt_u32_f64", lanewise([](double a) { return to_integer<u32>(a); })},
+      {"v_cvt_f64_u32", lanewise([](u32 a) { return static_cast<double>(a); })},
       {"v_cvt_f64_i32", lanewise([](i32 a) { return static_cast<double>(a); })},
       {"v_cvt_f64_f32", lanewise([](float a) { return double{a}; })},
   };

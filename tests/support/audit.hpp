@@ -7,7 +7,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "hipblit/detail/backend/dispatch.hpp"
 #include "tests/support/kernel_paths.hpp"
@@ -22,11 +21,13 @@ class audit : public watcher<support::on_host> {
   static constexpr int all_threads = -1;
 
   bool reversed = false;  ///< run blocks and threads from last to first
+  bool as_amd = false;    ///< which loads a chunk from any address, as NVIDIA does not
   std::set<std::string> faults;
   std::set<std::string> paths;
 
   void reads(const host_tensor& t, const window& part) override {
-    if (part.size() > 0) readable_.emplace(base_of(t) + part.span().first, base_of(t) + part.span().second);
+    if (part.size() > 0)
+      readable_.emplace(base_of(t) + part.span().first, base_of(t) + part.span().second);
   }
   void writes(const host_tensor& t) override {
     written_[base_of(t)] = {&t, std::vector<u8>(t.writes.size())};
@@ -129,12 +130,10 @@ class audit : public watcher<support::on_host> {
   hb::detail::launch_order last_order_ = hb::detail::launch_order::waiting;
 };
 
-/// AMD loads a chunk from any address, and NVIDIA does not.
-template <bool LoadsUnaligned>
 struct audit_block {
   using address = hb::detail::address;
   using chunk = hb::detail::chunk;
-  static constexpr bool loads_unaligned = LoadsUnaligned;
+  static constexpr bool loads_unaligned = true;
 
   std::int64_t index;
   audit* log;
@@ -163,7 +162,7 @@ struct audit_block {
       std::memcpy(&value, hb::detail::pointer_to<void>(at), sizeof(T));
     return value;
   }
-  [[nodiscard]] chunk load_unaligned(address at) const { return load<chunk>(at, 1); }
+  [[nodiscard]] chunk load_unaligned(address at) const;
   template <class T>
   void store(address at, const T& value) const {
     if (log->write(at, sizeof(T))) std::memcpy(hb::detail::pointer_to<void>(at), &value, sizeof(T));
@@ -196,10 +195,19 @@ struct audit_block {
   }
 };
 
+struct aligned_audit_block : audit_block {
+  static constexpr bool loads_unaligned = false;
+};
+
+/// Either way is taken at run time, so that each kernel is compiled once.
+inline hb::detail::chunk audit_block::load_unaligned(address at) const {
+  return log->as_amd ? load<chunk>(at, 1)
+                     : hb::detail::load_anywhere(aligned_audit_block{*this}, at);
+}
+
 struct audit_executor : hb::detail::executor_tag {
   audit* log;
   const hb::detail::tuning* row;
-  bool loads_unaligned;
 
   [[nodiscard]] const hb::detail::tuning& tuned() const { return *row; }
   static auto access_to(hb::detail::address /*at*/) { return hb::detail::access::granted; }
@@ -213,11 +221,7 @@ struct audit_executor : hb::detail::executor_tag {
     note_paths(body, log->paths);
     for (std::int64_t i = 0; i < grid.blocks; ++i) {
       const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);
-      // Only the run engine loads in two ways, and the others are slow to compile twice.
-      constexpr std::string_view name = Body::name;
-      constexpr bool one_way = name.find("tiles") != name.npos || name.find("direct") != name.npos;
-      loads_unaligned ? body(audit_block<true>{index, log})
-                      : body(audit_block<one_way>{index, log});
+      body(audit_block{index, log});
       log->barrier();
     }
     return {};

@@ -19,8 +19,10 @@ struct conversion_spec {
   std::optional<float> device_scale = {};
 
   [[nodiscard]] hb::conversion how() const {
-    const hb::conversion scaled = scale.empty() ? hb::conversion{} : hb::conversion{}.with_scale(scale).with_bias(bias);
-    return (saturates ? scaled.saturating() : scaled).with_rounding(toward_zero ? hb::rounding::toward_zero : hb::rounding::nearest_even);
+    const hb::conversion scaled =
+        scale.empty() ? hb::conversion{} : hb::conversion{}.with_scale(scale).with_bias(bias);
+    return (saturates ? scaled.saturating() : scaled)
+        .with_rounding(toward_zero ? hb::rounding::toward_zero : hb::rounding::nearest_even);
   }
 
   [[nodiscard]] hb::border border(mode rule) const {
@@ -36,7 +38,8 @@ struct conversion_spec {
       if (device_scale && element != nullptr) value = step(value * *device_scale);
       return step(step(value * scale[channel % scale.size()]) + bias[channel % bias.size()]);
     };
-    if (!scale.empty()) x = from.is_wide() ? scaled(static_cast<double>(x)) : scaled(static_cast<float>(x));
+    if (!scale.empty())
+      x = from.is_wide() ? scaled(static_cast<double>(x)) : scaled(static_cast<float>(x));
     return to.round(x, toward_zero, saturates);
   }
 };
@@ -45,21 +48,25 @@ struct conversion_spec {
 template <class Place>
 class converted_check {
  public:
-  converted_check(tensor<Place>& dst, const conversion_spec& spec) : dst_(dst), spec_(spec), actual_(dst.memory.read()) {}
+  converted_check(tensor<Place>& dst, const conversion_spec& spec)
+      : dst_(dst), spec_(spec), actual_(dst.memory.read()) {}
 
   void add(const tensor<Place>& src, std::int64_t to, std::int64_t at, std::int64_t channel) {
     const u8* element = at < 0 ? nullptr : src.expected.data() + at;
     const real expected = spec_.result(element, static_cast<std::size_t>(channel));
     const real found = spec_.to.decode(actual_.data() + to);
     if (!same_value(found, expected)) {
-      FAIL("dtype " << static_cast<int>(spec_.from.name) << " to " << static_cast<int>(spec_.to.name) << ": "
-                    << (at < 0 ? spec_.constant : spec_.from.decode(element)) << " gave " << found << ", not " << expected);
+      FAIL("dtype " << static_cast<int>(spec_.from.name) << " to "
+                    << static_cast<int>(spec_.to.name) << ": "
+                    << (at < 0 ? spec_.constant : spec_.from.decode(element)) << " gave " << found
+                    << ", not " << expected);
     }
     std::copy_n(actual_.begin() + to, spec_.to.bytes, dst_.expected.begin() + to);
     std::fill_n(dst_.writes.begin() + to, spec_.to.bytes, 1);
   }
 
-  void add(const window& part, const tensor<Place>& src, const window& from, const border_spec& rule) {
+  void add(const window& part, const tensor<Place>& src, const window& from,
+           const border_spec& rule) {
     for_each_element(part, from, rule.before, rule.how, rule.channel_axis,
                      [&](auto... element) { add(src, element...); });
   }

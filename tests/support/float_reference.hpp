@@ -36,8 +36,9 @@ struct number_type {
 
     const auto exponent = static_cast<int>(bits % sign >> fraction_bits);
     const std::uint64_t fraction = bits % (std::uint64_t{1} << fraction_bits);
-    real value = std::ldexp(std::ldexp(static_cast<real>(fraction), -fraction_bits) + (exponent > 0 ? 1 : 0),
-                            std::max(exponent, 1) - bias);
+    real value =
+        std::ldexp(std::ldexp(static_cast<real>(fraction), -fraction_bits) + (exponent > 0 ? 1 : 0),
+                   std::max(exponent, 1) - bias);
     if (value > largest) value = has_infinity && fraction == 0 ? INFINITY : NAN;
     if (bits == sign && !has_minus_zero) return NAN;
     return bits >= sign ? -value : value;
@@ -56,7 +57,8 @@ struct number_type {
       value = std::nearbyint(value / unit) * unit;
     }
     if (std::abs(value) > largest)
-      value = std::copysign(saturates && bytes < 4 ? largest : (has_infinity ? INFINITY : NAN), value);
+      value =
+          std::copysign(saturates && bytes < 4 ? largest : (has_infinity ? INFINITY : NAN), value);
     return has_minus_zero ? value : value + 0;
   }
 };
@@ -94,7 +96,8 @@ Real step(Real result) {
 }
 
 template <class T, class Quantization>
-T reference_requantize(T code, const Quantization& in, const Quantization& out, bool rounds_first = false) {
+T reference_requantize(T code, const Quantization& in, const Quantization& out,
+                       bool rounds_first = false) {
   const float steps = step(step(static_cast<float>(code - in.zero_point) * in.scale) / out.scale);
   return static_cast<T>(type_of<T>().round(
       step((rounds_first ? std::nearbyint(steps) : steps) + static_cast<float>(out.zero_point))));

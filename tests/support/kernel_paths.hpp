@@ -29,19 +29,22 @@ template <class Walk>
 void note_walk(const Walk& /*walk*/, const std::string& /*prefix*/, const path_notes& /*notes*/) {}
 
 template <class Index>
-void note_walk(const hipblit::detail::indexed_walk<Index>& walk, const std::string& prefix, const path_notes& notes) {
+void note_walk(const hipblit::detail::indexed_walk<Index>& walk, const std::string& prefix,
+               const path_notes& notes) {
   const char* names[2][2] = {{"gather", "scatter"}, {"pad_sequences", "pack_sequences"}};
   notes.add(prefix + names[walk.position_axis >= 0][walk.scatters]);
 }
 
 template <class Index, class Op>
-void note_features(const hipblit::detail::crop_rows_kernel<Index, Op>& body, const path_notes& notes) {
+void note_features(const hipblit::detail::crop_rows_kernel<Index, Op>& body,
+                   const path_notes& notes) {
   notes.add(std::string(sizeof(Index) == 4 ? "32" : "64") + (Op::converts ? " converting" : ""));
   notes.add("two layouts", body.shifted_width > 0);
 }
 
 template <class Op>
-void note_features(const hipblit::detail::ragged_rows_kernel<Op>& /*body*/, const path_notes& notes) {
+void note_features(const hipblit::detail::ragged_rows_kernel<Op>& /*body*/,
+                   const path_notes& notes) {
   notes.add(Op::converts ? "converting" : "plain");
 }
 
@@ -51,7 +54,6 @@ void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op, Walk>&
   const std::string bits = sizeof(Index) == 4 ? "32 " : "64 ";
   notes.add(bits + (body.groups.even_threads > 0 ? "even" : "strided"));
   notes.add(bits + "converting", Op::converts);
-  notes.add("any types", hipblit::detail::is_bulky<Op>);
   note_walk(body.writer.rows, bits, notes);
   notes.add(
       bits + (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"),
@@ -109,7 +111,6 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
   notes.add(Op::converts ? "converting gather" : "gather", body.gathered.at != 0);
-  notes.add("any types", hipblit::detail::is_bulky<Op>);
   notes.add("overhang", body.sector_mask != 0);
   notes.add("flip", body.first_place != 0);
   notes.add("broadcast series", body.series.length > 1 && body.src_step == 0);
@@ -138,14 +139,14 @@ void note_paths(const Body& body, path_set& paths) {
   note_features(body, {Body::name, paths});
 }
 
-/// All that the operations can take.
+/// All that the operations can take with types that are known at compile time.
 inline path_set all_paths() {
   path_set paths;
   const auto add = [&](const char* kernel, std::initializer_list<const char*> features) {
     for (const char* feature : features) path_notes{kernel, paths}.add(feature);
   };
   for (const char* kernel :
-       {"buffer_copy", "ragged_rows", "direct_convert", "batch_reset", "batch_groups", "batch_shares"})
+       {"buffer_copy", "ragged_rows", "batch_reset", "batch_groups", "batch_shares"})
     add(kernel, {"plain"});
   for (const char* kernel : {"concat_rows", "direct_concat"})
     add(kernel, {"long table", "short table", "split", "concat", "equal", "searched"});
@@ -154,13 +155,14 @@ inline path_set all_paths() {
   add("bordered_rows",
       {"32 even", "32 strided", "32 converting", "32 constant side", "32 copied side", "64 even",
        "64 strided", "64 converting", "64 constant side", "64 copied side", "constant by plane",
-       "several chunks", "any types"});
+       "several chunks"});
   for (const char* call : {"gather", "scatter", "pad_sequences", "pack_sequences"}) {
-    for (const char* kernel : {"bordered_rows 32", "bordered_rows 64", "direct_copy"}) add(kernel, {call});
+    for (const char* kernel : {"bordered_rows 32", "bordered_rows 64", "direct_copy"})
+      add(kernel, {call});
   }
   add("crop_rows", {"32", "64", "32 converting", "64 converting", "two layouts"});
   add("ragged_rows", {"converting"});
-  add("box_tiles", {"gather", "converting gather", "any types"});
+  add("box_tiles", {"gather", "converting gather"});
   add("concat_rows", {"converting", "several runs", "inner axes"});
   add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
                       "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});

@@ -19,14 +19,15 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
 template <class Place, class On>
 class random_case : random_lookups<Place, On> {
   using base = random_lookups<Place, On>;
-  using base::any_mode, base::between, base::border_of, base::conversion_of, base::destination, base::element, base::aligned,
-      base::index_below, base::layout_of, base::on, base::one_in, base::pick, base::shape_of, base::shuffle, base::source, base::up_to, base::watching;
+  using base::any_mode, base::between, base::border_of, base::conversion_of, base::destination,
+      base::element, base::aligned, base::index_below, base::layout_of, base::on, base::one_in,
+      base::pick, base::shape_of, base::shuffle, base::source, base::up_to, base::watching;
 
  public:
   using base::base;
 
   void run() {
-    switch (between(0, 25)) {
+    switch (between(0, 23)) {
       case 0: buffer_copy(); break;
       case 1:
       case 2:
@@ -42,13 +43,17 @@ class random_case : random_lookups<Place, On> {
       case 12: pad_and_stack(); break;
       case 13: convert<hb::float16, u8>(); break;
       case 14: one_in(2) ? convert<u8, float>() : convert<float, hb::float16>(); break;
-      case 15:
-      case 16: convert<void, void>(); break;
-      case 17: requantize<u8>(); break;
-      case 18: requantize<std::int8_t>(); break;
-      case 19: copy_batch(); break;
+      case 15: requantize<u8>(); break;
+      case 16: requantize<std::int8_t>(); break;
+      case 17: copy_batch(); break;
       default: base::look_up();
     }
+    base::finish();
+  }
+
+  /// Apart, since it has many kernels to compile.
+  void run_with_any_types() {
+    convert<void, void>();
     base::finish();
   }
 
@@ -58,8 +63,7 @@ class random_case : random_lookups<Place, On> {
     auto& src = source(packed(1, {bytes}, between(0, 16)));
     auto& dst = destination(packed(1, {bytes}, between(0, 16)));
     dst.expect(src);
-    REQUIRE_OK(
-        hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), on));
+    REQUIRE_OK(hb::copy(dst.view().data(), src.view().data(), static_cast<std::size_t>(bytes), on));
   }
 
   void strided_copy() {
@@ -184,11 +188,14 @@ class random_case : random_lookups<Place, On> {
       whole.expect(place, input, input.form);
       for_each_element(place, place, {}, mode::constant, 0, [&](std::int64_t at, auto... /*rest*/) {
         u8& code = whole.expected[static_cast<std::size_t>(at)];
-        code = static_cast<u8>(reference_requantize(static_cast<T>(code), in.back(), out, rounds_first));
+        code = static_cast<u8>(
+            reference_requantize(static_cast<T>(code), in.back(), out, rounds_first));
       });
     }
-    REQUIRE_OK(hb::concat_requantize(whole.template view<T>(), out, inputs, in, static_cast<int>(axis),
-   rounds_first ? hb::requantize_order::round_then_add : hb::requantize_order::add_then_round, on));
+    REQUIRE_OK(hb::concat_requantize(
+        whole.template view<T>(), out, inputs, in, static_cast<int>(axis),
+        rounds_first ? hb::requantize_order::round_then_add : hb::requantize_order::add_then_round,
+        on));
   }
 
   /// A shape, one of its axes, and extents that add up to that axis.
@@ -283,13 +290,15 @@ class random_case : random_lookups<Place, On> {
 
     conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
     const hb::conversion how = conversion_of(numbers, item, spec.how);
-    REQUIRE_OK(converts ? hb::pad_and_stack(dst.template view<hb::float16>(), bytes, offsets, numbers.border(spec.how), how, on)
+    REQUIRE_OK(converts ? hb::pad_and_stack(dst.template view<hb::float16>(), bytes, offsets,
+                                            numbers.border(spec.how), how, on)
                         : hb::pad_and_stack(dst.view(), views, offsets, rule, on));
     converted_check<Place> converted(dst, numbers);
     for (std::size_t i = 0; i < sources.size(); ++i) {
       spec.before.assign(offsets[i].begin(), offsets[i].end());
       const window part = dst.form.item(0, static_cast<std::int64_t>(i));
-      converts ? converted.add(part, *sources[i], sources[i]->form, spec) : dst.expect(part, *sources[i], sources[i]->form, spec);
+      converts ? converted.add(part, *sources[i], sources[i]->form, spec)
+               : dst.expect(part, *sources[i], sources[i]->form, spec);
     }
   }
 

@@ -13,10 +13,12 @@ class random_lookups : public random_operands<Place> {
   using base = random_operands<Place>;
 
  public:
-  random_lookups(std::uint64_t seed, On where, watcher<Place>& told) : base(seed, told), on(where) {}
+  random_lookups(std::uint64_t seed, On where, watcher<Place>& told)
+      : base(seed, told), on(where) {}
 
  protected:
-  using base::aligned, base::between, base::element, base::index_below, base::layout_of, base::one_in, base::pick, base::shape_of, base::up_to;
+  using base::aligned, base::between, base::element, base::index_below, base::layout_of,
+      base::one_in, base::pick, base::shape_of, base::up_to;
 
   void look_up() {
     converts_ = draw_conversion();
@@ -66,14 +68,19 @@ class random_lookups : public random_operands<Place> {
     const hb::view<const void> indices = array_of(shape, values);
     const int named = static_cast<int>(axis) - (one_in(2) ? static_cast<int>(indexed.size()) : 0);
     const window flat = packed(1, shape);
-    check(scatters, dense, indexed,
+    check(
+        scatters, dense, indexed,
         [&](const ints& index, ints& place) {
-          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(), index.begin() + first, std::int64_t{0});
-          for (std::size_t k = 0; k < place.size(); ++k) place[k] = k == axis ? 0 : index[k < axis ? k : k + shape.size() - 1];
-          return (place[axis] = reference_index(values[static_cast<std::size_t>(entry)], rows, how_)) >= 0;
+          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(),
+                                                index.begin() + first, std::int64_t{0});
+          for (std::size_t k = 0; k < place.size(); ++k)
+            place[k] = k == axis ? 0 : index[k < axis ? k : k + shape.size() - 1];
+          return (place[axis] =
+                      reference_index(values[static_cast<std::size_t>(entry)], rows, how_)) >= 0;
         },
         [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
-          return scatters ? hb::scatter(dst, src, indices, named, how..., on) : hb::gather(dst, src, indices, named, rule, how..., on);
+          return scatters ? hb::scatter(dst, src, indices, named, how..., on)
+                          : hb::gather(dst, src, indices, named, rule, how..., on);
         });
   }
 
@@ -92,9 +99,12 @@ class random_lookups : public random_operands<Place> {
     indexed.insert(indexed.begin(), rows);
     dense.insert(dense.begin(), {count, length});
     const hb::view<const void> array = array_of({count + 1}, offsets);
-    check(packs, dense, indexed,
+    check(
+        packs, dense, indexed,
         [&](const ints& index, ints& place) {
-          const auto bound = [&](std::int64_t n) { return std::clamp<std::int64_t>(offsets[static_cast<std::size_t>(n)], 0, rows); };
+          const auto bound = [&](std::int64_t n) {
+            return std::clamp<std::int64_t>(offsets[static_cast<std::size_t>(n)], 0, rows);
+          };
           const std::int64_t own = bound(index[0] + 1) - bound(index[0]);
           const std::int64_t row = own > 0 ? reference_index(index[1], own, how_) : -1;
           place.assign(index.begin() + 1, index.end());
@@ -102,7 +112,8 @@ class random_lookups : public random_operands<Place> {
           return row >= 0;
         },
         [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
-          return packs ? hb::pack_sequences(dst, src, array, how..., on) : hb::pad_sequences(dst, src, array, rule, how..., on);
+          return packs ? hb::pack_sequences(dst, src, array, how..., on)
+                       : hb::pad_sequences(dst, src, array, rule, how..., on);
         });
   }
 
@@ -113,23 +124,33 @@ class random_lookups : public random_operands<Place> {
     if (images) indexed.push_back(between(1, 4));
     if (packed(1, indexed).size() == 0) how_ = mode::constant;
     ints dense = {count};
-    for (const std::int64_t extent : indexed) dense.push_back(one_in(3) || dense.size() > 4 ? extent : between(1, extent + 2));
+    for (const std::int64_t extent : indexed)
+      dense.push_back(one_in(3) || dense.size() > 4 ? extent : between(1, extent + 2));
     if (images) dense.back() = indexed.back();
 
     ints origins;
     for_each_index({count, static_cast<std::int64_t>(indexed.size())}, [&](const ints& at) {
       const auto k = static_cast<std::size_t>(at[1]);
       const bool stays = (images && k + 1 == indexed.size()) || indexed.size() > 4;
-      origins.push_back(stays && !one_in(8) ? 0 : (one_in(2) ? position(indexed[k]) : between(-2, std::abs(indexed[k] - dense[k + 1]))));
+      origins.push_back(stays && !one_in(8)
+                            ? 0
+                            : (one_in(2) ? position(indexed[k])
+                                         : between(-2, std::abs(indexed[k] - dense[k + 1]))));
     });
-    const hb::view<const void> array = array_of({count, static_cast<std::int64_t>(indexed.size())}, origins);
-    check(false, dense, indexed,
+    const hb::view<const void> array =
+        array_of({count, static_cast<std::int64_t>(indexed.size())}, origins);
+    check(
+        false, dense, indexed,
         [&](const ints& index, ints& place) {
           for (std::size_t k = 0; k < place.size(); ++k) {
             std::int64_t origin = origins[static_cast<std::size_t>(index[0]) * place.size() + k];
             // Nearer by a whole number of every mode's period, so that the sum cannot overflow.
-            if (origin > INT64_MAX / 2) origin -= (index[k + 1] + 1) * 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
-            if (indexed[k] == 0 || (place[k] = reference_index(origin + index[k + 1], indexed[k], how_)) < 0) return false;
+            if (origin > INT64_MAX / 2)
+              origin -=
+                  (index[k + 1] + 1) * 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
+            if (indexed[k] == 0 ||
+                (place[k] = reference_index(origin + index[k + 1], indexed[k], how_)) < 0)
+              return false;
           }
           return true;
         },
@@ -154,7 +175,8 @@ class random_lookups : public random_operands<Place> {
     tensor<Place>& array = base::source(layouts.layout_of(shape, false));
     const std::int64_t* next = values.data();
     for_each_index(shape, [&](const ints& index) {
-      std::memcpy(array.expected.data() + array.form.offset_of(index), next++, static_cast<std::size_t>(layouts.element));
+      std::memcpy(array.expected.data() + array.form.offset_of(index), next++,
+                  static_cast<std::size_t>(layouts.element));
     });
     array.memory.write(array.expected);
     if (wide_) return array.template view<std::int64_t>();
@@ -172,7 +194,8 @@ class random_lookups : public random_operands<Place> {
     conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
     if (converts_) {
       const hb::conversion how = base::conversion_of(numbers, dense, how_);
-      REQUIRE_OK(call(dst.template view<hb::float16>(), src.template view<u8>(), numbers.border(how_), how));
+      REQUIRE_OK(call(dst.template view<hb::float16>(), src.template view<u8>(),
+                      numbers.border(how_), how));
     } else {
       REQUIRE_OK(call(dst.view(), src.view(), base::border_of(spec, dense)));
     }
@@ -185,7 +208,8 @@ class random_lookups : public random_operands<Place> {
       const std::int64_t to = dst.form.offset_of(scatters ? place : index);
       const std::int64_t at = found ? src.form.offset_of(scatters ? index : place) : -1;
       const std::int64_t channel = index.empty() ? 0 : index.back();
-      converts_ ? converted.add(src, to, at, channel) : dst.expect_element(src, spec, to, at, channel);
+      converts_ ? converted.add(src, to, at, channel)
+                : dst.expect_element(src, spec, to, at, channel);
     });
   }
 

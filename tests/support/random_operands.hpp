@@ -10,7 +10,8 @@
 
 namespace test {
 
-/// Is told of each tensor before the call. This one is for places where only the result can be seen.
+/// Is told of each tensor before the call. This one is for places where only the result can be
+/// seen.
 template <class Place>
 struct watcher {
   virtual ~watcher() = default;
@@ -52,7 +53,8 @@ class random_operands : public random_shapes {
     const std::int64_t count = one_or_each(dst_shape);
     spec.values.resize(static_cast<std::size_t>(element * count));
     for (u8& byte : spec.values) byte = static_cast<u8>(between(0, 255));
-    return hb::constant_bytes(spec.values.data(), static_cast<std::size_t>(element), static_cast<std::size_t>(count));
+    return hb::constant_bytes(spec.values.data(), static_cast<std::size_t>(element),
+                              static_cast<std::size_t>(count));
   }
 
   /// Draws the rest of `spec`, and gives the same conversion as the library takes it.
@@ -60,7 +62,8 @@ class random_operands : public random_shapes {
     spec.toward_zero = one_in(3);
     spec.saturates = one_in(3);
     spec.constant_after = one_in(3);
-    spec.constant = how != mode::constant ? 0 : (spec.to.kind == 'b' || spec.from.kind == 'b' ? 1 : 112);
+    spec.constant =
+        how != mode::constant ? 0 : (spec.to.kind == 'b' || spec.from.kind == 'b' ? 1 : 112);
     if (one_in(5)) return spec.how();
 
     const auto factors = [&](float divisor) {

@@ -21,7 +21,8 @@ inline constexpr mode all_modes[] = {mode::constant, mode::replicate, mode::symm
 inline std::int64_t reference_index(std::int64_t p, std::int64_t n, mode how) {
   if (p >= 0 && p < n) return p;
   // A whole number of periods changes nothing, and leaves a far position few steps.
-  if (how != mode::constant && how != mode::replicate && n > 1) p %= how == mode::reflect101 ? 2 * n - 2 : 2 * n;
+  if (how != mode::constant && how != mode::replicate && n > 1)
+    p %= how == mode::reflect101 ? 2 * n - 2 : 2 * n;
   while (p < 0 || p >= n) {
     if (how == mode::constant) return -1;
     if (how == mode::replicate || n == 1) return p < 0 ? 0 : n - 1;
@@ -93,7 +94,8 @@ void for_each_index(const ints& shape, F f) {
   ints index(shape.size(), 0);
   for (std::size_t carry = 1; carry > 0;) {
     f(index);
-    for (carry = shape.size(); carry > 0 && ++index[carry - 1] == shape[carry - 1]; --carry) index[carry - 1] = 0;
+    for (carry = shape.size(); carry > 0 && ++index[carry - 1] == shape[carry - 1]; --carry)
+      index[carry - 1] = 0;
   }
 }
 

@@ -61,7 +61,8 @@ struct tensor {
                      [&](auto... element) { expect_element(source, rule, element...); });
   }
   /// `at` is -1 for the constant.
-  void expect_element(const tensor& source, const border_spec& rule, std::int64_t to, std::int64_t at, std::int64_t channel) {
+  void expect_element(const tensor& source, const border_spec& rule, std::int64_t to,
+                      std::int64_t at, std::int64_t channel) {
     if (&source == this && to == at) return;
     const auto size = static_cast<std::size_t>(form.element);
     u8* out = expected.data() + to;
@@ -70,7 +71,8 @@ struct tensor {
     } else if (rule.values.empty()) {
       std::memset(out, 0, size);
     } else {
-      std::memcpy(out, rule.values.data() + (rule.values.size() > size ? channel * form.element : 0), size);
+      std::memcpy(
+          out, rule.values.data() + (rule.values.size() > size ? channel * form.element : 0), size);
     }
     for (std::size_t i = 0; i < size; ++i) ++writes[static_cast<std::size_t>(to) + i];
   }

@@ -74,6 +74,10 @@ struct hip_bfloat16_pair {
 };
 static_assert(!hipblit::has_vec4<hip_bfloat16_pair>);
 
+// ROCm's 8-bit floats, whose header older releases lack, are known by their names.
+struct __hip_fp8_e4m3_fnuz;  // NOLINT(bugprone-reserved-identifier)
+static_assert(hipblit::dtype_of<__hip_fp8_e4m3_fnuz> == hipblit::dtype::float8_e4m3fnuz);
+
 bool convert_to_an_alias(const hipblit::view<__hip_bfloat16>& dst,
                          const hipblit::view<float>& src) {
   return hipblit::convert(dst, src, {}, hipblit::host).ok() &&

@@ -111,15 +111,9 @@ class scaling {
   }
 
   [[nodiscard]] std::uint64_t converted(std::uint64_t bits, const affine& factors) const {
-    return convert_numbers<1>(to_, from_, rules_, one_lane{bits}, factors).lane[0];
+    return convert_numbers(to_, from_, rules_, lane_group<std::uint64_t, 1>{{bits}}, factors)
+        .lane[0];
   }
-  struct one_lane {
-    std::uint64_t bits;
-    template <class Lane>
-    HIPBLIT_INLINE Lane operator()(int /*i*/, Lane /*sized*/) const {
-      return static_cast<Lane>(bits);
-    }
-  };
 
   [[nodiscard]] affine factor(std::int64_t channel) const {
     return factors_[factors_.size() == 1 ? 0 : channel];
@@ -148,7 +142,9 @@ struct any_scaling : scaling {
   status with_op(const copy_desc& copy, F f) const {
     const channel_factors factors = factors_for(copy);
     return with_size(to_, [&](auto to) {
-      return with_size(from_, [&](auto from) { return f(affine_conversion<decltype(to), decltype(from)>{to, from, factors}); });
+      return with_size(from_, [&](auto from) {
+        return f(affine_conversion<decltype(to), decltype(from)>{to, from, factors});
+      });
     });
   }
 
@@ -162,7 +158,8 @@ struct any_scaling : scaling {
   static status with_size(const number_format& format, F f) {
     if (format.bytes == 1) return f(sized_format<std::uint8_t>{format});
     if (format.bytes == 2) return f(sized_format<std::uint16_t>{format});
-    return format.bytes == 4 ? f(sized_format<std::uint32_t>{format}) : f(sized_format<std::uint64_t>{format});
+    return format.bytes == 4 ? f(sized_format<std::uint32_t>{format})
+                             : f(sized_format<std::uint64_t>{format});
   }
 };
 

@@ -85,20 +85,15 @@ inline const char* dlpack_device_mismatch(DLDeviceType device, memory_kind wante
   }
 }
 
-}  // namespace detail
-
-/// A view of a DLPack tensor, for calls on `on`. `T` may be `void` or `const void`, and the view
-/// then has the tensor's dtype. A call refuses it if the current device is not the tensor's.
-template <class T, class On = detail::default_on>
-view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
-  using detail::geometry;
+template <class T>
+view<T> dlpack_view(const DLTensor& tensor, memory_kind wanted) {
   const auto refuse = [](const char* text, int a, int b = 0, int c = 0) {
-    return detail::view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, text, a, b, c)});
+    return view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, text, a, b, c)});
   };
   const DLDataType type = tensor.dtype;
   std::int64_t bytes = type.bits * type.lanes / 8;
   if constexpr (!std::is_void_v<T>) bytes = sizeof(T);
-  if (const char* text = detail::dlpack_type_mismatch(type, detail::element_type::of<T>(bytes))) {
+  if (const char* text = dlpack_type_mismatch(type, element_type::of<T>(bytes))) {
     return refuse(text, type.bits, type.lanes, type.code);
   }
   if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
@@ -111,18 +106,26 @@ view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
     shape.push_back(tensor.shape[axis]);
     if (tensor.strides != nullptr) strides.push_back(tensor.strides[axis]);
   }
-  const detail::address data =
-      tensor.data == nullptr
-          ? 0
-          : detail::address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
+  const address data = tensor.data == nullptr
+                           ? 0
+                           : address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
   const geometry form = tensor.strides == nullptr ? geometry::packed(bytes, shape)
                                                   : geometry::strided(bytes, shape, strides, bytes);
   const DLDeviceType place = tensor.device.device_type;
-  const char* unreachable = detail::dlpack_device_mismatch(place, detail::memory_of<On>());
+  const char* unreachable = dlpack_device_mismatch(place, wanted);
   if (unreachable != nullptr && form.size > 0) return refuse(unreachable, place);
   const bool on_one_gpu = (place == kDLROCM || place == kDLCUDA) && form.size > 0;
-  return detail::view_of<view<T>>(
-      {data, form, detail::dtype_from_dlpack(type), on_one_gpu ? tensor.device.device_id : -1});
+  return view_of<view<T>>(
+      {data, form, dtype_from_dlpack(type), on_one_gpu ? tensor.device.device_id : -1});
+}
+
+}  // namespace detail
+
+/// A view of a DLPack tensor, for calls on `on`. `T` may be `void` or `const void`, and the view
+/// then has the tensor's dtype. A call refuses it if the current device is not the tensor's.
+template <class T, class On = detail::default_on>
+view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
+  return detail::dlpack_view<T>(tensor, detail::memory_of<On>());
 }
 
 }  // namespace hipblit

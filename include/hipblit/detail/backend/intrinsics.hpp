@@ -59,7 +59,12 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_perm(high, low, 0x05040100);
 #elif defined(__CUDA_ARCH__)
-  return __byte_perm(low, high, 0x5410);
+  // Unlike a byte permute, this merges with the conversions that make two halves.
+  std::uint32_t both;
+  asm("mov.b32 %0, {%1, %2};"
+      : "=r"(both)
+      : "h"(static_cast<std::uint16_t>(low)), "h"(static_cast<std::uint16_t>(high)));
+  return both;
 #else
   return (low & 0xffff) | high << 16;
 #endif

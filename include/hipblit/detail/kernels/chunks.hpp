@@ -243,12 +243,9 @@ HIPBLIT_INLINE void with_lane(int bytes, F f) {
   f(std::uint64_t{});
 }
 
-/// Whether an `Op` has the code for many types, so that a kernel should hold just one copy of it.
+/// The register budget of a kernel that writes rows with an `Op`.
 template <class Op>
-inline constexpr bool is_bulky = false;
-
-template <class Op>
-inline constexpr bool fits_32_registers = !Op::converts;
+inline constexpr int row_registers = Op::converts ? 0 : 32;
 
 /// One thread's share of a contiguous copy: the `slot`-th aligned chunk that `dst` touches. The
 /// first and last may be leftovers; all between are whole.

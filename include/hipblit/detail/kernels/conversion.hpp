@@ -49,12 +49,13 @@ struct channel_factors {
   template <class Block, class Real, int Count>
   HIPBLIT_INLINE void apply(const Block& block, lane_group<Real, Count>& values,
                             int channel) const {
+    if (device_scale == 0 && channel_step == 0) return affine{table[channel]}(values);
     if (device_scale != 0) {
       const Real first = as_real<Real>(block.template load<float>(device_scale));
       values = values.template map<Real>([&](Real x) { return multiply_rounded(x, first); });
     }
-    if (channel_step == 0) return affine{table[channel]}(values);
-    values = values.from([&](int i) { return table[channel + i].of(values.lane[i]); });
+    values =
+        values.from([&](int i) { return table[channel + i * channel_step].of(values.lane[i]); });
   }
 };
 
@@ -64,6 +65,7 @@ struct affine_conversion {
   static constexpr bool converts = true;
   static constexpr int table_bytes = 0;
   static constexpr int count = chunk_bytes / To::bytes;
+  static constexpr bool any_types = std::is_base_of_v<number_format, To>;
   using source_lane = typename From::lane;
   using dest_lane = typename To::lane;
 
@@ -72,31 +74,56 @@ struct affine_conversion {
   channel_factors factors;
 
   template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<source_lane, count>& in,
+  HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in,
                                   int channel) const {
     // Larger groups share the tests of rules and formats, and take more registers.
-    constexpr int group = lesser(count, From::bytes == 8 || To::bytes + From::bytes == 2 ? 4 : 8);
-    lane_group<lane_word<dest_lane>, group> out[static_cast<unsigned>(count / group)];
-    HIPBLIT_UNROLL
-    for (int first = 0; first < count; first += group) {
-      out[first / group] = convert_numbers<group>(
-          to, from, factors.rules, [&](int i, auto /*lane*/) { return in[first + i]; },
+    constexpr int group =
+        lesser(count, From::bytes >= (any_types ? 2 : 8) || To::bytes + From::bytes == 2 ? 4 : 8);
+    constexpr int source_words = divide_up(group * From::bytes, 4);
+    constexpr int dest_words = group * To::bytes / 4;
+    chunk out{};
+    const auto convert_group = [&](int first) {
+      const auto done = convert_numbers(
+          to, from, factors.rules,
+          lane_group<lane_word<source_lane>, group>::from([&](int i) { return in[i]; }),
           [&](auto& values) {
             factors.apply(block, values, channel + first * factors.channel_step);
           });
+      // Later groups move down, since a run-time index would put the lanes in memory.
+      const chunk words =
+          lanes<dest_lane, group>::from([&](int i) { return done.lane[i]; }).part[0];
+      HIPBLIT_UNROLL
+      for (int w = 0; w < 4; ++w)
+        out.word[w] =
+            w + dest_words < 4 ? out.word[w + dest_words] : words.word[w + dest_words - 4];
+      HIPBLIT_UNROLL
+      for (int w = source_words; w < 4 * in.chunks; ++w)
+        in.part[(w - source_words) / 4].word[(w - source_words) % 4] = in.part[w / 4].word[w % 4];
+    };
+    if constexpr (any_types) {
+      HIPBLIT_ROLLED
+      for (int first = 0; first < count; first += group) convert_group(first);
+    } else {
+      HIPBLIT_UNROLL
+      for (int first = 0; first < count; first += group) convert_group(first);
     }
-    return lanes<dest_lane, count>::from([&](int i) { return out[i / group].lane[i % group]; })
-        .part[0];
+    return out;
   }
 };
 
 /// Converting sixteen lanes at once, or two chunks of source, takes many registers.
 template <dtype To, dtype From>
-inline constexpr bool fits_32_registers<affine_conversion<fixed_format<To>, fixed_format<From>>> =
-    fixed_format<To>::bytes >= greater(fixed_format<From>::bytes, 2) && !fixed_format<To>::wide && !fixed_format<From>::wide;
+inline constexpr int row_registers<affine_conversion<fixed_format<To>, fixed_format<From>>> =
+    fixed_format<To>::bytes >= greater(fixed_format<From>::bytes, 2) && !fixed_format<To>::wide &&
+            !fixed_format<From>::wide
+        ? 32
+        : 0;
 
+/// Where little is read for each chunk, only many threads keep enough of it in flight.
 template <class To, class From>
-inline constexpr bool is_bulky<affine_conversion<sized_format<To>, sized_format<From>>> = true;
+inline constexpr int row_registers<affine_conversion<sized_format<To>, sized_format<From>>> =
+    sizeof(To) > sizeof(From) ? 32
+                              : (sizeof(To) == sizeof(From) ? 40 : (sizeof(From) < 8 ? 48 : 0));
 
 /// From one scale and zero point of an 8-bit type to another. A division for each code would cost
 /// more than moving it, so a block works out all 256 results once, and looks them up. The inputs of

@@ -132,27 +132,17 @@ HIPBLIT_INLINE lane_group<std::uint32_t, Count> encode_floats(const Format& to,
   return each([](float x) { return brain16::encode(x); });
 }
 
-/// Converts `Count` lanes. `read(i, Lane{})` gives lane i's bits, where `Lane` has the source's
-/// size. `scale(values)` changes a group of floats or doubles in place.
-template <int Count, class To, class From, class Read, class Scale>
+/// `scale(values)` changes a group of floats or doubles in place.
+template <class To, class From, class Bits, int Count, class Scale>
 HIPBLIT_INLINE lane_group<lane_word<typename To::lane>, Count> convert_numbers(
-    const To& to, const From& from, const conversion_rules& rules, Read read, Scale scale) {
+    const To& to, const From& from, const conversion_rules& rules,
+    const lane_group<Bits, Count>& bits, Scale scale) {
   using word = lane_word<typename To::lane>;
-  const auto read_all = [&](auto lane) {
-    return lane_group<lane_word<decltype(lane)>, Count>::from([&](int i) { return read(i, lane); });
-  };
-  const auto read_short = [&] {
-    if (from.bytes == 1) return read_all(std::uint8_t{});
-    return from.bytes == 2 ? read_all(std::uint16_t{}) : read_all(std::uint32_t{});
-  };
   const auto as_bits = [](auto x) { return x; };
 
   lane_group<float, Count> floats;
   lane_group<double, Count> doubles;
   if (from.wide) {
-    const lane_group<std::uint64_t, Count> bits =
-        from.bytes == 8 ? read_all(std::uint64_t{})
-                        : read_all(std::uint32_t{}).template map<std::uint64_t>(as_bits);
     if (from.integer && to.integer && !rules.scaled) {
       const std::uint64_t all = 2 * sign_bit(to) - 1;
       return bits.template map<word>(
@@ -167,13 +157,15 @@ HIPBLIT_INLINE lane_group<lane_word<typename To::lane>, Count> convert_numbers(
       floats = doubles.template map<float>(
           [&](double x) { return to.bytes == 4 ? narrowed(x) : narrowed_to_odd(x); });
     }
-  } else {
-    floats = decode_floats(from, read_short());
+  } else if constexpr (may_be_short<From>) {
+    floats = decode_floats(from, bits.template map<std::uint32_t>(as_bits));
     if (rules.scaled) scale(floats);
     if (to.wide) doubles = floats.template map<double>([](float x) { return widened(x); });
   }
 
-  if (!to.wide) return encode_floats(to, rules, floats).template map<word>(as_bits);
+  if constexpr (may_be_short<To>) {
+    if (!to.wide) return encode_floats(to, rules, floats).template map<word>(as_bits);
+  }
   if (!to.integer) return doubles.template map<word>([](double x) { return double_bits(x); });
   return doubles.template map<word>(
       [&](double x) { return sign_and_size::round(x, rules.toward_zero).encode(to); });

@@ -15,13 +15,12 @@ template <class Index>
 struct indexed_walk {
   struct walked_axis {
     divider<Index> extent;
-    Index dst_stride, src_stride;
-    std::int64_t array_stride;
+    Index dst_stride, src_stride, array_stride;
   };
 
   index_array array;
-  std::int64_t next_offset;  ///< from where a sequence starts to where it ends, in the array
-  Index extent, stride;      ///< of the indexed axis
+  Index next_offset;     ///< from where a sequence starts to where it ends, in the array
+  Index extent, stride;  ///< of the indexed axis
   Index first_position = 0;
   border_mode outside;
   bool scatters;
@@ -33,7 +32,7 @@ struct indexed_walk {
   /// For the axes of `copy` from `first` outwards.
   HIPBLIT_OUT_OF_LINE indexed_walk(const indexed_copy& copy, int first)
       : array{copy.array, copy.lookup.array.type == dtype::int64},
-        next_offset(copy.lookup.array.form.strides[0]),
+        next_offset(static_cast<Index>(copy.lookup.array.form.strides[0])),
         extent(static_cast<Index>(copy.extent)),
         stride(static_cast<Index>(copy.stride)),
         outside(copy.lookup.mode),
@@ -46,7 +45,7 @@ struct indexed_walk {
       if (axis.channels) channel_axis = rank;
       if (axis.looked_up()) (scatters ? walked.dst_stride : walked.src_stride) = 0;
       if (axis.role == axis_role::entry) {
-        walked.array_stride = copy.lookup.array.form.strides[axis.array_axis];
+        walked.array_stride = static_cast<Index>(copy.lookup.array.form.strides[axis.array_axis]);
         array.at -= axis.before * walked.array_stride;
       } else if (axis.role == axis_role::position) {
         position_axis = rank;
@@ -59,7 +58,7 @@ struct indexed_walk {
   [[nodiscard]] HIPBLIT_INLINE place locate(const Block& block, Index index,
                                             border_mode /*mode*/) const {
     place found;
-    std::int64_t entry = 0;
+    Index entry = 0;
     Index position = first_position;
     for_each_coordinate<sizeof(Index) == 4 ? 2 : 0>(
         axes, 0, rank, index, [&](int k, Index coordinate) {

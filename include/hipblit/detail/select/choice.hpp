@@ -47,10 +47,13 @@ struct op_facts {
   bool has_tables = false;  ///< in shared memory, one for each part
   int words = 0;            ///< in each part's entry
   int max_channels = INT32_MAX;
-  bool any_types = false;  ///< known only at run time; direct_convert then stands in for 64-bit rows
+  bool any_types =
+      false;  ///< known only at run time; direct_convert then stands in for 64-bit rows
 
   /// For such types. Tiles for 8 bytes would add a quarter to the time that they take to compile.
-  static constexpr bool has_tiles_for(std::int64_t dst_bytes, std::int64_t src_bytes) { return dst_bytes < 8 && src_bytes < 8; }
+  static constexpr bool has_tiles_for(std::int64_t dst_bytes, std::int64_t src_bytes) {
+    return dst_bytes < 8 && src_bytes < 8;
+  }
 };
 
 /// The short-row rule: whether threads that each write a chunk would spend their time on the ends

@@ -77,8 +77,7 @@ inline bool suits_box(const copy_desc& copy, const op_facts& op) {
   if (op.any_types && !op_facts::has_tiles_for(copy.dst_element, copy.src_element)) return false;
   int borders = 0;
   for (int k = 0; k < copy.rank; ++k) borders += copy.axis[k].padded() ? 1 : 0;
-  return !copy.fill_only && borders <= max_box_borders &&
-         !(op.converts && copy.uses_constant()) &&
+  return !copy.fill_only && borders <= max_box_borders && !(op.converts && copy.uses_constant()) &&
          (is_small_pixel(copy) || copy.rank < max_axes);
 }
 

@@ -52,6 +52,8 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_indexed(const indexed_copy& copy, c
                                                                          : route::crop_rows_64};
   }
 
+  if (copy.lookup.array.form.high - copy.lookup.array.form.low > tuned.limits.int32)
+    return {route::bordered_rows_64};
   const row_shape row = row_shape::of(copy, op.converts);
   const bool short_runs = has_short_runs(copy, row, tuned);
   if (!op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};

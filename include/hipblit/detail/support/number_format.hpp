@@ -95,6 +95,11 @@ struct fixed_format {
   using lane = unsigned_of<bytes>;
 };
 
+/// Whether a `Format` can have under 8 bytes. Code for those does not compile for the others.
+template <class Format>
+inline constexpr bool may_be_short =
+    std::is_same_v<Format, number_format> || sizeof(typename Format::lane) < 8;
+
 template <class Format>
 HIPBLIT_INLINE constexpr std::uint64_t sign_bit(const Format& format) {
   return std::uint64_t{1} << (8 * format.bytes - 1);

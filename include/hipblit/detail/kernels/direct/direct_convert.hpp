@@ -10,7 +10,8 @@
 namespace hipblit::detail {
 
 /// Converts between types that are known only at run time, a thread for each element. It takes
-/// the rare copies that are past 32 bits, which would otherwise need a kernel for each pair of sizes.
+/// the rare copies that are past 32 bits, which would otherwise need a kernel for each pair of
+/// sizes.
 struct direct_convert_kernel {
   static constexpr const char* name = "direct_convert";
   using index_type = std::int64_t;
@@ -36,12 +37,10 @@ struct direct_convert_kernel {
       if (fill_only || (mode == border_mode::constant && !mine.inside)) {
         bits = lanes<std::uint64_t, 2>{{constant.at(mine.plane, in_row * to.bytes)}}[0];
       } else {
-        bits = convert_numbers<1>(
-                   to, from, factors.rules,
-                   [&](int /*i*/, auto lane) {
-                     return block.template load<decltype(lane)>(src + mine.src);
-                   },
-                   [&](auto& values) { factors.apply(block, values, mine.plane + in_row); })
+        with_lane(from.bytes,
+                  [&](auto lane) { bits = block.template load<decltype(lane)>(src + mine.src); });
+        const auto scale = [&](auto& values) { factors.apply(block, values, mine.plane + in_row); };
+        bits = convert_numbers(to, from, factors.rules, lane_group<std::uint64_t, 1>{{bits}}, scale)
                    .lane[0];
       }
       with_lane(to.bytes,

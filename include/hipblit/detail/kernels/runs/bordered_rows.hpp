@@ -46,20 +46,25 @@ struct row_groups {
   zone zones[3];
 
   /// Returns the number of blocks.
-  HIPBLIT_OUT_OF_LINE std::int64_t describe(const copy_desc& copy, const row_shape& row, bool converts, bool costly, bool is_even, const tuning& tuned) {
+  HIPBLIT_OUT_OF_LINE std::int64_t describe(const copy_desc& copy, const row_shape& row,
+                                            bool converts, row_cost cost, bool is_even,
+                                            const tuning& tuned) {
     const std::int64_t left = row.along.interior_begin() * row.pixel_bytes;
     const std::int64_t right = copy.fill_only ? 0 : row.along.interior_end() * row.pixel_bytes;
     const std::int64_t bounds[3][2] = {{left, right}, {0, left}, {right, row.bytes()}};
     const std::int64_t lane_bytes = converts ? copy.dst_element : 1;
-        const bool several_chunks = costly || is_largely_border(copy);
+    const bool several_chunks = cost != row_cost::low || is_largely_border(copy);
     rows = static_cast<Index>(rows_per_group(copy, row, converts));
     std::int64_t total = 0;
     for (int z = 0; z < 3; ++z) {
       const auto [begin, end] = bounds[z];
-      std::int64_t own = begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
-      const std::int64_t each = several_chunks ? chunks_per_thread(own, copy.bytes(), costly, tuned) : 1;
+      std::int64_t own =
+          begin == end ? 0 : slots_for(end - begin, copy.dst + begin, row.stride_bits);
+      const std::int64_t each =
+          several_chunks ? chunks_per_thread(own, copy.bytes(), cost, tuned) : 1;
       if (each > 1) own = round_up(divide_up(own, each), sector_bytes / chunk_bytes);
-      zones[z] = {static_cast<Index>(begin / lane_bytes), static_cast<Index>(end / lane_bytes), static_cast<Index>(total), divider<Index>(greater(own, 1))};
+      zones[z] = {static_cast<Index>(begin / lane_bytes), static_cast<Index>(end / lane_bytes),
+                  static_cast<Index>(total), divider<Index>(greater(own, 1))};
       total += rows * own;
     }
     threads = divider<Index>(total);
@@ -71,7 +76,12 @@ struct row_groups {
   [[nodiscard]] HIPBLIT_INLINE row_share<Index> share_of(division<Index> thread, int z) const {
     const zone& mine = zones[z];
     const division<Index> row = mine.threads.divide(thread.remainder - mine.first_thread);
-    return {thread.quotient * rows + row.quotient, mine.begin, mine.end, z == 0, row.remainder, mine.threads.value};
+    return {thread.quotient * rows + row.quotient,
+            mine.begin,
+            mine.end,
+            z == 0,
+            row.remainder,
+            mine.threads.value};
   }
 };
 
@@ -94,19 +104,18 @@ struct bordered_rows_kernel {
     }
     block.threads([&](int thread) {
       const division<Index> mine = groups.threads.divide(grid_thread<Index>(block, thread));
-      const bool even = mine.remainder < groups.even_threads;
-      if constexpr (!is_bulky<Op>) {
-        if (even) return writer.write(block, op, groups.share_of(mine, 0), std::true_type{}, dst, src, along);
-      }
-      const int z = mine.remainder < groups.zones[1].first_thread ? 0 : (mine.remainder < groups.zones[2].first_thread ? 1 : 2);
-      writer.write(block, op, groups.share_of(mine, z), is_bulky<Op> && even, dst, src, along);
+      if (mine.remainder < groups.even_threads)
+        return writer.template write<true>(block, op, groups.share_of(mine, 0), dst, src, along);
+      const int z = mine.remainder < groups.zones[1].first_thread
+                        ? 0
+                        : (mine.remainder < groups.zones[2].first_thread ? 1 : 2);
+      writer.template write<false>(block, op, groups.share_of(mine, z), dst, src, along);
     });
   }
 };
 
 template <class Op, class Walk>
-inline constexpr int register_budget<bordered_rows_kernel<int, Op, Walk>> =
-    fits_32_registers<Op> ? 32 : 0;
+inline constexpr int register_budget<bordered_rows_kernel<int, Op, Walk>> = row_registers<Op>;
 
 template <class Index, class Executor, class Copy, class Op>
 HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, const Copy& copy,
@@ -118,8 +127,10 @@ HIPBLIT_OUT_OF_LINE status launch_bordered_rows(const launcher<Executor>& on, co
   body.along = source_axis<Index>::of(row.along);
   body.writer.describe(copy, row);
   body.op = op;
-  const bool costly = Op::converts || !std::is_same_v<Copy, copy_desc>;
-  const std::int64_t blocks = body.groups.describe(copy, row, Op::converts, costly, body.writer.is_even(body.along), on.tuned());
+  const row_cost cost =
+      Op::converts || !std::is_same_v<Copy, copy_desc> ? row_cost::high : row_cost::low;
+  const std::int64_t blocks = body.groups.describe(copy, row, Op::converts, cost,
+                                                   body.writer.is_even(body.along), on.tuned());
   return on.launch(body, blocks, Op::table_bytes);
 }
 

@@ -80,8 +80,7 @@ struct concat_rows_kernel {
 };
 
 template <int Words, class Op>
-inline constexpr int register_budget<concat_rows_kernel<Words, Op>> =
-    fits_32_registers<Op> ? 32 : 0;
+inline constexpr int register_budget<concat_rows_kernel<Words, Op>> = row_registers<Op>;
 
 /// The largest power of two that divides the length of every part's runs.
 inline int run_unit(const copy_list& list) {

@@ -109,8 +109,9 @@ struct crop_rows_kernel {
         const source_axis<Index> along = moved(whole.along, deal.width, left);
         const row_share<Index> mine = whole.writer.share_of(deal, row, along);
         if (mine.thread >= mine.threads) return;
-        if (mine.interior && whole.writer.is_even(along)) return whole.writer.write(block, op, mine, std::true_type{}, to, src, along, across(whole));
-        return whole.writer.write(block, op, mine, false, to, src, along, across(whole));
+        if (mine.interior && whole.writer.is_even(along))
+          return whole.writer.template write<true>(block, op, mine, to, src, along, across(whole));
+        return whole.writer.template write<false>(block, op, mine, to, src, along, across(whole));
       }
       // Each pixel is a row of its own, whose three zones one thread writes in turn.
       const source_axis<Index> along = moved(shifted.along, shifted_width, shift);
@@ -122,9 +123,9 @@ struct crop_rows_kernel {
           return z == 0 ? 0 : clamped(pixels, 0, shifted_width) * shifted.writer.pixel.value;
         };
         if (bound(zone) == bound(zone + 1)) continue;
-        shifted.writer.write(
+        shifted.writer.template write<false>(
             block, op,
-            {row.quotient * deal.width + i / 3, bound(zone), bound(zone + 1), zone == 1, 0, 1}, false, to,
+            {row.quotient * deal.width + i / 3, bound(zone), bound(zone + 1), zone == 1, 0, 1}, to,
             src, along, across(shifted));
       }
     });
@@ -140,8 +141,8 @@ HIPBLIT_OUT_OF_LINE status launch_crop_rows(const launcher<Executor>& on, const 
   const crop_shape shape(copy, Op::converts);
   const geometry& origins = copy.lookup.array.form;
   const std::int64_t thread_bytes =
-      chunk_bytes *
-      chunks_per_thread(shape.whole_row.bytes() / chunk_bytes, copy.bytes(), true, on.tuned());
+      chunk_bytes * chunks_per_thread(shape.whole_row.bytes() / chunk_bytes, copy.bytes(),
+                                      row_cost::highest, on.tuned());
 
   crop_rows_kernel<Index, Op> body{};
   body.dst = copy.dst;

@@ -56,18 +56,21 @@ struct ragged_rows_kernel : ragged_fields {
     };
     block.threads([&](int thread) {
       const source_axis<int> along = axis(-1);
-      const row_share<int> mine = writer.share_of(deal, deal.threads.divide(part.remainder * block_threads + thread), along);
+      const row_share<int> mine = writer.share_of(
+          deal, deal.threads.divide(part.remainder * block_threads + thread), along);
       if (mine.thread >= mine.threads) return;
       const address to = dst + part.quotient * part_stride;
       const address from = join_address(field(0), field(1));
-      if (mine.interior && writer.is_even(along)) return writer.write(block, op, mine, std::true_type{}, to, from, along, axis);
-      writer.write(block, op, mine, false, to, from, along, axis);
+      if (mine.interior && writer.is_even(along))
+        return writer.template write<true>(block, op, mine, to, from, along, axis);
+      writer.template write<false>(block, op, mine, to, from, along, axis);
     });
   }
 };
 
 template <class Op>
-inline constexpr int register_budget<ragged_rows_kernel<Op>> = Op::converts ? 0 : 32;
+inline constexpr int register_budget<ragged_rows_kernel<Op>> =
+    !Op::converts ? 32 : (row_registers<Op> == 32 ? 40 : 0);
 
 /// The rows that all parts of a ragged list share.
 struct ragged_shape {
@@ -149,7 +152,8 @@ HIPBLIT_OUT_OF_LINE status launch_ragged_rows(const launcher<Executor>& on, cons
   const ragged_shape shape(list, converts);
   const std::int64_t thread_bytes =
       chunk_bytes * chunks_per_thread(shape.row.bytes() / chunk_bytes,
-                                      list.size * shape.frame.bytes(), converts, on.tuned());
+                                      list.size * shape.frame.bytes(),
+                                      converts ? row_cost::highest : row_cost::low, on.tuned());
 
   ragged_rows_kernel<typename Transform::op_type> body{};
   body.dst = shape.frame.dst;

@@ -46,7 +46,8 @@ struct row_shape {
 
   [[nodiscard]] std::int64_t bytes() const { return along.extent * pixel_bytes; }
   [[nodiscard]] bool has_gap_after(const copy_desc& copy) const {
-    return outer < copy.rank && (copy.axis[outer].dst_stride != bytes() || (copy.scatters && copy.axis[outer].looked_up()));
+    return outer < copy.rank && (copy.axis[outer].dst_stride != bytes() ||
+                                 (copy.scatters && copy.axis[outer].looked_up()));
   }
 
   /// Whether neighbouring lanes of the row lie apart in the source.
@@ -71,16 +72,24 @@ struct row_shape {
   }
 };
 
+/// How much a thread does beside moving its chunks.
+enum class row_cost {
+  low,
+  high,     ///< it converts, or reads an index
+  highest,  ///< so too, and it works out its row's zones
+};
+
 /// How many of a run's `chunks` each thread takes. One is best while memory sets the pace. Several
 /// share the cost of finding the row, which tells where there is less to read and more to compute.
-inline std::int64_t chunks_per_thread(std::int64_t chunks, std::int64_t total_bytes, bool costly,
+inline std::int64_t chunks_per_thread(std::int64_t chunks, std::int64_t total_bytes, row_cost cost,
                                       const tuning& tuned) {
-  // A copy keeps a whole wavefront on each run. A `costly` one, which converts or reads
-  // indices, gains even with a few threads on it.
-  const int least_threads = costly ? 8 : 64;
+  // A plain copy keeps a whole wavefront on each run. The others gain even with a few threads on
+  // it.
+  const int least_threads = cost == row_cost::low ? 64 : 8;
+  const int most = tuned.thread_chunks * (cost == row_cost::highest ? 2 : 1);
   const std::int64_t waves =
       total_bytes / (std::int64_t{tuned.resident_blocks} * block_threads * chunk_bytes);
-  return floor_power_of_two(lesser(lesser(chunks / least_threads, tuned.thread_chunks), waves));
+  return floor_power_of_two(lesser(lesser(chunks / least_threads, most), waves));
 }
 
 }  // namespace hipblit::detail

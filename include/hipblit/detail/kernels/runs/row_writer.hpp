@@ -86,12 +86,19 @@ struct row_writer {
 
   /// For rows whose zones only the kernel knows: `deal.threads` go to a row's left border, its
   /// interior and its right border, as each needs. `thread` is a row, and one of its threads.
-  [[nodiscard]] HIPBLIT_INLINE row_share<Index> share_of(const row_deal<Index>& deal, division<Index> thread, const source_axis<Index>& along) const {
+  [[nodiscard]] HIPBLIT_INLINE row_share<Index> share_of(const row_deal<Index>& deal,
+                                                         division<Index> thread,
+                                                         const source_axis<Index>& along) const {
     row_share<Index> mine{thread.quotient, 0, 0, false, thread.remainder, 0};
     const auto pass_on = [&](Index pixels, bool interior) {
       if (mine.thread < mine.threads) return;
       const Index end = clamped(pixels, 0, deal.width) * pixel.value;
-      mine = {mine.row, mine.end, end, interior, mine.thread - mine.threads, deal.threads_for((end - mine.end) * dest_bytes)};
+      mine = {mine.row,
+              mine.end,
+              end,
+              interior,
+              mine.thread - mine.threads,
+              deal.threads_for((end - mine.end) * dest_bytes)};
     };
     pass_on(along.before, false);
     pass_on(along.before + along.extent, true);
@@ -99,16 +106,17 @@ struct row_writer {
     return mine;
   }
 
-  /// `even` says that the share is of such an interior. If it is `std::true_type`, this is the main path, which is kept short.
+  /// `Even` says that the share is of such an interior: the main path, which is kept short.
   /// `along` is the source's side of the row's own axis. An `across(k)` replaces that of the
   /// others.
-  template <class Block, class Even, class... Source>
-  HIPBLIT_INLINE void write(const Block& block, const Op& op, const row_share<Index>& mine, Even even, address dst, address src, const source_axis<Index>& along,
+  template <bool Even, class Block, class... Source>
+  HIPBLIT_INLINE void write(const Block& block, const Op& op, const row_share<Index>& mine,
+                            address dst, address src, const source_axis<Index>& along,
                             const Source&... across) const {
     if (mine.row >= row_count) return;
     const place row = rows.locate(block, mine.row, mode, across...);
     if (row.skipped) return;
-    const bool inside = (even || mine.interior) && row.inside;
+    const bool inside = (Even || mine.interior) && row.inside;
     dst += row.dst;
     src += row.src;
     // A sector that is written in part has to be read first, which is far quicker if asked early.
@@ -136,10 +144,18 @@ struct row_writer {
       write_chunks([&](int /*to*/) {
         return constant.same_in_every_chunk ? first : constant.at(row.plane, offset * dest_bytes);
       });
+    } else if constexpr (Even) {
+      write_chunks([&](int to) {
+        const Index lane = offset - along.before * pixel.value;
+        // The thread's next chunk then waits for the cache, and not for memory.
+        const Index ahead = mine.threads * chunk_lanes;
+        if (offset + ahead < mine.end)
+          block.prefetch(src + std::int64_t{lane + ahead} * stride(along));
+        return op(block, read_run(block, src, along, lane, from, to), channel(row, offset));
+      });
     } else {
       write_chunks([&](int& to) {
-        return op(block, even ? read_run(block, src, along, offset - along.before * pixel.value, from, to)
-                              : read_stretch(block, src, along, offset, from, to), channel(row, offset));
+        return op(block, read_stretch(block, src, along, offset, from, to), channel(row, offset));
       });
     }
   }

@@ -246,8 +246,8 @@ HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const 
                                             std::int64_t index_stride = 0) {
   const auto launch = [&](const auto& lane_op) {
     box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
-    const auto budget = tile_budget::of<typename decltype(body)::thread_type>(copy.bytes() * parts.count,
-                                                                        on.tuned());
+    const auto budget = tile_budget::of<typename decltype(body)::thread_type>(
+        copy.bytes() * parts.count, on.tuned());
     body.describe(copy, parts, budget, body.parts);
     body.gathered = indices;
     body.index_stride = index_stride;

@@ -173,7 +173,9 @@ struct tile_thread {
       if (stores[i].is_idle()) continue;
       HIPBLIT_UNROLL
       for (std::uint32_t& two : picks[i]) renew(two);
-      const auto read = [&](int l) { return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff)); };
+      const auto read = [&](int l) {
+        return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff));
+      };
       picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
     }
   }
