@@ -81,7 +81,7 @@ int run(const std::vector<std::string>& arguments) {
   if (suite == "--frame") results = run_frames(rig, chosen);
   if (suite == "--small") run_small_jobs(rig, chosen);
   if (suite == "--growth") run_growth(rig, chosen);
-  if (suite == "--overlap") run_overlap_growth();
+  if (suite == "--overlap") bench::run_overlap_growth();
   if (suite == "--serving") run_serving(rig);
   if (suite == "--types") run_types(rig, chosen);
   if (suite == "--tune") run_tuner(rig, chosen);

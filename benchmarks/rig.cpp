@@ -68,24 +68,6 @@ std::int64_t sectors_of(const tensor& t, std::int64_t element) {
   return count;
 }
 
-/// What a call with indices reads of its source, in elements.
-std::int64_t elements_read(const workload& job) {
-  if (job.kind == operation::gather) return job.dsts[0].size();
-  if (job.kind != operation::crop) return job.srcs[0].size();
-  const ints& image = job.srcs[0].shape;
-  std::int64_t total = 0;
-  for (std::size_t i = 0; i < job.indices.size(); i += image.size()) {
-    std::int64_t inside = 1;
-    for (std::size_t k = 0; k < image.size(); ++k) {
-      const std::int64_t origin = job.indices[i + k];
-      inside *=
-          std::min(origin + job.dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
-    }
-    total += inside;
-  }
-  return total;
-}
-
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
   return reinterpret_cast<std::uint32_t*>(bytes.data());
 }
@@ -123,8 +105,7 @@ void rig::load(workload& job) {
 
 std::int64_t rig::bytes_moved(const workload& job) const {
   if (!job.indices.empty()) {
-    const std::int64_t written = (job.kind == operation::scatter ? job.srcs : job.dsts)[0].size();
-    return (elements_read(job) + written) * job.element +
+    return (job.elements_read() + job.elements_written()) * job.element +
            8 * static_cast<std::int64_t>(job.indices.size());
   }
   std::int64_t sectors = 0;

@@ -7,6 +7,15 @@
 #include <utility>
 
 namespace bench {
+namespace {
+
+std::int64_t elements_in(const std::vector<tensor>& tensors) {
+  std::int64_t total = 0;
+  for (const tensor& t : tensors) total += std::min(t.size(), t.span());
+  return total;
+}
+
+}  // namespace
 
 std::int64_t tensor::size() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
@@ -75,6 +84,27 @@ std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element) {
     end = (t.offset + t.span() * element + 255) / 256 * 256;
   }
   return static_cast<std::size_t>(end);
+}
+
+std::int64_t workload::elements_read() const {
+  if (kind == operation::gather) return elements_in(dsts);
+  if (kind != operation::crop) return elements_in(srcs);
+  const ints& image = srcs[0].shape;
+  std::int64_t total = 0;
+  for (std::size_t i = 0; i < indices.size(); i += image.size()) {
+    std::int64_t inside = 1;
+    for (std::size_t k = 0; k < image.size(); ++k) {
+      const std::int64_t origin = indices[i + k];
+      inside *=
+          std::min(origin + dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
+    }
+    total += inside;
+  }
+  return total;
+}
+
+std::int64_t workload::elements_written() const {
+  return elements_in(kind == operation::scatter ? srcs : dsts);
 }
 
 ints workload::after() const {

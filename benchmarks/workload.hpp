@@ -78,6 +78,9 @@ struct workload {
   [[nodiscard]] float scale() const {
     return element == 1 ? 1.0F / 255 : (dst_element == 1 ? 255.0F : 1.0F);
   }
+  /// A broadcast element is read once, and indices choose among the rest.
+  [[nodiscard]] std::int64_t elements_read() const;
+  [[nodiscard]] std::int64_t elements_written() const;
   [[nodiscard]] ints after() const;
   [[nodiscard]] std::string describe() const;
 };

@@ -35,6 +35,8 @@ if(HIPBLIT_BACKEND STREQUAL "hip")
     # Only the suite runs on more than the first.
     set(other_offloads ${offload})
     list(POP_FRONT other_offloads offload)
+    # The host's code takes longer to optimise than to run. hipcc would take -O0 for the device too.
+    target_compile_options(hipblit_programs INTERFACE "SHELL:-Xarch_host --optimize=0")
   endif()
   target_compile_options(hipblit_programs INTERFACE ${offload})
   target_link_options(hipblit_programs INTERFACE ${offload})

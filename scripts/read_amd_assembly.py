@@ -22,6 +22,7 @@ EXPECTED = {
     "crop_rows",
     "direct_copy",
     "direct_concat",
+    "direct_convert",
     "box_tiles",
     "concat_rows",
     "concat_tiles",

@@ -30,7 +30,7 @@ std::vector<u8> telling_codes(const number_type& type, std::int64_t count) {
       code = 0 - code;
     }
     if (i % 5 == 0) code = random();
-    if (count >= type.top()) code = static_cast<std::uint64_t>(i);
+    if (type.bytes <= 2 && count >> 8 * type.bytes > 0) code = static_cast<std::uint64_t>(i);
     for (int byte = 0; byte < type.bytes; ++byte)
       bytes.push_back(static_cast<u8>(code >> 8 * byte));
   }

@@ -1,6 +1,5 @@
 // Runs a small likeness of each standard benchmark row, for the emulator to count its instructions.
 
-#include <algorithm>
 #include <iostream>
 
 #include "benchmarks/contenders.hpp"
@@ -9,18 +8,13 @@ namespace {
 
 constexpr int shrink = 32;
 
-std::int64_t payload(const std::vector<bench::tensor>& tensors, std::int64_t element) {
-  std::int64_t bytes = 0;
-  for (const bench::tensor& t : tensors) bytes += std::min(t.size(), t.span()) * element;
-  return bytes;
-}
-
 void run(bench::workload job, const hipblit::detail::tuning& tuned) {
   const support::buffer<std::uint8_t> dst(lay_out(job.dsts, job.dst_element));
   const support::buffer<std::uint8_t> src(lay_out(job.srcs, job.element));
   const bench::library_calls calls = bench::with_hipblit(job, {dst.data(), src.data()}, &tuned);
   std::cerr << "row: " << job.name << ' ' << calls.tiling.kernel << ' '
-            << payload(job.srcs, job.element) << ' ' << payload(job.dsts, job.dst_element) << '\n';
+            << job.elements_read() * job.element << ' ' << job.elements_written() * job.dst_element
+            << '\n';
   calls.planned();
   support::check(hipDeviceSynchronize());
 }

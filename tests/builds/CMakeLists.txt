@@ -5,7 +5,7 @@ if(HIPBLIT_BACKEND STREQUAL "cuda")
   set(not_inlined -Xcompiler=-fno-inline)
   set(per_thread --default-stream=per-thread)
 else()
-  set(fast_math -ffast-math)
+  set(fast_math -ffast-math -O3)
   set(not_inlined -fno-inline)
   set(per_thread -fgpu-default-stream=per-thread)
   set(unoptimised -O0)  # hipcc optimises by default

@@ -55,6 +55,17 @@ meaning with_carry(F f) {
   };
 }
 
+/// `f` of two unsigned words, which wraps, or with `clamp` saturates.
+template <class F>
+meaning wrapping_or_clamped(F f) {
+  return [f](instruction parsed) {
+    const bool clamps = parsed.modifiers.erase("clamp") != 0;
+    return lanewise([f, clamps](u32 a, u32 b) {
+      return static_cast<u32>(clamps ? std::clamp<i64>(f(a, b), 0, UINT32_MAX) : f(a, b));
+    })(parsed);
+  };
+}
+
 /// A product of two `Half` values plus a `Whole` one, and its bit 64.
 template <class Half, class Whole>
 action wide_multiply_add(const instruction& parsed) {
@@ -153,9 +164,9 @@ table vector_instructions() {
 
       {"v_add_u16 v_add_nc_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a + b); })},
       {"v_sub_u16 v_sub_nc_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a - b); })},
-      {"v_add_u32 v_add_nc_u32", lanewise([](u32 a, u32 b) { return a + b; })},
-      {"v_sub_u32 v_sub_nc_u32", lanewise([](u32 a, u32 b) { return a - b; })},
-      {"v_subrev_u32 v_subrev_nc_u32", lanewise([](u32 a, u32 b) { return b - a; })},
+      {"v_add_u32 v_add_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return a + b; })},
+      {"v_sub_u32 v_sub_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return a - b; })},
+      {"v_subrev_u32 v_subrev_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return b - a; })},
       {"v_add3_u32", lanewise([](u32 a, u32 b, u32 c) { return a + b + c; })},
       {"v_xad_u32", lanewise([](u32 a, u32 b, u32 c) { return (a ^ b) + c; })},
       {"v_add_lshl_u32", lanewise([](u32 a, u32 b, u32 c) { return (a + b) << (c & 31); })},

@@ -44,7 +44,7 @@ HIPBLIT_INLINE Index near_position(std::int64_t p, Index n, Index reach, border_
 /// As border_index, but in the kernel's own width of arithmetic.
 template <class Index>
 HIPBLIT_INLINE Index index_within(std::int64_t p, Index n, border_mode mode) {
-  if (p >= 0 && p < n) return static_cast<Index>(p);
+  if (__builtin_expect(p >= 0 && p < n, true)) return static_cast<Index>(p);
   if (mode == border_mode::constant || n < 1) return -1;
   return border_stretch(near_position(p, n, n, mode), n, mode).index;
 }

@@ -32,7 +32,8 @@ struct direct_copy_kernel {
       if (mine.skipped || (border_only && mine.inside)) return;
       const unit_column to{dst.at + mine.dst, dst.step};
       HIPBLIT_ROLLED
-      for (int i = 0; has_gaps && i < work.length(index); ++i) block.prefetch(to[i]);
+      for (int i = 0; __builtin_expect(has_gaps, false) && i < work.length(index); ++i)
+        block.prefetch(to[i]);
       if (fill_only || (mode == border_mode::constant && !mine.inside)) {
         work.fill(block, index, to, constant.at(mine.plane, index * work.unit));
       } else {

@@ -87,7 +87,7 @@ struct unit_grid {
  private:
   template <class F>
   HIPBLIT_INLINE void with_unit(F f) const {
-    if (unit < chunk_bytes) return with_lane(unit, f);
+    if (__builtin_expect(unit < chunk_bytes, false)) return with_lane(unit, f);
     f(chunk{});
   }
 };

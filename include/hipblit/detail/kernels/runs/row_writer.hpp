@@ -120,7 +120,10 @@ struct row_writer {
     dst += row.dst;
     src += row.src;
     // A sector that is written in part has to be read first, which is far quicker if asked early.
-    if (last_byte > 0 && mine.thread < 2) block.prefetch(dst + mine.thread * last_byte);
+    if (last_byte > 0 && mine.thread < 2) {
+      const address end = dst + mine.thread * last_byte;
+      if (((end + mine.thread) & (sector_bytes - 1)) != 0) block.prefetch(end);
+    }
 
     // `offset` is the lane where a chunk starts, and its lanes `from` up to `to` are written.
     Index offset = mine.begin - misalignment(dst + mine.begin * dest_bytes) / dest_bytes +
