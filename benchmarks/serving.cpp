@@ -155,7 +155,7 @@ void run_swap(rig& bench) {
       out ? copy(pinned.data(), cache.data(), pinned.size())
           : copy(cache.data(), pinned.data(), pinned.size());
     });
-    for (const int blocks : {2, 4, 8, 16, 32, 64, 1 << 20}) {
+    for (const int blocks : {2, 4, 8, 16, 32, 64, 128}) {
       const double own = bench.microseconds([&] { swap(out, {nullptr, blocks}); });
       // The swap starts first, and lasts several times as long as the copies.
       const double beside = bench.microseconds(copies, false, [&] {

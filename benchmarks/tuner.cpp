@@ -59,7 +59,7 @@ void run_tuner(rig& bench, const options& chosen) {
     const double base = score(jobs, best);
     double least = base * 0.997;  // anything less is noise
     const tuning held = best;
-    std::printf("%-26s", label);
+    std::printf("%-28s", label);
     for (const auto value : values) {
       tuning trial = held;
       trial.*field = value;
@@ -79,6 +79,7 @@ void run_tuner(rig& bench, const options& chosen) {
       {"short_run_bytes", &tuning::short_run_bytes, {128, 256, 384, 512}},
       {"short_aligned_run_bytes", &tuning::short_aligned_run_bytes, {16, 32, 64, 128, 256}},
       {"short_bordered_row_bytes", &tuning::short_bordered_row_bytes, {512, 1024, 2048, 4096}},
+      {"short_requantized_run_bytes", &tuning::short_requantized_run_bytes, {48, 96, 192, 384}},
       {"thread_chunks", &tuning::thread_chunks, {1, 2, 4, 8}},
       {"resident_blocks", &tuning::resident_blocks, {256, 512, 1024, 2048, 4096}},
       {"die_blocks", &tuning::die_blocks, {1, 4, 16, 64}},
@@ -97,9 +98,10 @@ void run_tuner(rig& bench, const options& chosen) {
   std::printf(
       "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n");
   const auto word = [](bool value) { return value ? "true" : "false"; };
-  std::printf("    {\"%s\", true, %d, %d, %d, %d, %d, %d, %d, %d, %d, %s, %s, %d},\n", name.c_str(),
-              best.tile_bytes, best.block_tiles, best.short_run_bytes, best.short_aligned_run_bytes,
-              best.short_bordered_row_bytes, best.thread_chunks, best.small_threads,
+  std::printf("    {\"%s\", true, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %s, %s, %d},\n",
+              name.c_str(), best.tile_bytes, best.block_tiles, best.short_run_bytes,
+              best.short_aligned_run_bytes, best.short_bordered_row_bytes,
+              best.short_requantized_run_bytes, best.thread_chunks, best.small_threads,
               best.tiny_bytes, best.resident_blocks, word(best.streaming_stores),
               word(best.streaming_loads), best.die_blocks);
 }

@@ -148,9 +148,9 @@ class random_lookups : public random_operands<Place> {
             if (origin > INT64_MAX / 2)
               origin -=
                   (index[k + 1] + 1) * 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
-            if (indexed[k] == 0 ||
-                (place[k] = reference_index(origin + index[k + 1], indexed[k], how_)) < 0)
-              return false;
+            if (indexed[k] == 0) return false;
+            place[k] = reference_index(origin + index[k + 1], indexed[k], how_);
+            if (place[k] < 0) return false;
           }
           return true;
         },

@@ -29,8 +29,9 @@ struct tuning {
 
   // Runs shorter than these go through tiles.
   int short_run_bytes;
-  int short_aligned_run_bytes;   ///< for runs of whole aligned chunks
-  int short_bordered_row_bytes;  ///< for rows with borders at their ends
+  int short_aligned_run_bytes;      ///< for runs of whole aligned chunks
+  int short_bordered_row_bytes;     ///< for rows with borders at their ends
+  int short_requantized_run_bytes;  ///< lower, as looking codes up already keeps shared memory busy
 
   int thread_chunks;    ///< chunks of a long run that each thread takes; a power of two
   int small_threads;    ///< while a direct kernel needs no more threads, tiles do not pay
@@ -47,13 +48,13 @@ struct tuning {
 // The first match wins.
 // clang-format off
 inline constexpr tuning tuning_table[] = {
-    //               tiles      short runs     chunks  small   tiny  blocks  streaming     die
-    {"sm_90", true,  16384, 6,  256, 64, 1024, 2,     524288, 65536, 1056,   false, false, 1},
-    {"gfx94", false, 16384, 6,  256, 64, 1024, 2,     524288, 65536, 2432,   true,  false, 8},
-    {"gfx95", false, 16384, 6,  256, 64, 1024, 2,     524288, 65536, 2048,   true,  false, 8},
-    {"gfx9",  false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  880,   false, false, 1},
-    {"gfx",   false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  384,   false, false, 1},
-    {"",      false, 16384, 6,  256, 64, 1024, 2,     524288, 65536,  768,   false, false, 1},
+    //               tiles      short runs         chunks  small   tiny  blocks  streaming     die
+    {"sm_90", true,  16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 1056,   false, false, 1},
+    {"gfx94", false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 2432,   true,  false, 8},
+    {"gfx95", false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 2048,   true,  false, 8},
+    {"gfx9",  false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  880,   false, false, 1},
+    {"gfx",   false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  384,   false, false, 1},
+    {"",      false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  768,   false, false, 1},
 };
 // clang-format on
 

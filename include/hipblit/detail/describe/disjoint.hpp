@@ -25,7 +25,7 @@ class disjoint_check {
     outputs_[count_++] = {index, at, &form};
   }
 
-  status run() { return in_order_ ? status() : check(outputs_.data(), count_); }
+  status run() { return in_order_ ? status() : check_group(outputs_.data(), count_); }
 
  private:
   struct output {
@@ -66,7 +66,7 @@ class disjoint_check {
     }
   };
 
-  HIPBLIT_OUT_OF_LINE status check(output* group, std::int64_t count) {
+  HIPBLIT_OUT_OF_LINE status check_group(output* group, std::int64_t count) {
     constexpr int few = 16;
     // Outputs that interleave on every circle cannot be parted, and are compared pair by pair.
     constexpr int most_tries = 16;
@@ -76,7 +76,7 @@ class disjoint_check {
       const std::int64_t inside = bring_forward(group, count, side);
       const std::int64_t outside = bring_forward(group, count, side.rest());
       if (inside == count || outside == count || inside + outside > count + count / 2) continue;
-      HIPBLIT_TRY(check(group, outside));
+      HIPBLIT_TRY(check_group(group, outside));
       count = bring_forward(group, count, side);
       tries = -1;
     }

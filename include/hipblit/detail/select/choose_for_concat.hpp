@@ -39,8 +39,7 @@ struct concat_row {
     // With more parts than this, a wavefront spends long on looking them up.
     constexpr int few_parts = 4;
     const bool side_by_side = list.join_axis() == 0;
-    // Looking codes up keeps shared memory busy, which makes tiles the slower way sooner.
-    if (op.has_tables) return bytes / runs < tuned.short_run_bytes * 3 / 8;
+    if (op.has_tables) return bytes / runs < tuned.short_requantized_run_bytes;
     return is_short_run(bytes / runs,
                         misalignment(dst_bits) == 0 && (list.size <= few_parts || !side_by_side),
                         tuned);
@@ -86,10 +85,11 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_concat(const copy_list& list, const
   if (!row.has_short_runs(list, op, tuned)) return rows;
 
   // Tiles number their rows in 32 bits, and their blocks, of which there are fewer than chunks.
+  constexpr int spare_blocks = 1 << 16;  // for the series that are rounded up
   const bool fits_tiles = side_by_side && list.rank() > 1 &&
                           magnitude(list.whole_stride(1)) <= most && row.bytes <= most &&
                           limited_product(list.rows(), divide_up(row.bytes, chunk_bytes)) <=
-                              max_int32_count - (1 << 16);
+                              max_int32_count - spare_blocks;
   if (!fits_tiles) return choose_for_short_parts(list, threads, rows, op, tuned);
   if (row.is_small(list, tuned))
     return op.converts ? rows : in_concat_table(route::direct_concat, list, 0, list.size, tuned);

@@ -36,12 +36,14 @@ HIPBLIT_OUT_OF_LINE inline bool suits_gathering_box(const copy_desc& copy, const
     one_span = one_span && (apart == 0 || apart > stride);
     start_bits |= apart;
   }
-  const std::int64_t slots = one_span
+  const std::int64_t loads = one_span
                                  ? slots_for((axis.src_extent - 1) * stride + pixel, 0, start_bits)
                                  : limited_product(axis.src_extent, slots_for(pixel, 0, 1) + 1);
-  return slots <= tile_budget::loads_within(
+  constexpr int most_waste =
+      2;  // bytes loaded, for each in the sectors that single loads would read
+  return loads <= tile_budget::loads_within(
                       thread_slots::of(copy.src_element, copy.dst_element).loads, tuned) &&
-         slots * chunk_bytes <= 2 * axis.extent * round_up(pixel, sector_bytes);
+         loads * chunk_bytes <= most_waste * axis.extent * round_up(pixel, sector_bytes);
 }
 
 HIPBLIT_OUT_OF_LINE inline choice choose_for_indexed(const indexed_copy& copy, const op_facts& op,
@@ -61,7 +63,9 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_indexed(const indexed_copy& copy, c
       fits_box(copy, 1, tuned))
     return {route::box_tiles};
   // In units under a word, a row of a sector or more is quicker in chunks, whatever its ends cost.
-  const bool few_units = copy.alignment_bits() % 4 == 0 || copy.pixel_bytes() < sector_bytes;
+  constexpr int word_bytes = 4;
+  const bool few_units =
+      copy.alignment_bits() % word_bytes == 0 || copy.pixel_bytes() < sector_bytes;
   if (short_runs && few_units && !op.converts && fits_direct(copy, tuned))
     return {route::direct_copy};
   return {row.fits_int32(copy, tuned.limits.int32) ? route::bordered_rows

@@ -78,10 +78,14 @@ struct thread_slots {
 
   static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane,
                                    bool own_steps = false) {
-    if (source_lane < dest_lane) return {3, dest_lane >= 4 ? 4 : 3};
-    if (source_lane > dest_lane)
-      return {source_lane >= 4 ? 5 : 4, to_int(divide_up(4 * dest_lane, source_lane))};
-    return {4, dest_lane == 1 || (dest_lane == 2 && own_steps) ? 2 : 3};
+    // By the source's lane, then the destination's: 1, 2, 4 and 8 bytes.
+    constexpr thread_slots by_lanes[4][4] = {{{4, 2}, {3, 3}, {3, 4}, {3, 4}},
+                                             {{4, 2}, {4, 3}, {3, 4}, {3, 4}},
+                                             {{5, 1}, {5, 2}, {4, 3}, {3, 4}},
+                                             {{5, 1}, {5, 1}, {5, 2}, {4, 3}}};
+    if (own_steps && source_lane == 2 && dest_lane == 2) return {4, 2};
+    return by_lanes[__builtin_ctz(static_cast<unsigned>(source_lane))]
+                   [__builtin_ctz(static_cast<unsigned>(dest_lane))];
   }
 };
 
