@@ -60,6 +60,13 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
     const byte_view video = at(1, {8, 1080, 1920, 3});
     const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
     const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
+    const auto converting_border = [&](const byte_view& src, const hb::dims& margins) {
+      hb::dims shape = src.shape();
+      for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
+      return hb::plan_convert_pad(hb::view<float>(floats.data(), shape), src, margins, margins,
+                                  hb::constant(114), {})
+          .tiling(on);
+    };
     check_choices({
         {"packed", packing(video), "buffer_copy"},
         {"long rows", packing(video.slice(2, 1, 1000)), "bordered_rows"},
@@ -82,6 +89,11 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
         {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "bordered_rows"},
         {"a conversion to planes",
          hb::plan_convert(planes, video.permute({0, 3, 1, 2}), {}).tiling(on), "box_tiles"},
+        {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 140, 0}),
+         "bordered_rows"},
+        {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
+         "bordered_rows"},
+        {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "box_tiles"},
     });
   }
 }

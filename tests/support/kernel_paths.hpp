@@ -28,8 +28,8 @@ void note_features(const Body& /*body*/, const path_notes& notes) {
 template <class Walk>
 void note_walk(const Walk& /*walk*/, const std::string& /*prefix*/, const path_notes& /*notes*/) {}
 
-template <class Index>
-void note_walk(const hipblit::detail::indexed_walk<Index>& walk, const std::string& prefix,
+template <class Index, int MaxAxes>
+void note_walk(const hipblit::detail::indexed_walk<Index, MaxAxes>& walk, const std::string& prefix,
                const path_notes& notes) {
   const char* names[2][2] = {{"gather", "scatter"}, {"pad_sequences", "pack_sequences"}};
   notes.add(prefix + names[walk.position_axis >= 0][walk.scatters]);
@@ -109,6 +109,8 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   notes.add("list", !Op::converts && body.parts[Op::converts ? 0 : 1].dst != 0);
   notes.add("channels in run", Op::converts && body.period.value > 4);
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
+  notes.add("converting with constant", Op::converts && body.has_constant);
+  notes.add("source's axis innermost", body.tiles_inside[0].value > 1);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
   notes.add(Op::converts ? "converting gather" : "gather", body.gathered.at != 0);
   notes.add("overhang", body.sector_mask != 0);
@@ -162,7 +164,8 @@ inline path_set all_paths() {
   }
   add("crop_rows", {"32", "64", "32 converting", "64 converting", "two layouts"});
   add("ragged_rows", {"converting"});
-  add("box_tiles", {"gather", "converting gather"});
+  add("box_tiles",
+      {"gather", "converting gather", "converting with constant", "source's axis innermost"});
   add("concat_rows", {"converting", "several runs", "inner axes"});
   add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
                       "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});

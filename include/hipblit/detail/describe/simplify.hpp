@@ -8,6 +8,7 @@
 // moved.
 
 #include <cstdint>
+#include <utility>
 
 #include "hipblit/detail/describe/copy_desc.hpp"
 
@@ -78,15 +79,15 @@ HIPBLIT_OUT_OF_LINE inline void sort_axes(copy_desc& copy, bool splitting, bool 
   };
   int kept = 0;
   for (int k = 0; k < copy.rank; ++k) {
-    copy_axis axis = copy.axis[k];
+    copy_axis& axis = copy.axis[k];
     const bool stays = axis.joins || axis.has_role();
     if (axis.extent == 1 && !stays) continue;
     axis.channels = axis.channels && by_channel;
     if (stride(axis) < 0 && !stays) reverse(copy, axis);
     int place = kept++;
-    for (; place > 0 && key(copy.axis[place - 1]) > key(axis); --place)
-      copy.axis[place] = copy.axis[place - 1];
-    copy.axis[place] = axis;
+    if (place < k) copy.axis[place] = axis;
+    for (; place > 0 && key(copy.axis[place - 1]) > key(copy.axis[place]); --place)
+      std::swap(copy.axis[place - 1], copy.axis[place]);
   }
   if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() &&
       copy.axis[0].dst_stride == copy.dst_element) {
@@ -122,8 +123,8 @@ inline void merge_axes(copy_desc& copy, unsigned continuing) {
     if ((continuing >> k & 1) != 0) {
       inner.src_extent = inner.extent *= copy.axis[k].extent;
       inner.joins = copy.axis[k].joins;
-    } else {
-      copy.axis[kept++] = copy.axis[k];
+    } else if (kept++ < k) {
+      copy.axis[kept - 1] = copy.axis[k];
     }
   }
   copy.rank = kept;

@@ -11,7 +11,7 @@
 
 namespace hipblit::detail {
 
-template <class Index>
+template <class Index, int MaxAxes>
 struct indexed_walk {
   struct walked_axis {
     divider<Index> extent;
@@ -25,7 +25,7 @@ struct indexed_walk {
   border_mode outside;
   bool scatters;
   std::int8_t position_axis = -1, channel_axis = -1, rank = 0;
-  walked_axis axes[max_axes];
+  walked_axis axes[static_cast<unsigned>(MaxAxes)];
 
   indexed_walk() = default;
 
@@ -88,9 +88,9 @@ struct indexed_walk {
   }
 };
 
-template <class Index>
-struct walk_for<indexed_copy, Index> {
-  using type = indexed_walk<Index>;
+template <class Index, int MaxAxes>
+struct walk_for<indexed_copy, Index, MaxAxes> {
+  using type = indexed_walk<Index, MaxAxes>;
 };
 
 }  // namespace hipblit::detail

@@ -168,9 +168,9 @@ struct copy_walk {
 };
 
 /// `type` is the walk that a `Copy` needs.
-template <class Copy, class Index>
+template <class Copy, class Index, int MaxAxes = max_axes>
 struct walk_for {
-  using type = copy_walk<Index>;
+  using type = copy_walk<Index, MaxAxes>;
 };
 
 }  // namespace hipblit::detail

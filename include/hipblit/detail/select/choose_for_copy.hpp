@@ -55,8 +55,21 @@ HIPBLIT_OUT_OF_LINE inline bool has_short_runs(const copy_desc& copy, const row_
   return is_short_run(row.bytes(), aligned, tuned);
 }
 
+/// A converted row is read lane by lane if it must be. That costs less than blending a constant
+/// into a tile, if the row is long and its lanes lie as close together as an image's channels do.
+inline bool converts_well_in_rows(const copy_desc& copy, const row_shape& row,
+                                  const tuning& tuned) {
+  constexpr int most_channels = 4;
+  const bool one_lane = row.pixel_bytes == copy.dst_element;
+  const std::int64_t lane_stride = one_lane ? row.along.src_stride : row.lane_stride;
+  return copy.uses_constant() && (one_lane || row.pixel_bytes >= line_bytes) &&
+         row.bytes() >= tuned.short_bordered_row_bytes &&
+         magnitude(lane_stride) <= most_channels * copy.src_element;
+}
+
 inline bool fits_direct(const copy_desc& copy, const tuning& tuned) {
-  return copy.bytes() <= tuned.limits.int32 && copy.fits_int32(tuned.limits.int32);
+  return copy.rank <= max_direct_axes && copy.bytes() <= tuned.limits.int32 &&
+         copy.fits_int32(tuned.limits.int32);
 }
 
 /// Whether the direct kernel would finish first. Against whole chunks it does only while a copy is
@@ -72,12 +85,11 @@ HIPBLIT_OUT_OF_LINE inline bool is_small(const copy_desc& copy, bool short_runs,
            unit_grid_of(copy, tuned).threads <= tuned.small_threads / thread_cost));
 }
 
-/// A conversion's constant is of the destination's type, which a tile's image cannot hold.
 inline bool suits_box(const copy_desc& copy, const op_facts& op) {
   if (op.any_types && !op_facts::has_tiles_for(copy.dst_element, copy.src_element)) return false;
   int borders = 0;
   for (int k = 0; k < copy.rank; ++k) borders += copy.axis[k].padded() ? 1 : 0;
-  return !copy.fill_only && borders <= max_box_borders && !(op.converts && copy.uses_constant()) &&
+  return !copy.fill_only && borders <= max_box_borders &&
          (is_small_pixel(copy) || copy.rank < max_axes);
 }
 
@@ -114,14 +126,15 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const o
   if (copy.rank == 1 && !copy.fill_only && !op.converts) return {route::buffer_copy};
 
   const row_shape row = row_shape::of(copy, op.converts);
-  const bool short_runs = has_short_runs(copy, row, tuned);
+  const bool short_runs =
+      has_short_runs(copy, row, tuned) && !(op.converts && converts_well_in_rows(copy, row, tuned));
   const bool fits = fits_arguments(copy, op);
   if (fits && !op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
   if (copy.border_only) return {route::cut_border, 0, true};
   if (!fits) return cut_to_fit_arguments(copy);
 
-  const bool direct =
-      !op.converts && (copy.fill_only || (is_scattered(copy) && !is_transposed(copy)));
+  const bool direct = !op.converts && copy.rank <= max_direct_axes &&
+                      (copy.fill_only || (is_scattered(copy) && !is_transposed(copy)));
   if (short_runs && (direct || (suits_box(copy, op) && copy.bytes() > tuned.tiny_bytes))) {
     if (direct && fits_direct(copy, tuned)) return {route::direct_copy};
     if (!direct && has_narrow_wrap(copy, tuned)) return {route::cut_wrap, 0, true};

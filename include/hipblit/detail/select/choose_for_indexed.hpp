@@ -20,7 +20,8 @@ inline int only_looked_up_axis(const copy_desc& copy) {
 
 /// Whether a tile holds all of a gather's source along its axis, and the gather takes enough of
 /// that to be worth loading it.
-HIPBLIT_OUT_OF_LINE inline bool suits_gathering_box(const copy_desc& copy, const tuning& tuned) {
+HIPBLIT_OUT_OF_LINE inline bool suits_gathering_box(const copy_desc& copy, const op_facts& op,
+                                                    const tuning& tuned) {
   const int k = only_looked_up_axis(copy);
   if (k < 0 || copy.scatters || !is_small_pixel(copy)) return false;
   const copy_axis& axis = copy.axis[k];
@@ -39,10 +40,11 @@ HIPBLIT_OUT_OF_LINE inline bool suits_gathering_box(const copy_desc& copy, const
   const std::int64_t loads = one_span
                                  ? slots_for((axis.src_extent - 1) * stride + pixel, 0, start_bits)
                                  : limited_product(axis.src_extent, slots_for(pixel, 0, 1) + 1);
-  constexpr int most_waste =
-      2;  // bytes loaded, for each in the sectors that single loads would read
-  return loads <= tile_budget::loads_within(
-                      thread_slots::of(copy.src_element, copy.dst_element).loads, tuned) &&
+  const thread_slots counts =
+      op.converts ? thread_slots::of(copy.src_element, copy.dst_element) : thread_slots::of(1, 1);
+  // Bytes loaded, for each in the sectors that single loads would read.
+  constexpr int most_waste = 2;
+  return loads <= tile_budget::loads_within(counts.loads, tuned) &&
          loads * chunk_bytes <= most_waste * axis.extent * round_up(pixel, sector_bytes);
 }
 
@@ -59,7 +61,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_indexed(const indexed_copy& copy, c
   const row_shape row = row_shape::of(copy, op.converts);
   const bool short_runs = has_short_runs(copy, row, tuned);
   if (!op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
-  if (short_runs && suits_box(copy, op) && suits_gathering_box(copy, tuned) &&
+  if (short_runs && suits_box(copy, op) && suits_gathering_box(copy, op, tuned) &&
       fits_box(copy, 1, tuned))
     return {route::box_tiles};
   // In units under a word, a row of a sector or more is quicker in chunks, whatever its ends cost.

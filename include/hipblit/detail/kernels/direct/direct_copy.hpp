@@ -9,6 +9,9 @@
 
 namespace hipblit::detail {
 
+/// With room for more, every small job would wait longer for its arguments.
+inline constexpr int max_direct_axes = 9;
+
 /// Copies, borders or fills one view, a unit at a time. Its outermost axis is the rows.
 template <class Walk>
 struct direct_copy_kernel {
@@ -59,7 +62,7 @@ HIPBLIT_OUT_OF_LINE inline unit_grid unit_grid_of(const copy_desc& copy, const t
 
 template <class Executor, class Copy>
 HIPBLIT_OUT_OF_LINE status launch_direct_copy(const launcher<Executor>& on, const Copy& copy) {
-  direct_copy_kernel<typename walk_for<Copy, int>::type> body{};
+  direct_copy_kernel<typename walk_for<Copy, int, max_direct_axes>::type> body{};
   body.work = unit_grid_of(copy, on.tuned());
   const int unit = body.work.unit;
   const std::int64_t pixel_units = copy.pixel_bytes() / unit;

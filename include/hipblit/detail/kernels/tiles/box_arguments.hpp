@@ -83,14 +83,14 @@ struct box_arguments {
 
   /// `first` is the first of `equal`, each of which gets its entry in `parts`.
   HIPBLIT_OUT_OF_LINE void describe(const copy_desc& first, const equal_parts& equal,
-                                    const tile_budget& budget, box_part* parts) {
+                                    const tile_budget& budget, bool converts, box_part* parts) {
     const box_shape shape(first, budget, equal.dst_bits, equal.src_bits);
     const copy_desc& copy = shape.copy;
     mode = copy.mode;
     repeats = shape.repeats;
     has_constant = copy.uses_constant();
     constant.describe(copy);
-    period = has_constant && copy.constant_stride == 0
+    period = has_constant && copy.constant_stride == 0 && !converts
                  ? constant.period
                  : divider<int>(copy.row_channels * copy.dst_element);
     image_start = has_constant ? constant_bytes : 0;
@@ -125,9 +125,15 @@ struct box_arguments {
                             shape.box.reach(k) - shape.box.tile[k],
                             to_int(axis.extent - shape.box.reach(k))};
     }
+    // Neighbours on each partial axis share sectors, which the cache keeps only for a while. So the
+    // axis with fewer tiles is the inner one.
+    const int inner = grid[1].tiles.value < grid[0].tiles.value ? 1 : 0;
     std::int64_t tiles = 1;
-    for (int g = 0; g < grid_rank; tiles *= grid[g++].tiles.value)
+    for (int i = 0; i < grid_rank; ++i) {
+      const int g = i < partial_axes ? i ^ inner : i;
       tiles_inside[g] = divider<int>(tiles);
+      tiles *= grid[g].tiles.value;
+    }
     return tiles;
   }
 

@@ -80,6 +80,7 @@ class box_shape {
     }
     grow();
     measure();
+    trade_waste();
     for (int k = 1; k < copy.rank; ++k) even_out(k);
   }
 
@@ -154,6 +155,20 @@ class box_shape {
     return false;
   }
 
+  /// A few tiles may cover the source's axis with much to spare: 73 bytes take two of 64. Then
+  /// spans give up whole sectors, which matter less than runs', and runs get the room.
+  HIPBLIT_OUT_OF_LINE void trade_waste() {
+    const int k = src_partial();
+    const int other = dst_partial();
+    if (k < 0 || other < 0 || k == other) return;
+    const std::int64_t even = divide_up(copy.axis[k].extent, tiles(k));
+    const std::int64_t tolerable = even + even / 8;
+    if (box.tile[k] <= tolerable) return;
+    const std::int64_t in_sectors = round_up(even, grain(k));
+    if (try_tile(k, in_sectors <= tolerable ? in_sectors : even)) grow_axis(other);
+    measure();
+  }
+
   /// Makes a few tiles about equal, so that the last is no sliver.
   HIPBLIT_OUT_OF_LINE void even_out(int k) {
     const std::int64_t even =
@@ -204,7 +219,7 @@ class box_shape {
     // Past this length, a split sector at each end of a run costs less than an overhang.
     constexpr int long_run_bytes = 2048;
     // An overhang is read twice, so a tile must be this many times as long.
-    constexpr int overhangs_in_tile = 4;
+    constexpr int overhangs_in_tile = 3;
 
     int b = 0;
     const auto run_bytes = [&] { return box.tile[b] * copy.axis[b].dst_stride; };

@@ -34,7 +34,7 @@ struct box_tiles_kernel : box_arguments {
       threads[thread].load(block, prefetch && tiles > 1);
       if constexpr (Op::table_bytes > 0)
         op.fill_table(block, thread, shared_bytes / Op::table_bytes);
-      if (!Op::converts && has_constant && thread < pattern_words) {
+      if (has_constant && thread < pattern_words) {
         block.put(to_int(swizzled(static_cast<std::uint32_t>(4 * thread))),
                   constant.word[constant.period.value == 1 ? 0 : thread]);
       }
@@ -43,12 +43,18 @@ struct box_tiles_kernel : box_arguments {
     block.threads(
         [&](int thread) { find_stores(block, thread, tile, origins[thread], threads[thread]); });
     move_tiles(block, threads, tiles, prefetch, op,
-               same ? tile_repeats{tile.series_count, dst_step} : repeats);
+               same ? tile_repeats{tile.series_count, dst_step} : repeats,
+               [&](chunk& picked, const auto& picks, int channel) {
+                 if (blends && has_constant) blend_constant(picked, picks, channel);
+               });
   }
 
  private:
   static constexpr int group_lanes = thread_type::group_lanes;
   static constexpr int dest_bytes = thread_type::dest_bytes;
+
+  /// A conversion's constant is of the destination's type, and so cannot be picked from the image.
+  static constexpr bool blends = Op::converts && Op::table_bytes == 0;
 
   struct first_tile {
     int number, series_count;
@@ -71,32 +77,28 @@ struct box_tiles_kernel : box_arguments {
         lowest,
         {}};
 
-    int rest = tile.number;
-    const auto next_digit = [&](const box_grid_axis& axis) {
-      const division<int> split = axis.tiles.divide(rest);
-      rest = split.quotient;
-      return split.remainder;
-    };
     const auto move_by = [&](const box_grid_axis& axis, int indices) {
       tile.dst += std::int64_t{indices} * axis.dst_stride;
       tile.src += std::int64_t{indices} * axis.src_stride;
     };
     HIPBLIT_UNROLL
     for (int g = 0; g < partial_axes; ++g) {
-      const int number = next_digit(grid[g]);
+      const int number = number_on(g, tile);
       move_by(grid[g], grid[g].begin_of(number));
       tile.not_owned[g] = number * grid[g].tile - grid[g].begin_of(number);
     }
     HIPBLIT_ROLLED
-    for (int g = partial_axes; g < grid_rank; ++g) move_by(grid[g], next_digit(grid[g]));
+    for (int g = partial_axes; g < grid_rank; ++g) move_by(grid[g], number_on(g, tile));
     return tile;
   }
 
-  /// A tile's first index on an axis of the grid.
+  /// Which of the tiles along an axis of the grid it is.
+  [[nodiscard]] HIPBLIT_INLINE int number_on(int g, const first_tile& tile) const {
+    return grid[g].tiles.divide(tiles_inside[g].divide(tile.number).quotient).remainder;
+  }
+  /// Its first index there.
   [[nodiscard]] HIPBLIT_INLINE int begin_on(int g, const first_tile& tile) const {
-    if (g >= grid_rank) return 0;
-    return grid[g].begin_of(
-        grid[g].tiles.divide(tiles_inside[g].divide(tile.number).quotient).remainder);
+    return g < grid_rank ? grid[g].begin_of(number_on(g, tile)) : 0;
   }
 
   /// Also fills the borders' tables. Returns the image's place for the tile's lowest byte.
@@ -188,8 +190,7 @@ struct box_tiles_kernel : box_arguments {
       }
       mine.set_picks(i, swizzled, [&](int lane, auto& places) {
         find_places(block, run, byte / dest_bytes + lane, places);
-        if (!Op::converts && has_constant)
-          place_constants(constant_place + lane * dest_bytes, places);
+        if (has_constant) place_constants(constant_place + lane * dest_bytes, places);
       });
     }
   }
@@ -225,12 +226,29 @@ struct box_tiles_kernel : box_arguments {
     return period.divide(of_run + sector_bytes * period.value + byte).remainder;
   }
 
-  /// Points the lanes that are in a border at the constant, whose place for lane 0 is `first`.
+  /// Points the lanes that are in a border at the constant, whose place for lane 0 is `first`, or
+  /// marks them for blending.
   HIPBLIT_INLINE static void place_constants(int first, int (&places)[group_lanes]) {
     HIPBLIT_UNROLL
     for (int l = 0; l < group_lanes; ++l) {
-      if (places[l] >= max_image_bytes) places[l] = first + l * dest_bytes;
+      if (places[l] >= max_image_bytes)
+        places[l] = blends ? max_image_bytes : first + l * dest_bytes;
     }
+  }
+
+  /// Channels differ either by plane or along a row, and the constant ignores the other.
+  template <class Picks>
+  HIPBLIT_INLINE void blend_constant(chunk& picked, const Picks& picks, int channel) const {
+    using dest_lanes = lanes<typename Op::dest_lane, thread_type::chunk_lanes>;
+    const chunk outside = dest_lanes::from([&](int l) {
+                            const bool marked =
+                                (picks[l / 2] >> 16 * (l % 2) & max_image_bytes) != 0;
+                            return static_cast<typename Op::dest_lane>(marked ? -1 : 0);
+                          }).part[0];
+    const chunk value = constant.at(channel, channel * dest_bytes);
+    HIPBLIT_UNROLL
+    for (int w = 0; w < 4; ++w)
+      picked.word[w] ^= (picked.word[w] ^ value.word[w]) & outside.word[w];
   }
 };
 
@@ -248,7 +266,7 @@ HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const 
     box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
     const auto budget = tile_budget::of<typename decltype(body)::thread_type>(
         copy.bytes() * parts.count, on.tuned());
-    body.describe(copy, parts, budget, body.parts);
+    body.describe(copy, parts, budget, Op::converts, body.parts);
     body.gathered = indices;
     body.index_stride = index_stride;
     body.op = lane_op;

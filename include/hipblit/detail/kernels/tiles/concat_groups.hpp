@@ -80,8 +80,10 @@ class concat_groups {
     return chunk_bytes * (splitting() ? whole_layout(tile.width).image_chunks : tile.own_chunks);
   }
 
-  /// None if, as for RGB and alpha, each thread's picks are an odd number of words past the last's.
   [[nodiscard]] HIPBLIT_OUT_OF_LINE swizzle swizzled() const {
+    if (splitting() && whole_rows_ && budget_.source_lane < 4) return swizzle_for_split();
+    // None if, as for RGB and alpha, each thread's picks are an odd number of words past the
+    // last's.
     bool spread = !splitting() && chunk_bytes % row_bytes_ == 0;
     for (std::int64_t i = 0; spread && i < list_.size; ++i)
       spread = list_.own_stride(i, 1) * chunk_bytes / row_bytes_ % 8 == 4;
@@ -107,6 +109,24 @@ class concat_groups {
   static constexpr int max_width = 4096;  // so that the columns' table is no larger than an image
 
   [[nodiscard]] bool splitting() const { return list_.call.splitting(); }
+
+  /// By trying each on a few picks of a block's first threads.
+  [[nodiscard]] swizzle swizzle_for_split() const {
+    const int step = whole_layout(to_int(row_bytes_)).step;
+    constexpr int samples = 2;
+    int places[samples][swizzle::banks] = {};
+    int thread = 0;
+    for (int i = 0, column = step < 0 ? (1 - rows) * step : 0; i < list_.size; ++i) {
+      const int width = to_int(list_[i].pixel_bytes());
+      for (int byte = 0; byte < rows * width && thread < swizzle::banks;
+           byte += chunk_bytes, ++thread) {
+        for (int s = 0; s < samples; ++s)
+          places[s][thread] = (byte + 6 * s) / width * step + column + (byte + 6 * s) % width;
+      }
+      column += width;
+    }
+    return swizzle::best_for(places);
+  }
 
   /// Whole sectors of rows where that wastes little, so that tiles of packed rows start aligned.
   static std::int64_t rounded(std::int64_t count) {

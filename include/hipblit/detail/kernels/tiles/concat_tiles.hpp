@@ -71,7 +71,8 @@ struct concat_tiles_kernel {
     });
     block.barrier();
     block.threads([&](int thread) { find_stores(block, thread, count, threads[thread]); });
-    move_tiles(block, threads, mine.count, true, verbatim_lanes<Lane>{});
+    move_tiles(block, threads, mine.count, true, verbatim_lanes<Lane>{}, {},
+               [](const auto&... /*unchanged*/) {});
   }
 
  private:

@@ -45,6 +45,14 @@ struct swizzle {
     return two_places ^ (two_places >> 5 & low_mask) ^ (two_places >> 10 & high_mask);
   }
 
+  /// A chunk whose first word's real place is `place`, as it lies in the image. Stored word by
+  /// word, neighbouring chunks would meet in a quarter of the banks.
+  HIPBLIT_INLINE static chunk words_of(chunk c, int place) {
+    if ((place & 4) != 0) c = {{c.word[1], c.word[0], c.word[3], c.word[2]}};
+    if ((place & 8) != 0) c = {{c.word[2], c.word[3], c.word[0], c.word[1]}};
+    return c;
+  }
+
  private:
   /// May count a word twice where its bank is crowded anyway.
   [[nodiscard]] int turns(const int (&places)[banks]) const {

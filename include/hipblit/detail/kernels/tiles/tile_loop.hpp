@@ -163,14 +163,15 @@ struct tile_thread {
     for (int i = 0; i < load_slots; ++i) {
       if (loads[i].is(tile_slot::whole)) {
         const chunk c = StageOp{}(block, {{loaded[i]}}, loads[i].channel());
-        HIPBLIT_UNROLL
-        for (int word = 0; word < 4; ++word) block.put(loads[i].place() ^ 4 * word, c.word[word]);
+        block.put(loads[i].place() & -chunk_bytes, swizzle::words_of(c, loads[i].place()));
       }
     }
   }
 
-  template <class Block>
-  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op) {
+  /// `finish(chunk, picks, channel)` may amend what `op` has made of the lanes.
+  template <class Block, class Finish>
+  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, Finish finish) {
+    constexpr std::uint32_t place_mask = PickOp::converts ? max_image_bytes - 1 : 0xffff;
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       picked[i] = {};  // so that the last tile's are not kept
@@ -178,9 +179,10 @@ struct tile_thread {
       HIPBLIT_UNROLL
       for (std::uint32_t& two : picks[i]) renew(two);
       const auto read = [&](int l) {
-        return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & 0xffff));
+        return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & place_mask));
       };
       picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
+      finish(picked[i], picks[i], stores[i].channel());
     }
   }
 
@@ -245,9 +247,9 @@ struct tile_thread {
 };
 
 /// Moves `tiles` tiles, of which `threads` have started to load the first.
-template <class Block, class Threads, class PickOp>
+template <class Block, class Threads, class PickOp, class Finish>
 HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, bool prefetch,
-                               const PickOp& op, const tile_repeats& repeats = {}) {
+                               const PickOp& op, const tile_repeats& repeats, Finish finish) {
   // A tile is stored only once the next has arrived. AMD counts loads and stores in one queue, and
   // in the other order a wait for the loads would be a wait for the stores behind them too.
   HIPBLIT_ROLLED
@@ -260,7 +262,7 @@ HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, 
     });
     if (tile == tiles) return;
     block.barrier();
-    block.threads([&](int thread) { threads[thread].pick(block, op); });
+    block.threads([&](int thread) { threads[thread].pick(block, op, finish); });
   }
 }
 
