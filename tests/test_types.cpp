@@ -2,11 +2,12 @@
 
 #include <random>
 
-#include "tests/support/audit.hpp"
 #include "tests/support/random_cases.hpp"
 
 #if defined(HIPBLIT_CUDA)
 #include <cuda_fp8.h>
+#elif !defined(HIPBLIT_GPU)
+#include "tests/support/audit.hpp"
 #endif
 
 namespace test {

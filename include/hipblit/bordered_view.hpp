@@ -30,12 +30,10 @@ class bordered_view {
     if (row < 0 || column < 0) return constant_of(per_channel_ ? c : 0);
     const detail::address place = data_ + n * batch_stride_ + row * row_stride_ +
                                   column * column_stride_ + c * channel_stride_;
-    if (alignof(T) == 1 || aligned_) return *detail::pointer_to<const value_type>(place);
-    value_bytes bytes;
-    HIPBLIT_UNROLL
-    for (std::size_t i = 0; i < sizeof(T); ++i)
-      bytes.byte[i] = detail::pointer_to<const std::uint8_t>(place)[i];
-    return detail::bit_cast<value_type>(bytes);
+    if constexpr (alignof(T) > 1) {
+      if (!aligned_) return read_bytes(place);
+    }
+    return *detail::pointer_to<const value_type>(place);
   }
 
   [[nodiscard]] HIPBLIT_INLINE int batch() const { return batch_; }
@@ -44,6 +42,14 @@ class bordered_view {
   [[nodiscard]] HIPBLIT_INLINE int channels() const { return channels_; }
 
  private:
+  HIPBLIT_INLINE static value_type read_bytes(detail::address place) {
+    value_bytes bytes;
+    HIPBLIT_UNROLL
+    for (std::size_t i = 0; i < sizeof(T); ++i)
+      bytes.byte[i] = detail::pointer_to<const std::uint8_t>(place)[i];
+    return detail::bit_cast<value_type>(bytes);
+  }
+
   /// Selected, since a run-time index into a kernel's argument copies it to scratch memory. Clang
   /// 15 and 19 also miscompile that index for gfx1030.
   [[nodiscard]] HIPBLIT_INLINE value_type constant_of(std::int64_t channel) const {
