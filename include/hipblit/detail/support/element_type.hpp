@@ -24,10 +24,13 @@ struct element_type {
     using T = std::remove_cv_t<Qualified>;
     if constexpr (std::is_void_v<T>) {
       return {held, size, true};
-    } else if constexpr (std::is_arithmetic_v<T> && dtype_of<T> == dtype::unknown) {
-      return {dtype::unknown, sizeof(T), false, &number::read_long<T>, &number::write_long<T>};
     } else {
-      return {dtype_of<T>, sizeof(T)};
+      element_type found{dtype_of<T>, sizeof(T)};
+      if constexpr (std::is_arithmetic_v<T> && dtype_of<T> == dtype::unknown) {
+        found.read_long = &number::read_long<T>;
+        found.write_long = &number::write_long<T>;
+      }
+      return found;
     }
   }
 
