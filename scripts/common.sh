@@ -130,21 +130,21 @@ choose_backend() {
   echo "There is no AMD GPU, so the GPU is emulated: ${architectures//;/, }"
 }
 
-# build PART [TARGET]: configures $tree with PART (TESTS, EXAMPLES or BENCHMARKS) turned on and the
-# tests otherwise off, since only they need Catch2, and builds.
+# build PART [TARGET]: configures $tree with PART (TESTS, EXAMPLES or BENCHMARKS) turned on, and builds.
+# The tests and the benchmarks are otherwise off, since each needs a package and minutes to compile.
 build() {
   need_compiler "$backend"
   need has_command cmake cmake
   need has_command ninja ninja-build
-  [[ $backend == host ]] || need has_header nlohmann/json.hpp nlohmann-json3-dev
+  [[ $1 != BENCHMARKS ]] || need has_header nlohmann/json.hpp nlohmann-json3-dev
   [[ $emulated == OFF ]] || need_emulator
   local options=()
   if [[ $tree == */hip-recent ]]; then
     need_recent_rocm
-    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,BUILD_BENCHMARKS,TEST_BUILDS}"=OFF")
+    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,TEST_BUILDS}"=OFF")
   fi
   cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
-    -DHIPBLIT_BUILD_TESTS=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \
+    -DHIPBLIT_BUILD_{TESTS,BENCHMARKS}=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \
     "-DHIPBLIT_EMULATE=$emulated" "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
   cmake --build "$tree" --parallel "$(nproc)" --target "${2:-all}"
 }
