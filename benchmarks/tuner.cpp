@@ -75,7 +75,7 @@ void run_tuner(rig& bench, const options& chosen) {
 
   const knob knobs[] = {
       {"tile_bytes", &tuning::tile_bytes, {4096, 8192, 12288, 16384}},
-      {"block_tiles", &tuning::block_tiles, {4, 8, 16, 32}},
+      {"setup_bytes", &tuning::setup_bytes, {40, 56, 80, 120}},
       {"short_run_bytes", &tuning::short_run_bytes, {128, 256, 384, 512}},
       {"short_aligned_run_bytes", &tuning::short_aligned_run_bytes, {16, 32, 64, 128, 256}},
       {"short_bordered_row_bytes", &tuning::short_bordered_row_bytes, {512, 1024, 2048, 4096}},
@@ -99,7 +99,7 @@ void run_tuner(rig& bench, const options& chosen) {
       "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n");
   const auto word = [](bool value) { return value ? "true" : "false"; };
   std::printf("    {\"%s\", true, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %s, %s, %d},\n",
-              name.c_str(), best.tile_bytes, best.block_tiles, best.short_run_bytes,
+              name.c_str(), best.tile_bytes, best.setup_bytes, best.short_run_bytes,
               best.short_aligned_run_bytes, best.short_bordered_row_bytes,
               best.short_requantized_run_bytes, best.thread_chunks, best.small_threads,
               best.tiny_bytes, best.resident_blocks, word(best.streaming_stores),

@@ -57,6 +57,9 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       return hb::plan_pad(frame, frame.slice(1, 1, 1025), {0, 1, 0}, {0, 1, 0}, mode::replicate)
           .tiling(on);
     };
+    const auto columns_of = [](std::int64_t rows) {
+      return at(1, {rows, 1 << 17}).slice(1, 0, 100).permute({1, 0});
+    };
     const byte_view video = at(1, {8, 1080, 1920, 3});
     const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
     const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
@@ -72,6 +75,10 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
         {"long rows", packing(video.slice(2, 1, 1000)), "bordered_rows"},
         {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
         {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
+        {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}).permute({1, 0})), "box_tiles",
+         64},
+        {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
+        {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "box_tiles", 2},
         {"mirrored", packing(video.flip(2)), "box_tiles"},
         {"upside down", packing(video.flip(1)), "bordered_rows"},
         {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct_copy"},

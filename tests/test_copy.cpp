@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <hipblit/hipblit.hpp>
 
 #include "tests/support/tensor.hpp"
@@ -115,6 +117,35 @@ TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") 
     dst.expect(src);
     REQUIRE_OK(hb::copy(dst.view(), src.view(), with_tuning(Place{}, tuned)));
     REQUIRE_AS_EXPECTED(dst);
+  }
+}
+
+TEST_CASE("tiles reach rows that are tens of gigabytes apart", "[host]") {
+  constexpr std::int64_t pitch = (1 << 30) - (1 << 16);
+  constexpr std::int64_t width = 4096;
+  for (const std::int64_t rows : {31, 70}) {
+    // Only the rows themselves are memory.
+    const auto span = static_cast<std::size_t>(rows * pitch);
+    void* reserved = mmap(nullptr, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(reserved != MAP_FAILED);
+    auto* first = static_cast<u8*>(reserved);
+    std::vector<u8> expected(static_cast<std::size_t>(rows * width));
+    for (std::int64_t y = 0; y < rows; ++y) {
+      REQUIRE(mprotect(first + y * pitch, width, PROT_READ | PROT_WRITE) == 0);
+      for (std::int64_t x = 0; x < width; ++x) {
+        first[y * pitch + x] = expected[static_cast<std::size_t>(x * rows + y)] =
+            static_cast<u8>(x + 3 * y);
+      }
+    }
+    std::vector<u8> actual(expected.size());
+    const hb::detail::tuning tuned = as_if_large();
+    const auto on = with_tuning(support::on_host{}, tuned);
+    const hb::copy_plan plan = hb::plan_copy(hb::view(actual.data(), {width, rows}),
+                                             hb::view(first, {width, rows}, {1, pitch}));
+    CHECK(std::string(plan.tiling(on).kernel) == "box_tiles");
+    REQUIRE_OK(plan.run(actual.data(), first, on));
+    CHECK(actual == expected);
+    munmap(reserved, span);
   }
 }
 

@@ -104,7 +104,7 @@ inline void note_series(const hipblit::detail::tile_series& series, const path_n
 template <class Op>
 void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path_notes& notes) {
   notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
-                         : "lane " + std::to_string(sizeof(typename Op::dest_lane)));
+                         : "lane " + std::to_string(body.lane.bytes()));
   note_series(body.series, notes);
   notes.add("list", !Op::converts && body.parts[Op::converts ? 0 : 1].dst != 0);
   notes.add("channels in run", Op::converts && body.period.value > 4);
@@ -126,10 +126,9 @@ void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path
   }
 }
 
-template <class Lane, class Op>
-void note_features(const hipblit::detail::concat_tiles_kernel<Lane, Op>& body,
-                   const path_notes& notes) {
-  notes.add((Op::converts ? "requantizing lane " : "lane ") + std::to_string(sizeof(Lane)));
+template <class Op>
+void note_features(const hipblit::detail::concat_tiles_kernel<Op>& body, const path_notes& notes) {
+  notes.add((Op::converts ? "requantizing lane " : "lane ") + std::to_string(body.lane.bytes()));
   notes.add(body.table.splitting ? "split" : "concat");
   notes.add("groups", body.groups.value > 1);
   notes.add("outer axes", body.table.rank > 1);

@@ -37,12 +37,15 @@ HIPBLIT_OUT_OF_LINE inline copy_desc half_of(const copy_desc& copy, route way, i
   if (way == route::cut_elements)
     return copy.slice_elements(copy.dst_element * i / 2, copy.dst_element * (i + 1) / 2);
   int k = copy.channel_axis();
-  if (way == route::cut_outermost) {
-    const auto stride = [&](int axis) {
-      return copy.axis[axis].extent > 1 ? magnitude(copy.axis[axis].dst_stride) : 0;
+  if (way != route::cut_channels) {
+    const auto size = [&](copy_axis axis) {
+      if (axis.extent == 1) return std::int64_t{0};
+      axis.src_extent = lesser(axis.src_extent, axis.extent);  // slicing leaves it as it was
+      return way == route::cut_longest ? axis.reach() : magnitude(axis.dst_stride);
     };
     k = 0;
-    for (int other = 1; other < copy.rank; ++other) k = stride(other) > stride(k) ? other : k;
+    for (int other = 1; other < copy.rank; ++other)
+      k = size(copy.axis[other]) > size(copy.axis[k]) ? other : k;
   }
   return copy.slice(k, copy.axis[k].extent * i / 2, copy.axis[k].extent * (i + 1) / 2);
 }

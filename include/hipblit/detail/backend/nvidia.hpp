@@ -86,7 +86,7 @@ struct runtime {
   static const tuning& with_amd_tiles(const tuning& own) {
     static const tuning mixed = [row = own, &amd = tuning_for("gfx94")]() mutable {
       row.tile_bytes = amd.tile_bytes;
-      row.block_tiles = amd.block_tiles;
+      row.setup_bytes = amd.setup_bytes;
       row.short_bordered_row_bytes = amd.short_bordered_row_bytes;
       return row;
     }();

@@ -25,7 +25,7 @@ struct tuning {
   bool measured;             ///< false: a guess from the architecture's documents
 
   int tile_bytes;   ///< the most that a tile writes, if its threads' registers hold so much
-  int block_tiles;  ///< plain tiles of bytes that a block moves with one set-up
+  int setup_bytes;  ///< that a block of tiles moves for each instruction of a thread's set-up
 
   // Runs shorter than these go through tiles.
   int short_run_bytes;
@@ -49,12 +49,12 @@ struct tuning {
 // clang-format off
 inline constexpr tuning tuning_table[] = {
     //               tiles      short runs         chunks  small   tiny  blocks  streaming     die
-    {"sm_90", true,  16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 1056,   false, false, 1},
-    {"gfx94", false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 2432,   true,  false, 8},
-    {"gfx95", false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536, 2048,   true,  false, 8},
-    {"gfx9",  false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  880,   false, false, 1},
-    {"gfx",   false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  384,   false, false, 1},
-    {"",      false, 16384, 6,  256, 64, 1024, 96, 2,     524288, 65536,  768,   false, false, 1},
+    {"sm_90", true,  16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 1056,   false, false, 1},
+    {"gfx94", false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 2432,   true,  false, 8},
+    {"gfx95", false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 2048,   true,  false, 8},
+    {"gfx9",  false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  880,   false, false, 1},
+    {"gfx",   false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  384,   false, false, 1},
+    {"",      false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  768,   false, false, 1},
 };
 // clang-format on
 

@@ -36,6 +36,10 @@ struct copy_axis {
   [[nodiscard]] bool looked_up() const {
     return role == axis_role::entry || role == axis_role::position;
   }
+  /// The bytes from its first index to its last, on the side where that is more.
+  [[nodiscard]] std::int64_t reach() const {
+    return greater((extent - 1) * magnitude(dst_stride), (src_extent - 1) * magnitude(src_stride));
+  }
   [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent || has_role(); }
   [[nodiscard]] std::int64_t interior_begin() const { return clamped(before, 0, extent); }
   [[nodiscard]] std::int64_t interior_end() const {

@@ -227,13 +227,6 @@ struct verbatim_lanes {
 };
 using verbatim = verbatim_lanes<std::uint8_t>;
 
-/// Calls `f` with the widest verbatim_lanes that divide all the numbers or-ed into `bits`.
-template <class F>
-auto with_widest_lane(std::int64_t bits, F f) {
-  if (bits % 4 == 0) return f(verbatim_lanes<std::uint32_t>{});
-  return bits % 2 == 0 ? f(verbatim_lanes<std::uint16_t>{}) : f(verbatim{});
-}
-
 /// Calls `f` with an unsigned integer of 1, 2, 4 or 8 `bytes`.
 template <class F>
 HIPBLIT_INLINE void with_lane(int bytes, F f) {

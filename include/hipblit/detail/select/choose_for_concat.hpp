@@ -93,7 +93,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_concat(const copy_list& list, const
   if (!fits_tiles) return choose_for_short_parts(list, threads, rows, op, tuned);
   if (row.is_small(list, tuned))
     return op.converts ? rows : in_concat_table(route::direct_concat, list, 0, list.size, tuned);
-  using tiles = concat_tiles_kernel<std::uint8_t, verbatim>;
+  using tiles = concat_tiles_kernel<verbatim>;
   return if_it_holds(list,
                      concat_capacity(list, tiles::table_words, tiles::kernel_words + op.words),
                      tuned, {route::concat_tiles});

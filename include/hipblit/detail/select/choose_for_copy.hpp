@@ -106,9 +106,13 @@ HIPBLIT_OUT_OF_LINE inline bool has_narrow_wrap(const copy_desc& copy, const tun
 }
 
 inline bool fits_box(const copy_desc& copy, std::int64_t parts, const tuning& tuned) {
+  if (!copy.fits_int32(tuned.limits.int32)) return false;
   const std::int64_t most_tiles =
       copy.count(1) * (is_small_pixel(copy) ? 1 : divide_up(copy.pixel_bytes(), line_bytes));
-  return copy.fits_int32(tuned.limits.int32) &&
+  // A slot counts its distance from a block's first tile in chunks, and in 32 bits.
+  std::int64_t chunks = 0;
+  for (int k = 0; k < copy.rank; ++k) chunks += copy.axis[k].reach() / chunk_bytes;
+  return chunks <= 2 * tuned.limits.int32 &&
          limited_product(most_tiles, parts) <= max_int32_count / 2;
 }
 
@@ -139,6 +143,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const o
     if (direct && fits_direct(copy, tuned)) return {route::direct_copy};
     if (!direct && has_narrow_wrap(copy, tuned)) return {route::cut_wrap, 0, true};
     if (!direct && fits_box(copy, 1, tuned)) return {route::box_tiles};
+    if (!direct && copy.fits_int32(tuned.limits.int32)) return {route::cut_longest, 0, true};
     if (copy.bytes() > tuned.limits.least_halved_bytes) return {route::cut_outermost, 0, true};
   }
   if (row.fits_int32(copy, tuned.limits.int32)) return {route::bordered_rows};

@@ -44,7 +44,7 @@ HIPBLIT_OUT_OF_LINE inline bool suits_gathering_box(const copy_desc& copy, const
       op.converts ? thread_slots::of(copy.src_element, copy.dst_element) : thread_slots::of(1, 1);
   // Bytes loaded, for each in the sectors that single loads would read.
   constexpr int most_waste = 2;
-  return loads <= tile_budget::loads_within(counts.loads, tuned) &&
+  return loads <= tile_budget::loads_within(counts, tuned) &&
          loads * chunk_bytes <= most_waste * axis.extent * round_up(pixel, sector_bytes);
 }
 

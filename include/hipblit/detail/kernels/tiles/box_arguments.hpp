@@ -41,8 +41,8 @@ struct box_part {
 /// image's room until the picks are known.
 struct box_arguments {
   static constexpr int constant_bytes = round_up(4 * pattern_words, line_bytes);
-  /// The grid's first axes are the two where the box ends: in the destination, and in the source.
-  /// On each of the others a tile has one index, or all.
+  /// The grid's first axes are the two where the box ends: in the destination, and in the source or
+  /// along stacked planes. On each of the others a tile has one index, or all.
   static constexpr int partial_axes = 2;
 
   // Blocks are numbered as their first tiles are, but for the series' axis.
@@ -110,14 +110,14 @@ struct box_arguments {
   /// Gives each axis its place in the grid, and returns the number of tiles.
   HIPBLIT_OUT_OF_LINE std::int64_t lay_grid(const box_shape& shape, int* grid_axis) {
     const int dst_partial = shape.dst_partial();
-    const int src_partial = shape.src_partial();
+    const int second_partial = shape.src_partial();
     int last = max_rank + partial_axes;
     grid_rank = partial_axes;
     for (int k = 1; k < shape.copy.rank; ++k) {
       const copy_axis& axis = shape.copy.axis[k];
       grid_axis[k] = k == dst_partial
                          ? 0
-                         : (k == src_partial ? 1 : (shape.tiles(k) > 1 ? grid_rank++ : --last));
+                         : (k == second_partial ? 1 : (shape.tiles(k) > 1 ? grid_rank++ : --last));
       grid[grid_axis[k]] = {divider<int>(shape.tiles(k)),
                             to_int(axis.dst_stride),
                             axis.padded() ? 0 : to_int(axis.src_stride),
@@ -213,18 +213,33 @@ struct box_arguments {
     swizzled = swizzle::best_for(places);
   }
 
+  /// Roughly. The set-up walks each axis, fills each border's table, and works out each pick.
+  [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
+    constexpr int fixed = 480;
+    constexpr int each_axis = 50;
+    constexpr int each_border = 120;
+    constexpr int each_pick = 11;
+    constexpr int each_carry = 4;
+    constexpr int each_look_up = 20;
+    constexpr int each_entry = 40;
+    int tables = 0;
+    for (int b = 0; b < border_count; ++b)
+      tables += each_border + each_entry * borders[b].count / block_threads;
+    return fixed + each_axis * (grid_rank - partial_axes + spans.rank + runs.rank) + tables +
+           budget.thread_picks *
+               (each_pick + each_carry * run_lanes.carries + each_look_up * run_borders);
+  }
+
   /// Takes the axis that puts the most tiles in a block. Along a broadcast they need only be
   /// stored, and along an overhang the cache still has it, so those count for more. Of axes within
   /// an eighth of each other, the outermost leaves neighbouring tiles to neighbouring blocks.
   HIPBLIT_OUT_OF_LINE void choose_series(const box_shape& shape, const int* grid_axis,
                                          std::int64_t tiles, const tile_budget& budget,
                                          int copies) {
-    // The set-up walks each axis, and looks each lane up in each border's table.
-    const int axes = grid_rank - partial_axes + spans.rank + runs.rank + run_lanes.carries;
-    const int extra_lanes = (axes + 8 * run_borders) * budget.chunk_lanes / 10 + 4 * run_borders +
-                            (budget.source_lane != budget.dest_lane ? 2 : 0);
-    const int length =
-        divide_up(budget.series_length(tiles * copies, extra_lanes), divide_up(repeats.count, 2));
+    const std::int64_t written = shape.copy.count() / tiles * budget.dest_lane;
+    const std::int64_t read = written * shape.box.load_slots / shape.box.store_slots;
+    const int length = budget.series_length(
+        tiles * copies, greater(written * repeats.count + read, 1), setup_instructions(budget));
     double best_worth = 1;
     int best = 0;
     series = {0, 0, series_tiles = 1};
@@ -244,6 +259,7 @@ struct box_arguments {
     const std::int64_t indices = std::int64_t{shape.box.tile[best]} << series.period_bits;
     dst_step = to_int(indices * shape.copy.axis[best].dst_stride);
     src_step = to_int(indices * shape.copy.axis[best].src_stride);
+    if (repeats.count == 1) repeats.step = dst_step;  // for a series that only stores
     inner_tiles = tiles_inside[grid_axis[best]];
     series_blocks = divider<int>(series.blocks());
     part_blocks = divider<int>(tiles / series_tiles * series.blocks());

@@ -13,19 +13,18 @@ namespace hipblit::detail {
 
 /// One digit of a number under 2^16. The default is always 0.
 struct small_digit {
-  std::uint32_t weight_reciprocal = 0, base_reciprocal = 0;
-  int base = 1;
+  std::uint32_t reciprocal = 0;  ///< 2^32 / the next digit's weight, rounded up
+  std::uint32_t base = 1;
 
   small_digit() = default;
   /// `digits` is at least 2.
   small_digit(int weight, int digits)
-      : weight_reciprocal(small_reciprocal(weight)),
-        base_reciprocal(small_reciprocal(digits) + 1),
-        base(digits) {}
+      : reciprocal(small_reciprocal(weight * digits) + 1),
+        base(static_cast<std::uint32_t>(digits)) {}
 
+  /// The first product wraps round, which drops the higher digits and leaves a fraction.
   [[nodiscard]] HIPBLIT_INLINE int of(int number) const {
-    const int above = small_quotient(number, weight_reciprocal);
-    return above - to_int(multiply_high(static_cast<std::uint32_t>(above), base_reciprocal)) * base;
+    return to_int(multiply_high(static_cast<std::uint32_t>(number) * reciprocal, base));
   }
 };
 

@@ -16,6 +16,7 @@ struct box_tiles_kernel : box_arguments {
   using index_type = int;
   using thread_type = tile_thread<verbatim, Op>;
 
+  lane_size<Op> lane;
   box_part parts[Op::converts ? 1 : max_box_parts];
   Op op;
 
@@ -31,7 +32,7 @@ struct box_tiles_kernel : box_arguments {
     auto origins = block.template registers<int>();
     block.threads([&](int thread) {
       origins[thread] = find_loads(block, thread, tile, threads[thread]);
-      threads[thread].load(block, prefetch && tiles > 1);
+      threads[thread].load(block, tiles, prefetch);
       if constexpr (Op::table_bytes > 0)
         op.fill_table(block, thread, shared_bytes / Op::table_bytes);
       if (has_constant && thread < pattern_words) {
@@ -40,18 +41,22 @@ struct box_tiles_kernel : box_arguments {
       }
     });
     if (border_count > 0) block.barrier();
-    block.threads(
-        [&](int thread) { find_stores(block, thread, tile, origins[thread], threads[thread]); });
-    move_tiles(block, threads, tiles, prefetch, op,
-               same ? tile_repeats{tile.series_count, dst_step} : repeats,
+    block.threads([&](int thread) {
+      chunk_origin chunks[thread_type::store_slots];
+      find_stores(block, thread, tile, origins[thread], threads[thread], chunks);
+      find_picks(block, chunks, threads[thread]);
+    });
+    move_tiles(block, threads, tiles, prefetch, op, lane,
+               {same ? tile.series_count : repeats.count, repeats.step},
                [&](chunk& picked, const auto& picks, int channel) {
-                 if (blends && has_constant) blend_constant(picked, picks, channel);
+                 if constexpr (blends) {
+                   if (has_constant) blend_constant(picked, picks, channel);
+                 }
                });
   }
 
  private:
   static constexpr int group_lanes = thread_type::group_lanes;
-  static constexpr int dest_bytes = thread_type::dest_bytes;
 
   /// A conversion's constant is of the destination's type, and so cannot be picked from the image.
   static constexpr bool blends = Op::converts && Op::table_bytes == 0;
@@ -61,6 +66,11 @@ struct box_tiles_kernel : box_arguments {
     address dst, src;             ///< the source's is without the axes that have borders
     address lowest;               ///< of the part's source
     int not_owned[partial_axes];  ///< leading indices
+  };
+
+  /// A store's chunk: its run's place in the image, and the run's lane where it starts.
+  struct chunk_origin {
+    int image, lane;
   };
 
   [[nodiscard]] HIPBLIT_INLINE first_tile first_tile_of(int block) const {
@@ -136,20 +146,24 @@ struct box_tiles_kernel : box_arguments {
     const address low = tile.lowest - lesser(travel, 0);
     const address high = tile.lowest + src_bytes - greater(travel, 0);
     const int origin = image_start + misalignment(src);
+    mine.has_more_loads = spans.count * spans.chunks > thread_type::usual_loads * block_threads;
     HIPBLIT_UNROLL
-    for (int i = 0; i < thread_type::load_slots; ++i) {
+    for (tile_slot& slot : mine.loads) slot = tile_slot::near(tile.src, tile.src, src_step);
+    mine.for_each_load([&](int i) {
       const box_segments::segment& span = found[i];
       const int byte = span.chunk * chunk_bytes - misalignment(src + span.at);
-      mine.loads[i] = {src + span.at + byte, src_step,
-                       swizzled(static_cast<std::uint32_t>(origin + span.image + byte))};
-      if (span.number < spans.count && byte < span_bytes) mine.loads[i].cover_within(low, high);
-    }
+      const address at = src + span.at + byte;
+      mine.loads[i] = tile_slot::near(tile.src, at, src_step);
+      if (span.number >= spans.count || byte >= span_bytes) return;
+      mine.loads[i].packed = swizzled(static_cast<std::uint32_t>(origin + span.image + byte));
+      mine.loads[i].cover_within(at, low, high);
+    });
     return origin;
   }
 
   template <class Block>
   HIPBLIT_INLINE void find_stores(const Block& block, int thread, const first_tile& tile,
-                                  int origin, thread_type& mine) const {
+                                  int origin, thread_type& mine, chunk_origin* chunks) const {
     box_segments::segment found[thread_type::store_slots];
     runs.find(thread, tile.dst, origin + first_place, found);
     HIPBLIT_ROLLED
@@ -173,31 +187,59 @@ struct box_tiles_kernel : box_arguments {
           (run_stride != 0 || partial_digits[0].of(run.number) >= tile.not_owned[0]) &&
           partial_digits[1].of(run.number) >= tile.not_owned[1];
       tile_slot& slot = mine.stores[i];
-      slot = {run.at + byte, dst_step};
+      slot = tile_slot::near(tile.dst, run.at + byte, dst_step);
       if (owned) slot.cover(greater(begin, 0) - byte, end - byte);
-      if (slot.is_idle()) continue;
+      chunks[i] = {run.image, lane.lanes_in(byte)};
+    }
 
-      int constant_place = 0;
-      if constexpr (Op::table_bytes > 0) {
-        slot.packed |= tile_slot::channel_bits(shared_bytes / Op::table_bytes);
-      } else if (Op::converts || has_constant) {
-        const int plane =
-            channel_axis < 0 ? 0 : begin_on(channel_axis, tile) + channel_digit.of(run.number);
-        if constexpr (Op::converts)
-          slot.packed |= tile_slot::channel_bits(plane + phase_of(tile, byte) / dest_bytes);
-        else
-          constant_place = 4 * plane * constant.plane_words + phase_of(tile, byte);
+    if constexpr (Op::table_bytes > 0) {
+      HIPBLIT_UNROLL
+      for (tile_slot& slot : mine.stores) slot.set_channel(shared_bytes / Op::table_bytes);
+    } else if ((Op::converts || has_constant) &&
+               (channel_axis >= 0 || period.value > lane.bytes())) {
+      find_channels(tile, found, chunks, mine);
+    }
+  }
+
+  /// Gives each store its channel if it converts, and otherwise its byte of the constant.
+  HIPBLIT_INLINE void find_channels(const first_tile& tile, const box_segments::segment* found,
+                                    const chunk_origin* chunks, thread_type& mine) const {
+    const int first_plane = channel_axis < 0 ? 0 : begin_on(channel_axis, tile);
+    // A store may start up to a sector before its run.
+    const int run_phase =
+        period.divide(begin_on(0, tile)).remainder * period.divide(run_stride).remainder +
+        sector_bytes * period.value;
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::store_slots; ++i) {
+      if (mine.stores[i].is_idle()) continue;
+      const int plane = first_plane + channel_digit.of(found[i].number);
+      const int phase = period.divide(run_phase + chunks[i].lane * lane.bytes()).remainder;
+      if constexpr (Op::converts) {
+        mine.stores[i].set_channel(plane + lane.lanes_in(phase));
+      } else {
+        mine.stores[i].set_constant_byte(4 * plane * constant.plane_words + phase);
       }
-      mine.set_picks(i, swizzled, [&](int lane, auto& places) {
-        find_places(block, run, byte / dest_bytes + lane, places);
-        if (has_constant) place_constants(constant_place + lane * dest_bytes, places);
+    }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void find_picks(const Block& block, const chunk_origin* chunks,
+                                 thread_type& mine) const {
+    HIPBLIT_UNROLL
+    for (int i = 0; i < thread_type::store_slots; ++i) {
+      if (mine.stores[i].is_idle()) continue;
+      mine.set_picks(i, lane, swizzled, [&](int first, auto& places) {
+        find_places(block, chunks[i].image, chunks[i].lane + first, places);
+        if (has_constant)
+          place_constants(mine.stores[i].constant_byte() + first * lane.bytes(), places);
       });
     }
   }
 
-  /// The image's places for a run's lanes from `first`. A lane outside the run gets some other's.
+  /// The image's places for the lanes from `first` of the run at `image`. A lane outside the run
+  /// gets some other's.
   template <class Block>
-  HIPBLIT_INLINE void find_places(const Block& block, const box_segments::segment& run, int first,
+  HIPBLIT_INLINE void find_places(const Block& block, int image, int first,
                                   int (&places)[group_lanes]) const {
     int numbers[group_lanes];
     HIPBLIT_UNROLL
@@ -205,7 +247,7 @@ struct box_tiles_kernel : box_arguments {
       numbers[l] = to_int(
           lesser(static_cast<unsigned>(first + l), static_cast<unsigned>(run_lanes.count - 1)));
     }
-    run_lanes.find(numbers, run.image, places);
+    run_lanes.find(numbers, image, places);
     HIPBLIT_ROLLED
     for (int b = 0; b < run_borders; ++b) {
       HIPBLIT_UNROLL
@@ -218,34 +260,26 @@ struct box_tiles_kernel : box_arguments {
     return block.template get<std::uint16_t>(border.entry_place(border.in_dst.of(number)));
   }
 
-  /// How far into the period `byte` of a run lies.
-  [[nodiscard]] HIPBLIT_INLINE int phase_of(const first_tile& tile, int byte) const {
-    if (period.value <= dest_bytes) return 0;
-    const int of_run =
-        period.divide(begin_on(0, tile)).remainder * period.divide(run_stride).remainder;
-    return period.divide(of_run + sector_bytes * period.value + byte).remainder;
-  }
-
   /// Points the lanes that are in a border at the constant, whose place for lane 0 is `first`, or
   /// marks them for blending.
-  HIPBLIT_INLINE static void place_constants(int first, int (&places)[group_lanes]) {
+  HIPBLIT_INLINE void place_constants(int first, int (&places)[group_lanes]) const {
     HIPBLIT_UNROLL
     for (int l = 0; l < group_lanes; ++l) {
       if (places[l] >= max_image_bytes)
-        places[l] = blends ? max_image_bytes : first + l * dest_bytes;
+        places[l] = blends ? max_image_bytes : first + l * lane.bytes();
     }
   }
 
   /// Channels differ either by plane or along a row, and the constant ignores the other.
   template <class Picks>
   HIPBLIT_INLINE void blend_constant(chunk& picked, const Picks& picks, int channel) const {
-    using dest_lanes = lanes<typename Op::dest_lane, thread_type::chunk_lanes>;
+    using dest_lanes = lanes<typename Op::dest_lane, thread_type::most_lanes>;
     const chunk outside = dest_lanes::from([&](int l) {
                             const bool marked =
                                 (picks[l / 2] >> 16 * (l % 2) & max_image_bytes) != 0;
                             return static_cast<typename Op::dest_lane>(marked ? -1 : 0);
                           }).part[0];
-    const chunk value = constant.at(channel, channel * dest_bytes);
+    const chunk value = constant.at(channel, channel * lane.bytes());
     HIPBLIT_UNROLL
     for (int w = 0; w < 4; ++w)
       picked.word[w] ^= (picked.word[w] ^ value.word[w]) & outside.word[w];
@@ -262,25 +296,19 @@ HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const 
                                             const equal_parts& parts, const Op& op,
                                             const index_array& indices = {},
                                             std::int64_t index_stride = 0) {
-  const auto launch = [&](const auto& lane_op) {
-    box_tiles_kernel<std::decay_t<decltype(lane_op)>> body{};
-    const auto budget = tile_budget::of<typename decltype(body)::thread_type>(
-        copy.bytes() * parts.count, on.tuned());
-    body.describe(copy, parts, budget, Op::converts, body.parts);
-    body.gathered = indices;
-    body.index_stride = index_stride;
-    body.op = lane_op;
-    return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
-                     Op::table_bytes + body.shared_bytes);
-  };
-  if constexpr (Op::converts) {
-    return launch(op);
-  } else {
-    const std::int64_t period = pattern_shape::of(copy).period;
-    return with_widest_lane(
-        copy.alignment_bits() | parts.dst_bits | parts.src_bits | (period > 1 ? period : 0),
-        launch);
-  }
+  const std::int64_t period = pattern_shape::of(copy).period;
+  box_tiles_kernel<Op> body{};
+  body.lane = lane_size<Op>::dividing(copy.alignment_bits() | parts.dst_bits | parts.src_bits |
+                                      (period > 1 ? period : 0));
+  body.describe(
+      copy, parts,
+      decltype(body)::thread_type::budget(body.lane, copy.bytes() * parts.count, on.tuned()),
+      Op::converts, body.parts);
+  body.gathered = indices;
+  body.index_stride = index_stride;
+  body.op = op;
+  return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
+                   Op::table_bytes + body.shared_bytes);
 }
 
 }  // namespace hipblit::detail

@@ -92,8 +92,9 @@ class concat_groups {
 
   [[nodiscard]] int row_tiles() const { return to_int(divide_up(list_.extent(1), rows)); }
 
-  /// For a launch of so many tiles.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE tile_series series(std::int64_t tiles, int extra_lanes) const {
+  /// For a launch of so many `tiles`, whose groups have this average `width`.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE tile_series series(std::int64_t tiles, int width,
+                                                       int setup_instructions) const {
     std::int64_t pitches = list_.whole_stride(1);
     std::int64_t widest = magnitude(pitches);
     for (std::int64_t i = 0; i < list_.size; ++i) {
@@ -102,7 +103,8 @@ class concat_groups {
     }
     return tile_series::of(row_tiles(), 0, to_int(list_.extent(1) / rows),
                            alignment_period(rows * pitches, chunk_bytes), rows * widest,
-                           budget_.series_length(tiles, extra_lanes));
+                           budget_.series_length(tiles, 2 * list_.extent(1) * width / row_tiles(),
+                                                 setup_instructions));
   }
 
  private:
@@ -209,8 +211,7 @@ HIPBLIT_OUT_OF_LINE int take_groups(Kernel& body, concat_groups& groups, const c
     body.group_start[++count] = static_cast<std::uint8_t>(parts.count);
     shared_bytes = greater(
         shared_bytes, greater(groups.image_bytes(tile),
-                              Kernel::column_place(
-                                  tile.entries, tile.width / Kernel::thread_type::source_bytes)));
+                              Kernel::column_place(tile.entries, body.lane.lanes_in(tile.width))));
   }
   body.groups = divider<int>(count);
   shared_bytes = round_up(shared_bytes, 2 * line_bytes);
@@ -219,12 +220,12 @@ HIPBLIT_OUT_OF_LINE int take_groups(Kernel& body, concat_groups& groups, const c
   return shared_bytes + most_entries * table_bytes;
 }
 
-template <class Lane, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status launch_concat_tiles_of(const launcher<Executor>& on,
-                                                  const copy_list& list,
-                                                  const Transform& transform) {
-  using kernel_type = concat_tiles_kernel<Lane, typename Transform::op_type>;
-  const auto budget = tile_budget::of<typename kernel_type::thread_type>(list.bytes(), on.tuned());
+template <class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status launch_concat_tiles(const launcher<Executor>& on, const copy_list& list,
+                                               const Transform& transform) {
+  using kernel_type = concat_tiles_kernel<typename Transform::op_type>;
+  const auto lane = lane_size<verbatim>::dividing(list.alignment_bits());
+  const tile_budget budget = kernel_type::thread_type::budget(lane, list.bytes(), on.tuned());
   const int capacity =
       lesser(concat_capacity(list, kernel_type::table_words, kernel_type::kernel_words),
              on.tuned().limits.parts);
@@ -232,6 +233,7 @@ HIPBLIT_OUT_OF_LINE status launch_concat_tiles_of(const launcher<Executor>& on,
   // Parts that were cut up may overflow the table.
   for (int i = 0; !groups.done(); ++i) {
     kernel_type body{};
+    body.lane = lane;
     body.table.describe(list);
     const int shared_bytes = take_groups(body, groups, list, transform, capacity);
     const std::int64_t across = list.rows() / list.extent(1) * body.groups.value;
@@ -239,26 +241,15 @@ HIPBLIT_OUT_OF_LINE status launch_concat_tiles_of(const launcher<Executor>& on,
     body.tile_rows = groups.rows;
     body.own_slack = groups.own_slack;
     body.whole_slack = groups.whole_slack;
-    // Panels are found by a search, and each may have a table to fill.
-    const int entries = body.table.parts.count / body.groups.value;
-    const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
-    const int extra_lanes = search_rounds * (budget.chunk_lanes - 4) / 3 +
-                            (Transform::facts.has_tables ? 16 + entries / 2 : 0);
-    body.series = groups.series(across * groups.row_tiles(), extra_lanes);
+    const int width = body.table.parts.get(body.table.parts.count, body.table.start);
+    body.series = groups.series(across * groups.row_tiles(), width / body.groups.value,
+                                body.setup_instructions(budget));
     body.series_rows = body.series.length > 1 ? groups.rows << body.series.period_bits : 0;
     body.row_blocks = divider<int>(body.series.blocks());
     HIPBLIT_TRY((i == 0 && groups.done() ? on : on.overlapping(i))
                     .launch(body, across * body.series.blocks(), shared_bytes));
   }
   return {};
-}
-
-template <class Executor, class Transform>
-status launch_concat_tiles(const launcher<Executor>& on, const copy_list& list,
-                           const Transform& transform) {
-  return with_widest_lane(list.alignment_bits(), [&](auto lane_op) {
-    return launch_concat_tiles_of<typename decltype(lane_op)::source_lane>(on, list, transform);
-  });
 }
 
 }  // namespace hipblit::detail

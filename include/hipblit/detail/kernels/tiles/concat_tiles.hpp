@@ -14,7 +14,7 @@ namespace hipblit::detail {
 /// The entries of the table are cut into groups, each as wide as a tile. Shared memory holds the
 /// image and the `Op`'s tables. Until the picks are known, the image's room holds the panels, and
 /// for each lane of a row its source's origin and step in the image.
-template <class Lane, class Op>
+template <class Op>
 struct concat_tiles_kernel {
   static constexpr const char* name = "concat_tiles";
   using index_type = int;
@@ -25,8 +25,9 @@ struct concat_tiles_kernel {
   static constexpr int max_entries = table_words / (kernel_words + 4);
   static constexpr int max_group = Op::table_bytes > 0 ? 64 : 128;
   using table_type = concat_table<table_words, kernel_words, true>;
-  using thread_type = tile_thread<Op, verbatim_lanes<Lane>, true>;
+  using thread_type = tile_thread<Op, verbatim, true>;
 
+  lane_size<verbatim> lane;
   int tile_rows;
   int series_rows;  ///< from one tile of a series to the next; 0 if each has only one
   int own_slack, whole_slack;
@@ -40,6 +41,19 @@ struct concat_tiles_kernel {
   /// Neighbouring threads read columns 16 apart, which the padding spreads over the banks.
   HIPBLIT_INLINE static constexpr int column_place(int entries, int column) {
     return panel_place(entries + 1) + 4 * (column + (column >> 4));
+  }
+
+  /// Roughly. Panels are found by a search, and each may have a table to fill.
+  [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
+    constexpr int fixed = 210;
+    constexpr int each_pick = 27;
+    constexpr int each_round = 6;
+    constexpr int with_tables = 1200;
+    constexpr int each_table = 45;
+    const int entries = table.parts.count / groups.value;
+    const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
+    return fixed + budget.thread_picks * (each_pick + each_round * search_rounds) +
+           (Op::table_bytes > 0 ? with_tables + each_table * entries : 0);
   }
 
   template <class Block>
@@ -60,7 +74,7 @@ struct concat_tiles_kernel {
     auto threads = block.template registers<thread_type>();
     block.threads([&](int thread) {
       find_loads(block, thread, count, threads[thread]);
-      threads[thread].load(block, mine.count > 1);
+      threads[thread].load(block, mine.count, true);
       fill_columns(block, thread, count);
       if constexpr (Op::table_bytes > 0) {
         HIPBLIT_ROLLED
@@ -71,13 +85,11 @@ struct concat_tiles_kernel {
     });
     block.barrier();
     block.threads([&](int thread) { find_stores(block, thread, count, threads[thread]); });
-    move_tiles(block, threads, mine.count, true, verbatim_lanes<Lane>{}, {},
+    move_tiles(block, threads, mine.count, true, verbatim{}, lane, {},
                [](const auto&... /*unchanged*/) {});
   }
 
  private:
-  static constexpr int lane_bytes = sizeof(Lane);
-
   HIPBLIT_INLINE static constexpr int panel_place(int i) { return i * to_int(sizeof(panel)); }
 
   /// Panel `i` of a group of `count` entries from `first`. The last is the whole's.
@@ -111,9 +123,9 @@ struct concat_tiles_kernel {
     made.image = (places >> 16) * chunk_bytes + misalignment(made.start);
     made.origin = made.image - lesser(reach, 0);
     made.chunks_reciprocal = small_reciprocal(made.run_chunks);
-    made.lanes_reciprocal = small_reciprocal(made.width / lane_bytes);
+    made.lanes_reciprocal = small_reciprocal(lane.lanes_in(made.width));
 
-    const std::int64_t travel = std::int64_t{mine.count - 1} * tile_step(made);
+    const std::int64_t travel = std::int64_t{mine.count - 1} * series_rows * made.pitch;
     const address corner = is_whole ? table.whole + start_of(entry)
                                     : table.parts.get_address(entry, table_type::own_address);
     made.low = corner - lesser(travel, 0);
@@ -127,8 +139,9 @@ struct concat_tiles_kernel {
     return made;
   }
 
+  /// In chunks.
   [[nodiscard]] HIPBLIT_INLINE int tile_step(const panel& moved) const {
-    return series_rows * moved.pitch;
+    return series_rows * moved.pitch >> 4;
   }
 
   /// The whole's panel, or the last of the parts' whose `field` is at most `value`.
@@ -150,13 +163,12 @@ struct concat_tiles_kernel {
           find_panel(block, table.splitting, count, offsetof(panel, first_slot), slot);
       const auto from = block.template get<panel>(panel_place(number));
       const panel::slot_place place = from.place_of(slot);
-      const std::uint32_t channel =
-          Op::converts ? tile_slot::channel_bits(first_channel + number) : 0;
-      mine.loads[i] = {place.at, tile_step(from), channel};
+      mine.loads[i] = {place.at, 0, tile_step(from)};
+      if constexpr (Op::converts) mine.loads[i].set_channel(first_channel + number);
       if (!place.exists) continue;
       mine.loads[i].packed |=
           swizzled(static_cast<std::uint32_t>(from.image + place.run * from.step + place.byte));
-      mine.loads[i].cover_within(from.low, from.high);
+      mine.loads[i].cover_within(place.at, from.low, from.high);
     }
   }
 
@@ -164,10 +176,11 @@ struct concat_tiles_kernel {
   HIPBLIT_INLINE void fill_columns(const Block& block, int thread, int count) const {
     const int width = block.template get<int>(panel_place(count) + to_int(offsetof(panel, width)));
     HIPBLIT_ROLLED
-    for (int column = thread * lane_bytes; column < width; column += block_threads * lane_bytes) {
+    for (int column = thread * lane.bytes(); column < width;
+         column += block_threads * lane.bytes()) {
       const auto from = block.template get<panel>(
           panel_place(find_panel(block, table.splitting, count, offsetof(panel, column), column)));
-      block.put(column_place(count, column / lane_bytes),
+      block.put(column_place(count, lane.lanes_in(column)),
                 from.step * 0x10000 + from.origin + column - from.column);
     }
   }
@@ -181,18 +194,19 @@ struct concat_tiles_kernel {
       const auto to = block.template get<panel>(panel_place(
           find_panel(block, !table.splitting, count, offsetof(panel, first_slot), slot)));
       const panel::slot_place place = to.place_of(slot);
-      mine.stores[i] = {place.at, tile_step(to)};
+      mine.stores[i] = {place.at, 0, tile_step(to)};
       if (place.exists) mine.stores[i].cover(-place.byte, to.run_bytes - place.byte);
       if (mine.stores[i].is_idle()) continue;
 
-      mine.set_picks(i, swizzled, [&](int first, auto& places) {
+      mine.set_picks(i, lane, swizzled, [&](int first, auto& places) {
         HIPBLIT_UNROLL
         for (int l = 0; l < thread_type::group_lanes; ++l) {
-          const int lane = to_int(lesser(static_cast<unsigned>(place.byte / lane_bytes + first + l),
-                                         static_cast<unsigned>(to.run_bytes / lane_bytes - 1)));
-          const int row = small_quotient(lane, to.lanes_reciprocal);
-          const int source = block.template get<int>(
-              column_place(count, to.column / lane_bytes + lane - row * (to.width / lane_bytes)));
+          const int number =
+              to_int(lesser(static_cast<unsigned>(lane.lanes_in(place.byte) + first + l),
+                            static_cast<unsigned>(lane.lanes_in(to.run_bytes) - 1)));
+          const int row = small_quotient(number, to.lanes_reciprocal);
+          const int source = block.template get<int>(column_place(
+              count, lane.lanes_in(to.column) + number - row * lane.lanes_in(to.width)));
           places[l] = source + (place.run + row) * (source >> 16);
         }
       });
@@ -200,8 +214,8 @@ struct concat_tiles_kernel {
   }
 };
 
-template <class Lane, class Op>
-inline constexpr int register_budget<concat_tiles_kernel<Lane, Op>> =
-    concat_tiles_kernel<Lane, Op>::thread_type::registers;
+template <class Op>
+inline constexpr int register_budget<concat_tiles_kernel<Op>> =
+    concat_tiles_kernel<Op>::thread_type::registers;
 
 }  // namespace hipblit::detail

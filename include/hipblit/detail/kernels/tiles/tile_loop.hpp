@@ -11,12 +11,12 @@
 // ways to work those out.
 
 #include <cstdint>
-#include <type_traits>
 
 #include "hipblit/detail/kernels/chunks.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
 #include "hipblit/detail/kernels/tiles/swizzle.hpp"
 #include "hipblit/detail/kernels/tiles/tile_series.hpp"
+#include "hipblit/detail/kernels/tiles/tile_slot.hpp"
 
 namespace hipblit::detail {
 
@@ -31,119 +31,84 @@ HIPBLIT_INLINE std::uint32_t small_reciprocal(int d) {
   return UINT32_MAX / static_cast<std::uint32_t>(d);
 }
 
-/// One aligned chunk of global memory in each tile of a series, or some bytes of it.
-struct tile_slot {
-  static constexpr std::uint32_t partial = 1, whole = 2;
-
-  address at = 0;
-  int step = 0;  ///< to the next tile
-  /// The rest, in one register. From the top: channel, from, to, a load's place in the image, and
-  /// in the place's two spare bits one of the above, or neither if the slot is idle.
-  std::uint32_t packed = 0;
-
-  /// Bytes `from` up to `to` may reach past the chunk, or miss it.
-  HIPBLIT_INLINE void cover(int from, int to) {
-    from = greater(from, 0);
-    to = lesser(to, chunk_bytes);
-    const std::uint32_t some =
-        from < to ? static_cast<std::uint32_t>(from << 20 | (to - 1) << 16) | partial : 0;
-    packed |= to - from == chunk_bytes ? whole : some;
-  }
-
-  /// Covers what lies from `low` up to `high` in the first tile.
-  HIPBLIT_INLINE void cover_within(address low, address high) {
-    if (at >= low && at <= high - chunk_bytes) {
-      packed |= whole;
-    } else {
-      cover(to_int(clamped(low - at, 0, chunk_bytes)), to_int(clamped(high - at, 0, chunk_bytes)));
-    }
-  }
-
-  HIPBLIT_INLINE static constexpr std::uint32_t channel_bits(int channel) {
-    return static_cast<std::uint32_t>(channel) << 24;
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE bool is(std::uint32_t kinds) const { return (packed & kinds) != 0; }
-  [[nodiscard]] HIPBLIT_INLINE bool is_idle() const { return !is(whole | partial); }
-  [[nodiscard]] HIPBLIT_INLINE int channel() const { return to_int(packed >> 24); }
-  [[nodiscard]] HIPBLIT_INLINE int from() const { return to_int(packed >> 20 & 15); }
-  [[nodiscard]] HIPBLIT_INLINE int to() const { return to_int(packed >> 16 & 15) + 1; }
-  [[nodiscard]] HIPBLIT_INLINE int place() const { return to_int(packed & 0xfffc); }
-};
-
-/// As many slots as fit 80 registers, and so three blocks on an NVIDIA multiprocessor. Stores of
-/// bytes hold the most picks. Spare loads serve overhangs, steps and misaligned spans.
-struct thread_slots {
-  int loads, stores;
-
-  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane,
-                                   bool own_steps = false) {
-    // By the source's lane, then the destination's: 1, 2, 4 and 8 bytes.
-    constexpr thread_slots by_lanes[4][4] = {{{4, 2}, {3, 3}, {3, 4}, {3, 4}},
-                                             {{4, 2}, {4, 3}, {3, 4}, {3, 4}},
-                                             {{5, 1}, {5, 2}, {4, 3}, {3, 4}},
-                                             {{5, 1}, {5, 1}, {5, 2}, {4, 3}}};
-    if (own_steps && source_lane == 2 && dest_lane == 2) return {4, 2};
-    return by_lanes[__builtin_ctz(static_cast<unsigned>(source_lane))]
-                   [__builtin_ctz(static_cast<unsigned>(dest_lane))];
-  }
-};
-
 /// What one thread does with each tile. `StageOp` changes the source's chunks on their way into the
-/// image, and `PickOp` the lanes on their way out. `OwnSteps` says that slots differ in their
-/// steps.
-template <class StageOp, class PickOp, bool OwnSteps = false>
+/// image, and `PickOp` the lanes on their way out. Slots of `SeveralViews` share no base or step,
+/// so fewer of them fit.
+template <class StageOp, class PickOp, bool SeveralViews = false>
 struct tile_thread {
-  using lane = typename PickOp::source_lane;
-  static constexpr int source_bytes = sizeof(lane);
-  static constexpr int dest_bytes = sizeof(typename PickOp::dest_lane);
-  static constexpr int chunk_lanes = chunk_bytes / dest_bytes;
+  static constexpr int least_lane = sizeof(typename PickOp::dest_lane);
+  static constexpr int most_lanes = chunk_bytes / least_lane;
 
-  static constexpr thread_slots slot_counts = thread_slots::of(source_bytes, dest_bytes, OwnSteps);
+  /// Most tiles load no more than this.
+  static constexpr int usual_loads = 2;
+  static constexpr thread_slots slot_counts =
+      SeveralViews ? thread_slots{usual_loads, 2}
+                   : thread_slots::of(sizeof(typename PickOp::source_lane), least_lane);
   static constexpr int load_slots = slot_counts.loads;
   static constexpr int store_slots = slot_counts.stores;
-  static constexpr int registers = 80;
+  /// For four blocks on an NVIDIA multiprocessor, or three that do arithmetic.
+  static constexpr int registers = PickOp::converts && PickOp::table_bytes == 0 ? 80 : 64;
   /// Picks are worked out so many at a time, which bounds the registers that it takes.
-  static constexpr int group_lanes = lesser(chunk_lanes, 8);
+  static constexpr int group_lanes = lesser(most_lanes, PickOp::converts ? 4 : 8);
 
+  bool has_more_loads;  ///< than the usual ones, in any of the block's threads
   tile_slot loads[load_slots];
   tile_slot stores[store_slots];
-  std::uint32_t picks[store_slots][chunk_lanes / 2];
+  std::uint32_t picks[store_slots][most_lanes / 2];
   chunk loaded[load_slots];
   chunk picked[store_slots];
 
-  /// `find(lane, places)` gives the places of a group of lanes from `lane`. Their low halves count.
+  /// For a launch that writes so many `bytes`.
+  static tile_budget budget(lane_size<PickOp> lane, std::int64_t bytes, const tuning& tuned) {
+    const int source_lane =
+        PickOp::converts ? to_int(sizeof(typename PickOp::source_lane)) : lane.bytes();
+    return tile_budget::of(source_lane, lane.bytes(), slot_counts, bytes, tuned);
+  }
+
+  template <class F>
+  HIPBLIT_INLINE void for_each_load(F f) const {
+    HIPBLIT_UNROLL
+    for (int i = 0; i < load_slots; ++i) {
+      if (i == usual_loads && !has_more_loads) return;
+      f(i);
+    }
+  }
+
+  /// `find(first, places)` gives the places of a group of lanes. Their low halves count.
   template <class Find>
-  HIPBLIT_INLINE void set_picks(int slot, const swizzle& swizzled, Find find) {
+  HIPBLIT_INLINE void set_picks(int slot, lane_size<PickOp> lane, const swizzle& swizzled,
+                                Find find) {
+    // Later groups come first and move up, since a run-time index would put the picks in memory.
     HIPBLIT_ROLLED
-    for (int first = 0; first < chunk_lanes; first += group_lanes) {
+    for (int first = greater(lane.lanes_in(chunk_bytes) - group_lanes, 0); first >= 0;
+         first -= group_lanes) {
       int places[group_lanes];
       find(first, places);
-      // Earlier groups move down, since a run-time index would put the picks in memory.
       HIPBLIT_UNROLL
-      for (int i = 0; i < chunk_lanes / 2; ++i) {
-        const int l = 2 * i - (chunk_lanes - group_lanes);
-        picks[slot][i] = l < 0 ? picks[slot][i + group_lanes / 2]
-                               : swizzled(pack_halves(static_cast<std::uint32_t>(places[l]),
-                                                      static_cast<std::uint32_t>(places[l + 1])));
+      for (int i = most_lanes / 2 - 1; i >= 0; --i) {
+        picks[slot][i] = 2 * i >= group_lanes
+                             ? picks[slot][i - group_lanes / 2]
+                             : swizzled(pack_halves(static_cast<std::uint32_t>(places[2 * i]),
+                                                    static_cast<std::uint32_t>(places[2 * i + 1])));
       }
     }
   }
 
-  /// Starts all of a tile's loads, and waits for none. Registers alone hold too few bytes in
-  /// flight, so it may also ask the cache for the next tile.
+  /// Starts the loads of the first of so many `tiles`, and waits for none. Registers alone hold too
+  /// few bytes in flight, so it may also ask the cache for the second.
   template <class Block>
-  HIPBLIT_INLINE void load(const Block& block, bool prefetch) {
+  HIPBLIT_INLINE void load(const Block& block, int tiles, bool prefetch) {
     HIPBLIT_UNROLL
-    for (int i = 0; i < load_slots; ++i) {
-      if (loads[i].is(tile_slot::whole)) loaded[i] = block.template load<chunk>(loads[i].at);
-      loads[i].at += loads[i].step;
-    }
-    if (!prefetch) return;
-    HIPBLIT_UNROLL
-    for (const tile_slot& slot : loads) {
-      if (slot.is(tile_slot::whole)) block.prefetch(slot.at);
-    }
+    for (chunk& c : loaded) c = {};  // so that the last tile's are not kept
+    for_each_load([&](int i) {
+      if (tiles > 0 && loads[i].is(tile_slot::whole))
+        loaded[i] = block.template load<chunk>(loads[i].at());
+      advance(loads[i]);
+    });
+    if (!prefetch || tiles < 2) return;
+    for_each_load([&](int i) {
+      if (loads[i].is(tile_slot::whole)) block.prefetch(loads[i].at());
+    });
   }
 
   template <class Block>
@@ -159,31 +124,22 @@ struct tile_thread {
     HIPBLIT_UNROLL
     for (chunk& c : loaded) renew(c);
     if ((kinds & tile_slot::partial) != 0) stage_ends(block);
-    HIPBLIT_UNROLL
-    for (int i = 0; i < load_slots; ++i) {
-      if (loads[i].is(tile_slot::whole)) {
-        const chunk c = StageOp{}(block, {{loaded[i]}}, loads[i].channel());
-        block.put(loads[i].place() & -chunk_bytes, swizzle::words_of(c, loads[i].place()));
-      }
-    }
+    for_each_load([&](int i) {
+      if (!loads[i].is(tile_slot::whole)) return;
+      const chunk c = StageOp{}(block, {{loaded[i]}}, loads[i].channel());
+      block.put(loads[i].place() & -chunk_bytes, swizzle::words_of(c, loads[i].place()));
+    });
   }
 
   /// `finish(chunk, picks, channel)` may amend what `op` has made of the lanes.
   template <class Block, class Finish>
-  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, Finish finish) {
-    constexpr std::uint32_t place_mask = PickOp::converts ? max_image_bytes - 1 : 0xffff;
-    HIPBLIT_UNROLL
-    for (int i = 0; i < store_slots; ++i) {
-      picked[i] = {};  // so that the last tile's are not kept
-      if (stores[i].is_idle()) continue;
-      HIPBLIT_UNROLL
-      for (std::uint32_t& two : picks[i]) renew(two);
-      const auto read = [&](int l) {
-        return read_lane(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & place_mask));
-      };
-      picked[i] = op(block, lanes<lane, chunk_lanes>::from(read), stores[i].channel());
-      finish(picked[i], picks[i], stores[i].channel());
+  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, lane_size<PickOp> lane,
+                           Finish finish) {
+    if constexpr (!PickOp::converts) {
+      if (lane.bytes() == 4) return pick_with(block, verbatim_lanes<std::uint32_t>{}, finish);
+      if (lane.bytes() == 2) return pick_with(block, verbatim_lanes<std::uint16_t>{}, finish);
     }
+    pick_with(block, op, finish);
   }
 
   template <class Block>
@@ -193,22 +149,50 @@ struct tile_thread {
     for (int i = 0; i < store_slots; ++i) {
       renew(stores[i].packed);
       kinds |= stores[i].packed;
-      if (stores[i].is(tile_slot::whole)) block.store(stores[i].at, picked[i]);
+      if (stores[i].is(tile_slot::whole)) block.store(stores[i].at(), picked[i]);
     }
     if ((kinds & tile_slot::partial) != 0) store_rest(block, repeats);
     HIPBLIT_UNROLL
-    for (tile_slot& slot : stores) slot.at += slot.step;
+    for (tile_slot& slot : stores) advance(slot);
   }
 
  private:
+  HIPBLIT_INLINE static void advance(tile_slot& slot) {
+    if constexpr (SeveralViews) {
+      slot.base += std::int64_t{slot.step} * chunk_bytes;
+    } else {
+      slot.offset += static_cast<std::uint32_t>(slot.step);
+      renew(slot.offset);
+    }
+  }
+
+  template <class Block, class Op, class Finish>
+  HIPBLIT_INLINE void pick_with(const Block& block, const Op& op, Finish finish) {
+    using lane = typename Op::source_lane;
+    constexpr int count = chunk_bytes / sizeof(typename Op::dest_lane);
+    constexpr std::uint32_t place_mask = Op::converts ? max_image_bytes - 1 : 0xffff;
+    HIPBLIT_UNROLL
+    for (int i = 0; i < store_slots; ++i) {
+      picked[i] = {};  // so that the last tile's are not kept
+      if (stores[i].is_idle()) continue;
+      HIPBLIT_UNROLL
+      for (int pair = 0; pair < count / 2; ++pair) renew(picks[i][pair]);
+      const auto read = [&](int l) {
+        return read_lane<lane>(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & place_mask));
+      };
+      picked[i] = op(block, lanes<lane, count>::from(read), stores[i].channel());
+      finish(picked[i], picks[i], stores[i].channel());
+    }
+  }
+
   /// The swizzle moves words, and so may swap the two of a long lane.
-  template <class Block>
-  HIPBLIT_INLINE static lane_word<lane> read_lane(const Block& block, int place) {
-    if constexpr (source_bytes == 8) {
+  template <class Lane, class Block>
+  HIPBLIT_INLINE static lane_word<Lane> read_lane(const Block& block, int place) {
+    if constexpr (sizeof(Lane) == 8) {
       return block.template get<std::uint32_t>(place) |
              std::uint64_t{block.template get<std::uint32_t>(place ^ 4)} << 32;
     } else {
-      return block.template get<lane>(place);
+      return block.template get<Lane>(place);
     }
   }
 
@@ -219,12 +203,12 @@ struct tile_thread {
     for (int r = 0; r < repeats.count; ++r) {
       HIPBLIT_UNROLL
       for (int i = 0; i < store_slots; ++i) {
-        const address at = stores[i].at + std::int64_t{r} * repeats.step;
+        const address at = stores[i].at() + std::int64_t{r} * repeats.step;
         // The shift is 0, which nvcc cannot know. Or it would hold each byte's test in a register.
-        const tile_slot slot{at, 0, stores[i].packed >> misalignment(at)};
+        const tile_slot slot{at, 0, 0, stores[i].packed >> misalignment(at)};
         if (r > 0 && slot.is(tile_slot::whole)) block.store(at, picked[i]);
         if (slot.is(tile_slot::partial))
-          store_some(block, at, picked[i], slot.from(), slot.to(), dest_bytes);
+          store_some(block, at, picked[i], slot.from(), slot.to(), least_lane);
       }
     }
   }
@@ -237,9 +221,8 @@ struct tile_thread {
       if (!slot.is(tile_slot::partial)) continue;
       HIPBLIT_ROLLED
       for (int byte = slot.from(); byte < slot.to(); ++byte) {
-        const chunk one =
-            StageOp{}(block, {{{{block.template load<std::uint8_t>(slot.at - slot.step + byte)}}}},
-                      slot.channel());
+        const chunk one = StageOp{}(
+            block, {{{{block.template load<std::uint8_t>(slot.at(-1) + byte)}}}}, slot.channel());
         block.put(slot.place() ^ byte, static_cast<std::uint8_t>(one.word[0]));
       }
     }
@@ -249,20 +232,21 @@ struct tile_thread {
 /// Moves `tiles` tiles, of which `threads` have started to load the first.
 template <class Block, class Threads, class PickOp, class Finish>
 HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, bool prefetch,
-                               const PickOp& op, const tile_repeats& repeats, Finish finish) {
+                               const PickOp& op, lane_size<PickOp> lane,
+                               const tile_repeats& repeats, Finish finish) {
   // A tile is stored only once the next has arrived. AMD counts loads and stores in one queue, and
   // in the other order a wait for the loads would be a wait for the stores behind them too.
   HIPBLIT_ROLLED
-  for (int tile = 0;; ++tile) {
-    if (tile < tiles) block.barrier();
+  for (bool has_picked = false;; has_picked = true, --tiles) {
+    if (tiles > 0) block.barrier();
     block.threads([&](int thread) {
-      if (tile < tiles) threads[thread].stage(block);
-      if (tile > 0) threads[thread].store(block, repeats);
-      if (tile + 1 < tiles) threads[thread].load(block, prefetch && tile + 2 < tiles);
+      if (tiles > 0) threads[thread].stage(block);
+      if (has_picked) threads[thread].store(block, repeats);
+      threads[thread].load(block, tiles - 1, prefetch);
     });
-    if (tile == tiles) return;
+    if (tiles == 0) return;
     block.barrier();
-    block.threads([&](int thread) { threads[thread].pick(block, op, finish); });
+    block.threads([&](int thread) { threads[thread].pick(block, op, lane, finish); });
   }
 }
 

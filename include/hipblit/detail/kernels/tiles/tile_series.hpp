@@ -6,6 +6,7 @@
 
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
+#include "hipblit/detail/kernels/tiles/tile_slot.hpp"
 #include "hipblit/detail/support/math.hpp"
 
 namespace hipblit::detail {
@@ -14,40 +15,40 @@ namespace hipblit::detail {
 struct tile_budget {
   int source_lane, dest_lane;  ///< in bytes
   int load_slots, store_slots;
-  int block_tiles, chunk_lanes;
+  int thread_picks;
+  int setup_bytes;
   int enough_blocks;
 
   /// Half as many again as a tile stores, for overhangs and misaligned spans.
-  static int loads_within(int thread_slots, const tuning& tuned) {
-    return lesser(tuned.tile_bytes / chunk_bytes * 3 / 2, thread_slots * block_threads);
+  static int loads_within(thread_slots each, const tuning& tuned) {
+    return lesser(tuned.tile_bytes / chunk_bytes * 3 / 2, each.loads * block_threads);
   }
 
-  /// `Thread` is a tile_thread, and `bytes` what the launch writes.
-  template <class Thread>
-  static tile_budget of(std::int64_t bytes, const tuning& tuned) {
-    // For their registers, under half as many of these blocks are resident. A launch keeps the
+  /// For a launch that writes so many `bytes`.
+  static tile_budget of(int source_lane, int dest_lane, thread_slots each, std::int64_t bytes,
+                        const tuning& tuned) {
+    // For their registers, at most half as many of these blocks are resident. A launch keeps the
     // device busy with a quarter, and its tiles shrink if there are fewer than two thirds.
     const int enough_blocks = divide_up(tuned.resident_blocks, 4);
     const std::int64_t share = bytes / chunk_bytes / divide_up(2 * tuned.resident_blocks, 3);
-    const int most_stores = tuned.tile_bytes / chunk_bytes;
-    return {Thread::source_bytes,
-            Thread::dest_bytes,
-            loads_within(Thread::load_slots, tuned),
-            to_int(lesser(round_up(share + 1, block_threads),
-                          lesser(most_stores, Thread::store_slots * block_threads))),
-            tuned.block_tiles,
-            Thread::chunk_lanes,
+    const int most_stores = lesser(tuned.tile_bytes / chunk_bytes, each.stores * block_threads);
+    return {source_lane,
+            dest_lane,
+            loads_within(each, tuned),
+            to_int(lesser(round_up(share + 1, block_threads), most_stores)),
+            each.stores * chunk_bytes / dest_lane,
+            tuned.setup_bytes,
             enough_blocks};
   }
 
-  /// For a launch of so many tiles. Short series keep the blocks close together in memory and end
-  /// the launch evenly; long ones share the set-up. That costs as much as 24 lanes of a chunk for a
-  /// plain tile of bytes, and some tiles have `extra_lanes` more.
-  [[nodiscard]] int series_length(std::int64_t tiles, int extra_lanes) const {
-    constexpr int fixed_lanes = 8;
-    const int wanted = divide_up(block_tiles * (fixed_lanes + chunk_lanes + extra_lanes),
-                                 fixed_lanes + chunk_bytes);
-    return to_int(lesser(divide_up(tiles, enough_blocks), wanted));
+  /// For a launch of so many `tiles`, which on average read and write `moved_bytes`. Short series
+  /// end the launch evenly. Long ones share the set-up, which takes a thread so many
+  /// `instructions`.
+  [[nodiscard]] int series_length(std::int64_t tiles, std::int64_t moved_bytes,
+                                  int instructions) const {
+    constexpr int longest = 32;  // past which even tiny tiles gain nothing
+    const std::int64_t wanted = divide_up(std::int64_t{instructions} * setup_bytes, moved_bytes);
+    return to_int(lesser(divide_up(tiles, enough_blocks), lesser(wanted, longest)));
   }
   /// The gaps that keep an image's rows aligned may add a quarter to it.
   [[nodiscard]] int image_bytes() const { return load_slots * chunk_bytes * 5 / 4; }
