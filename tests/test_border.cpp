@@ -1,3 +1,4 @@
+#include <array>
 #include <cfloat>
 #include <complex>
 #include <hipblit/hipblit.hpp>
@@ -108,6 +109,24 @@ TEST_EVERYWHERE(narrow_planes, "planes of short rows are bordered wherever a til
           });
         }
       }
+    }
+  }
+}
+
+TEST_EVERYWHERE(stacked_planes, "planes that share tiles are bordered, the last ones too") {
+  hb::detail::tuning tuned = as_if_large();
+  tuned.resident_blocks = 1;
+  for (const mode how : {mode::constant, mode::replicate, mode::symmetric, mode::reflect101}) {
+    for (const auto& [element, side, offset] :
+         {std::array{3, 32, 0}, {3, 33, 7}, {2, 58, 2}, {4, 42, 0}, {1, 61, 3}}) {
+      CAPTURE(how, element, side);
+      const tensor<Place> src(packed(element, {13, side, side}, offset));
+      const ints margins = {0, 4, 4};
+      tensor<Place> dst(packed(element, padded(src.form.shape, margins, margins), offset), 16);
+      dst.expect(src, {margins, how});
+      REQUIRE_OK(
+          hb::pad(dst.view(), src.view(), margins, margins, how, with_tuning(Place{}, tuned)));
+      REQUIRE_AS_EXPECTED(dst);
     }
   }
 }

@@ -105,6 +105,25 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
   }
 }
 
+TEST_CASE("a box fills its tile, whatever the size of a plane", "[host]") {
+  using namespace hb::detail;
+  const auto tile_of = [](const byte_view& src, const hb::dims& margins, int lane) {
+    hb::dims shape = src.shape();
+    for (int k = 0; k < src.rank(); ++k) shape[k] += 2 * margins[k];
+    call_desc call;
+    REQUIRE_OK(describe_pad(call, raw(at(0, shape)), raw(src), margins, margins,
+                            element_type::of<u8>(), mode::reflect101));
+    const box_shape chosen(
+        simplified(call.copy_of(0, 0, 0)),
+        tile_budget::of(lane, lane, thread_slots::of(1, 1), 1 << 30, tuning_table[0]), 0, 0);
+    return std::vector<int>(chosen.box.tile, chosen.box.tile + chosen.copy.rank);
+  };
+  CHECK(tile_of(at(1, {1000, 32, 32, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 40, 20, 3});
+  CHECK(tile_of(at(1, {1000, 40, 40, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 48, 48, 1});
+  const byte_view patches = at(1, {512, 3, 16, 14, 16, 28}).permute({0, 2, 4, 1, 3, 5});
+  CHECK(tile_of(patches, {0, 0, 0, 0, 0, 0}, 4) == std::vector{7, 14, 3, 6, 1, 1});
+}
+
 TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
   for (const hb::detail::tuning& row : hb::detail::tuning_table) {
     CAPTURE(row.architecture);

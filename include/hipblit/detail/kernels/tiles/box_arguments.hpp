@@ -110,7 +110,7 @@ struct box_arguments {
   /// Gives each axis its place in the grid, and returns the number of tiles.
   HIPBLIT_OUT_OF_LINE std::int64_t lay_grid(const box_shape& shape, int* grid_axis) {
     const int dst_partial = shape.dst_partial();
-    const int second_partial = shape.src_partial();
+    const int second_partial = shape.second_partial();
     int last = max_rank + partial_axes;
     grid_rank = partial_axes;
     for (int k = 1; k < shape.copy.rank; ++k) {

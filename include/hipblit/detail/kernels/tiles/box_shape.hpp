@@ -81,6 +81,8 @@ class box_shape {
     grow();
     measure();
     trade_waste();
+    complete_runs();
+    stack_planes();
     for (int k = 1; k < copy.rank; ++k) even_out(k);
   }
 
@@ -96,6 +98,10 @@ class box_shape {
   /// The innermost axis of each side that a tile does not have all of, or -1.
   [[nodiscard]] int dst_partial() const { return side_of(by_dst_, copy.rank).next_axis; }
   [[nodiscard]] int src_partial() const { return side_of(by_src_, src_axes_).next_axis; }
+  /// The only other axis of which a tile may have some indices but not all.
+  [[nodiscard]] int second_partial() const {
+    return stacked_axis_ > 0 ? stacked_axis_ : src_partial();
+  }
 
  private:
   /// A short broadcast of long rows, as in upsampling, needs no picks of its own.
@@ -110,6 +116,10 @@ class box_shape {
       repeats = {to_int(axis.extent), to_int(axis.dst_stride)};
       for (--copy.rank; k < copy.rank; ++k) copy.axis[k] = copy.axis[k + 1];
     }
+  }
+
+  [[nodiscard]] bool wraps(int k) const {
+    return copy.mode == border_mode::wrap && copy.axis[k].padded();
   }
 
   struct side {
@@ -169,6 +179,53 @@ class box_shape {
     measure();
   }
 
+  /// Three channels take two tiles of two, a quarter of them for nothing. Then the tile takes all
+  /// of the destination's axis, and the source's gives way.
+  HIPBLIT_OUT_OF_LINE void complete_runs() {
+    const int k = dst_partial();
+    const int other = src_partial();
+    if (k < 0 || other < 0 || k == other || 2 * copy.axis[k].extent > 3 * box.tile[k]) return;
+    const int held = box.tile[other];
+    box.tile[other] = divide_up(held, 2);
+    if (try_tile(k, copy.axis[k].extent)) {
+      grow_axis(other);
+    } else {
+      box.tile[other] = held;
+    }
+    measure();
+  }
+
+  /// Planes near a tile's size leave it part empty: one of 300 chunks has 512 slots to itself. Cut
+  /// in halves, three fit. A further cut must save a fifth of the tiles.
+  HIPBLIT_OUT_OF_LINE void stack_planes() {
+    constexpr int most_pieces = 4;
+    int k = dst_partial();
+    if (k < 1 || k != src_partial() || gathers_) return;
+    if (box.tile[k] <= 2 && k > 1) --k;
+    const int outer = k + 1;
+    if (outer >= src_axes_ || by_src_[k] != k || by_src_[outer] != outer || wraps(k)) return;
+
+    const auto count = [&] { return std::int64_t{tiles(k)} * tiles(outer); };
+    int best[] = {box.tile[k], box.tile[outer]};
+    std::int64_t fewest = count();
+    const std::int64_t extent = copy.axis[k].extent;
+    for (int pieces = tiles(k) + 1; pieces <= lesser(extent, most_pieces); ++pieces) {
+      box.tile[k] = to_int(divide_up(extent, pieces));
+      box.tile[outer] = 1;
+      while (box.tile[outer] < copy.axis[outer].extent && try_tile(outer, box.tile[outer] + 1)) {
+      }
+      measure();
+      if (box.tile[outer] == 1 || 5 * count() > 4 * fewest) continue;
+      fewest = count();
+      best[0] = box.tile[k];
+      best[1] = box.tile[outer];
+      stacked_axis_ = outer;
+    }
+    box.tile[k] = best[0];
+    box.tile[outer] = best[1];
+    measure();
+  }
+
   /// Makes a few tiles about equal, so that the last is no sliver.
   HIPBLIT_OUT_OF_LINE void even_out(int k) {
     const std::int64_t even =
@@ -216,8 +273,6 @@ class box_shape {
   }
 
   void measure_runs() {
-    // Past this length, a split sector at each end of a run costs less than an overhang.
-    constexpr int long_run_bytes = 2048;
     // An overhang is read twice, so a tile must be this many times as long.
     constexpr int overhangs_in_tile = 3;
 
@@ -232,7 +287,7 @@ class box_shape {
     const int split_bytes = sector_bytes - common_alignment(bits | copy.dst, sector_bytes);
     const int overhang = divide_up(split_bytes, to_int(copy.axis[b].dst_stride));
     const bool hangs = box.tile[b] + overhang <= copy.axis[b].extent &&
-                       run_bytes() < long_run_bytes && overhang * overhangs_in_tile <= box.tile[b];
+                       overhang * overhangs_in_tile <= box.tile[b];
 
     box.last_run_axis = b;
     box.splits_sectors = is_partial() && split_bytes > 0;
@@ -244,9 +299,7 @@ class box_shape {
   }
 
   void measure_spans() {
-    const auto may_wrap = [&](int k) {
-      return copy.mode == border_mode::wrap && copy.axis[k].padded() && !takes_whole_source(k);
-    };
+    const auto may_wrap = [&](int k) { return wraps(k) && !takes_whole_source(k); };
     std::int64_t span = budget_.source_lane;
     std::int64_t bits = src_bits_;  // of where spans start
     int i = 0;
@@ -287,6 +340,7 @@ class box_shape {
   // The axes by rising stride on each side. Those that the source repeats cost it nothing.
   int by_dst_[max_axes] = {}, by_src_[max_axes] = {};
   int src_axes_ = 0;
+  int stacked_axis_ = 0;
   bool gathers_ = false;
 };
 
