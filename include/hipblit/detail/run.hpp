@@ -138,7 +138,8 @@ status run_single(const launcher<Executor>& on, const call_desc& call, address d
                   const Transform& transform) {
   if (call.whole.form.size == 0) return {};
   copy_desc copy = call.copy_of(0, dst, src);
-  copy.border_only = !Transform::facts.converts && is_in_place(copy);
+  copy.border_only =
+      !Transform::facts.converts && is_near_whole(call, 0, dst, src) && is_in_place(copy);
   return run_copy(on, copy, transform);
 }
 

@@ -30,6 +30,9 @@
 // For planning code, which runs once for each launch. Optimised for speed and inlined everywhere,
 // it would take longer to compile than the kernels do.
 #define HIPBLIT_OUT_OF_LINE [[gnu::cold]] __attribute__((noinline))
+// For the little of it that copies structures for every view. Optimised for size, each copy would
+// be a string instruction, and those are slow to start.
+#define HIPBLIT_FOR_SPEED __attribute__((noinline))
 
 // Kernel code is always inlined on the device: a call would copy the arguments to scratch memory.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

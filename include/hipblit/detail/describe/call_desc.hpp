@@ -33,9 +33,10 @@ struct part {
   bool continues_list;  ///< it is simplified together with the one before, and may share its launch
   copy_desc copy;       ///< simplified, with addresses that count from the views' pointers
 
-  void place(const raw_view& own, const dims& margins, std::int64_t first, std::int64_t count) {
+  /// With no margins.
+  HIPBLIT_FOR_SPEED void place(const raw_view& own, std::int64_t first, std::int64_t count) {
     view = own;
-    before = margins;
+    before = {};
     start = first;
     extent = count;
   }
@@ -92,8 +93,8 @@ struct call_desc {
   }
 
   /// Part `i` as a copy of its own, not simplified, given the pointers of the whole and the part.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE copy_desc copy_of(std::int64_t i, address at_whole,
-                                                      address at_part) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED copy_desc copy_of(std::int64_t i, address at_whole,
+                                                    address at_part) const {
     const geometry& own = parts[i].view.form;
     const geometry& to = splitting() ? own : whole.form;
     const geometry& from = splitting() ? whole.form : own;
@@ -123,7 +124,7 @@ struct call_desc {
       if (parts[i].extent == 0) continue;
       copy_desc& copy =
           *new (&parts[listed++].copy) copy_desc(copy_of(i, 0, 0));  // with no copying
-      settle_borders(copy);
+      if (kind == arrangement::ragged) settle_borders(copy);
       copy.constant = nullptr;  // it would dangle in a copy of the plan
       copy.axis[copy.rank - 1 - join_axis].joins = kind != arrangement::ragged;
       sort_axes(copy, splitting(),

@@ -3,7 +3,9 @@
 // What every call comes to: one or more copies, each `dst[i] = src[border(i - before)]` on
 // addresses and byte strides.
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/backend/machine.hpp"
@@ -67,7 +69,18 @@ struct copy_desc {
   /// Set by simplifying: the extent of a channel axis that alternates along the rows, or else 1.
   std::int64_t row_channels = 1;
 
-  copy_axis axis[max_axes];  ///< innermost first
+  union {                      // so that those past the rank are left unwritten
+    copy_axis axis[max_axes];  ///< innermost first
+  };
+
+  copy_desc() {}  // NOLINT(modernize-use-equals-default)
+
+  /// Unlike `=`, copies no axes past the rank.
+  HIPBLIT_FOR_SPEED void assign(const copy_desc& other) {
+    const address end = address_of(other.axis + other.rank);
+    std::memcpy(static_cast<void*>(this), &other,
+                static_cast<std::size_t>(end - address_of(&other)));
+  }
 
   /// For a copy that is not empty: the indices of the axes from `first` outwards.
   [[nodiscard]] std::int64_t count(int first = 0) const {

@@ -105,7 +105,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_lookup(call_desc& call, arrangement k
   HIPBLIT_TRY(call.parts.reset(1));
   call.kind = kind;
   call.whole = dst;
-  call.parts[0].place(src, {}, 0, 1);
+  call.parts[0].place(src, 0, 1);
   call.channel_axis = call.dense().rank() - 1;
   return describe_border(call, type, rule);
 }

@@ -19,7 +19,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_single(call_desc& call, const raw_vie
   HIPBLIT_TRY(src.form.validate(the_source));
   HIPBLIT_TRY(call.parts.reset(1));
   call.whole = dst;
-  call.parts[0].place(src, {}, 0, 1);
+  call.parts[0].place(src, 0, 1);
   call.channel_axis = dst.form.rank() - 1;
   return check_same_rank(the_source, src.form.rank(), the_destination, dst.form.rank());
 }
@@ -125,7 +125,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
     HIPBLIT_TRY(check_same_elements(name, form, call.whole_name(), all));
     HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
                          : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
-    call.parts[i].place(views[i], {}, total, stacking ? 1 : form.shape[axis]);
+    call.parts[i].place(views[i], total, stacking ? 1 : form.shape[axis]);
     if (stacking) call.parts[i].view.form = form.with_axis(axis);
     total += call.parts[i].extent;
     if (total > max_size) {
@@ -156,7 +156,8 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
     HIPBLIT_TRY(check_margin((*offset)[axis], axis));
     before.push_back((*offset)[axis]);
   }
-  call.parts[i].place(source, before, i, 1);
+  call.parts[i].place(source, i, 1);
+  call.parts[i].before = before;
   call.parts[i].view.form = form.with_axis(0);
   return {};
 }

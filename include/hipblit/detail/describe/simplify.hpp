@@ -69,7 +69,7 @@ inline void reverse(copy_desc& copy, copy_axis& axis) {
 /// Drops, reverses and sorts axes by their strides in the whole, which is the source if
 /// `splitting`. Then puts a pixel of one element inside them. Channels are kept apart only if
 /// `by_channel`.
-HIPBLIT_OUT_OF_LINE inline void sort_axes(copy_desc& copy, bool splitting, bool by_channel) {
+HIPBLIT_FOR_SPEED inline void sort_axes(copy_desc& copy, bool splitting, bool by_channel) {
   const auto stride = [&](const copy_axis& axis) {
     return splitting ? axis.src_stride : axis.dst_stride;
   };
@@ -116,7 +116,7 @@ inline unsigned continuing_axes(const copy_desc& copy, bool splitting) {
 }
 
 /// Merges the axes whose bits are set in `continuing` into those before them.
-inline void merge_axes(copy_desc& copy, unsigned continuing) {
+HIPBLIT_FOR_SPEED inline void merge_axes(copy_desc& copy, unsigned continuing) {
   int kept = 1;
   for (int k = 1; k < copy.rank; ++k) {
     copy_axis& inner = copy.axis[kept - 1];
@@ -132,7 +132,8 @@ inline void merge_axes(copy_desc& copy, unsigned continuing) {
 
 /// A copy on its own, which must not be empty. Its destination's strides end up positive.
 HIPBLIT_OUT_OF_LINE inline copy_desc simplified(const copy_desc& given) {
-  copy_desc copy = given;
+  copy_desc copy;
+  copy.assign(given);
   settle_borders(copy);
   sort_axes(copy, false,
             copy.scaled_by_channel || (copy.constant_stride != 0 && copy.uses_constant()));

@@ -27,28 +27,31 @@ struct indexed_walk {
   std::int8_t position_axis = -1, channel_axis = -1, rank = 0;
   walked_axis axes[static_cast<unsigned>(MaxAxes)];
 
-  indexed_walk() = default;
+  void push_back(const copy_axis& axis) {
+    if (axis.channels) channel_axis = rank;
+    axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
+                    static_cast<Index>(axis.src_stride), 0};
+  }
 
-  /// For the axes of `copy` from `first` outwards.
-  HIPBLIT_OUT_OF_LINE indexed_walk(const indexed_copy& copy, int first)
-      : array{copy.array, copy.lookup.array.type == dtype::int64},
-        next_offset(static_cast<Index>(copy.lookup.array.form.strides[0])),
-        extent(static_cast<Index>(copy.extent)),
-        stride(static_cast<Index>(copy.stride)),
-        outside(copy.lookup.mode),
-        scatters(copy.scatters) {
-    for (int k = first; k < copy.rank; ++k, ++rank) {
+  /// Adds the axes of `copy` from `first` outwards.
+  HIPBLIT_OUT_OF_LINE void describe(const indexed_copy& copy, int first) {
+    array = {copy.array, copy.lookup.array.type == dtype::int64};
+    next_offset = static_cast<Index>(copy.lookup.array.form.strides[0]);
+    extent = static_cast<Index>(copy.extent);
+    stride = static_cast<Index>(copy.stride);
+    outside = copy.lookup.mode;
+    scatters = copy.scatters;
+    for (int k = first; k < copy.rank; ++k) {
       const copy_axis& axis = copy.axis[k];
-      walked_axis& walked =
-          axes[rank] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
-                        static_cast<Index>(axis.src_stride), 0};
-      if (axis.channels) channel_axis = rank;
+      const std::int8_t place = rank;
+      walked_axis& walked = axes[place];
+      push_back(axis);
       if (axis.looked_up()) (scatters ? walked.dst_stride : walked.src_stride) = 0;
       if (axis.role == axis_role::entry) {
         walked.array_stride = static_cast<Index>(copy.lookup.array.form.strides[axis.array_axis]);
         array.at -= axis.before * walked.array_stride;
       } else if (axis.role == axis_role::position) {
-        position_axis = rank;
+        position_axis = place;
         first_position = static_cast<Index>(-axis.before);
       }
     }

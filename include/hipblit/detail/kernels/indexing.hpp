@@ -127,16 +127,15 @@ struct copy_walk {
   int rank = 0;
   walked_axis axes[static_cast<unsigned>(MaxAxes)];
 
-  copy_walk() = default;
+  void push_back(const copy_axis& axis) {
+    if (axis.channels) channel_axis = rank;
+    axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
+                    source_axis<Index>::of(axis)};
+  }
 
-  /// For the axes of `copy` from `first` outwards.
-  HIPBLIT_OUT_OF_LINE copy_walk(const copy_desc& copy, int first) {
-    for (int k = first; k < copy.rank; ++k) {
-      const copy_axis& axis = copy.axis[k];
-      if (axis.channels) channel_axis = rank;
-      axes[rank++] = {divider<Index>(axis.extent), static_cast<Index>(axis.dst_stride),
-                      source_axis<Index>::of(axis)};
-    }
+  /// Adds the axes of `copy` from `first` outwards.
+  HIPBLIT_OUT_OF_LINE void describe(const copy_desc& copy, int first) {
+    for (int k = first; k < copy.rank; ++k) push_back(copy.axis[k]);
   }
 
   template <class Block>

@@ -72,17 +72,19 @@ inline bool fits_direct(const copy_desc& copy, const tuning& tuned) {
          copy.fits_int32(tuned.limits.int32);
 }
 
-/// Whether the direct kernel would finish first. Against whole chunks it does only while a copy is
-/// tiny; against tiles or several launches, until its threads outnumber what the device holds.
-HIPBLIT_OUT_OF_LINE inline bool is_small(const copy_desc& copy, bool short_runs,
-                                         const tuning& tuned) {
+/// Whether the direct kernel would finish before any other.
+inline bool is_tiny(const copy_desc& copy, const tuning& tuned) {
+  return copy.bytes() <= tuned.tiny_bytes && fits_direct(copy, tuned);
+}
+
+/// Whether it would finish before tiles or several launches: until its threads outnumber what the
+/// device holds.
+HIPBLIT_OUT_OF_LINE inline bool is_small(const copy_desc& copy, const tuning& tuned) {
   // The threads of a transpose each read a sector of their own, which costs as much as four
   // threads.
   const int thread_cost = is_transposed(copy) ? 4 : 1;
   return fits_direct(copy, tuned) &&
-         (copy.bytes() <= tuned.tiny_bytes ||
-          ((short_runs || copy.border_only) &&
-           unit_grid_of(copy, tuned).threads <= tuned.small_threads / thread_cost));
+         unit_grid_of(copy, tuned).threads <= tuned.small_threads / thread_cost;
 }
 
 inline bool suits_box(const copy_desc& copy, const op_facts& op) {
@@ -128,12 +130,14 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_copy(const copy_desc& copy, const o
                                                   const tuning& tuned) {
   if (copy.border_only && !copy.padded()) return {route::nothing};
   if (copy.rank == 1 && !copy.fill_only && !op.converts) return {route::buffer_copy};
+  const bool fits = fits_arguments(copy, op);
+  if (fits && !op.converts && is_tiny(copy, tuned)) return {route::direct_copy};
 
   const row_shape row = row_shape::of(copy, op.converts);
   const bool short_runs =
       has_short_runs(copy, row, tuned) && !(op.converts && converts_well_in_rows(copy, row, tuned));
-  const bool fits = fits_arguments(copy, op);
-  if (fits && !op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
+  if (fits && !op.converts && (short_runs || copy.border_only) && is_small(copy, tuned))
+    return {route::direct_copy};
   if (copy.border_only) return {route::cut_border, 0, true};
   if (!fits) return cut_to_fit_arguments(copy);
 

@@ -60,7 +60,8 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_indexed(const indexed_copy& copy, c
     return {route::bordered_rows_64};
   const row_shape row = row_shape::of(copy, op.converts);
   const bool short_runs = has_short_runs(copy, row, tuned);
-  if (!op.converts && is_small(copy, short_runs, tuned)) return {route::direct_copy};
+  if (!op.converts && (is_tiny(copy, tuned) || (short_runs && is_small(copy, tuned))))
+    return {route::direct_copy};
   if (short_runs && suits_box(copy, op) && suits_gathering_box(copy, op, tuned) &&
       fits_box(copy, 1, tuned))
     return {route::box_tiles};

@@ -54,10 +54,18 @@ HIPBLIT_OUT_OF_LINE status launch_direct_convert(const launcher<Executor>& on,
                                                  const copy_desc& copy, const number_format& to,
                                                  const number_format& from,
                                                  const channel_factors& factors) {
-  direct_convert_kernel body{
-      copy.dst,       copy.src, copy.count(), copy.mode,
-      copy.fill_only, to,       from,         divider<std::int64_t>(copy.row_channels),
-      {copy, 0},      {},       factors};
+  direct_convert_kernel body{copy.dst,
+                             copy.src,
+                             copy.count(),
+                             copy.mode,
+                             copy.fill_only,
+                             to,
+                             from,
+                             divider<std::int64_t>(copy.row_channels),
+                             {},
+                             {},
+                             factors};
+  body.elements.describe(copy, 0);
   body.constant.describe(copy);
   return on.launch(body, divide_up(body.count, block_threads));
 }

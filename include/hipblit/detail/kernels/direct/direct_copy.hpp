@@ -47,15 +47,15 @@ struct direct_copy_kernel {
 };
 
 /// The axis that threads follow: the outermost, if its rows are all alike.
-inline copy_axis followed_axis(const copy_desc& copy) {
+inline const copy_axis& followed_axis(const copy_desc& copy) {
+  static constexpr copy_axis none{1, 0, 1, 0, 0};
   const copy_axis& outermost = copy.axis[copy.rank - 1];
-  return copy.rank > 1 && !outermost.padded() && !outermost.channels ? outermost
-                                                                     : copy_axis{1, 0, 1, 0, 0};
+  return copy.rank > 1 && !outermost.padded() && !outermost.channels ? outermost : none;
 }
 
 HIPBLIT_OUT_OF_LINE inline unit_grid unit_grid_of(const copy_desc& copy, const tuning& tuned) {
   const int unit = common_alignment(copy.alignment_bits(), chunk_bytes);
-  const copy_axis down = followed_axis(copy);
+  const copy_axis& down = followed_axis(copy);
   return unit_grid::of(unit, copy.bytes() / (unit * down.extent), down.extent,
                        greater(down.dst_stride, magnitude(down.src_stride)), tuned);
 }
@@ -66,11 +66,10 @@ HIPBLIT_OUT_OF_LINE status launch_direct_copy(const launcher<Executor>& on, cons
   body.work = unit_grid_of(copy, on.tuned());
   const int unit = body.work.unit;
   const std::int64_t pixel_units = copy.pixel_bytes() / unit;
-  Copy in_units = copy;
-  in_units.axis[0] = {pixel_units, unit, pixel_units, unit, 0};
-  body.units = {in_units, pixel_units > 1 ? 0 : 1};
+  if (pixel_units > 1) body.units.push_back({pixel_units, unit, pixel_units, unit, 0});
+  body.units.describe(copy, 1);
 
-  const copy_axis down = followed_axis(copy);
+  const copy_axis& down = followed_axis(copy);
   body.dst = {copy.dst, to_int(body.work.row_step * down.dst_stride)};
   body.src = {copy.src, to_int(body.work.row_step * down.src_stride)};
   body.mode = copy.mode;

@@ -74,7 +74,7 @@ struct row_writer {
     const bool splits_sectors = (copy.dst | row.stride_bits | row.bytes()) % sector_bytes != 0;
     last_byte = static_cast<Index>(row.has_gap_after(copy) && splits_sectors ? row.bytes() - 1 : 0);
     row_channels = divider<Index>(copy.row_channels);
-    rows = {copy, row.outer};
+    rows.describe(copy, row.outer);
     constant.describe(copy);
   }
 
