@@ -76,9 +76,11 @@ struct gpu_block : device_memory {
   }
 };
 
+}  // namespace HIPBLIT_BACKEND
+
 /// The launch's own numbers lead, since each further line of arguments is one more cache miss.
 template <class Body>
-struct launch_arguments {
+struct arguments {
   std::int64_t first_block;
   unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
   unsigned blocks;        ///< a block past these does nothing else
@@ -87,10 +89,12 @@ struct launch_arguments {
   Body body;
 };
 
-template <class File, class Body>
-__global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
-    HIPBLIT_KERNEL_ARGUMENT launch_arguments<Body> parameter) {
-  const launch_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
+/// Static, so that each file has its own, built for its architectures. The name is kept short,
+/// since every 100 letters of it cost CUDA 150 ns in each launch.
+template <class Body>
+static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
+    HIPBLIT_KERNEL_ARGUMENT arguments<Body> parameter) {
+  const arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
   if (blockIdx.x >= given.first_waiter) {
     device_memory::await_launches();
     if (blockIdx.x == given.blocks) return;
@@ -105,19 +109,21 @@ template <class Body>
 struct limited_arguments {
   unsigned launched;  ///< blocks, which take the body's in turn
   bool uses_shared;
-  launch_arguments<Body> all;
+  arguments<Body> all;
 };
 
-template <class File, class Body>
-__global__ __launch_bounds__(block_threads) void limited_kernel(
+template <class Body>
+static __global__ __launch_bounds__(block_threads) void limited_kernel(
     HIPBLIT_KERNEL_ARGUMENT limited_arguments<Body> parameter) {
   const limited_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
-  const launch_arguments<Body>& all = given.all;
+  const arguments<Body>& all = given.all;
   for (unsigned number = blockIdx.x; number < all.blocks; number += given.launched) {
     all.body(gpu_block{{all.streaming_loads}, all.first_block + number, all.streaming_stores});
     if (given.uses_shared) __syncthreads();
   }
 }
+
+inline namespace HIPBLIT_BACKEND {
 
 /// Uses each call's own result: the runtime's "last error" may be someone else's.
 template <class File>
@@ -168,7 +174,7 @@ struct gpu_executor : executor_tag {
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
     const auto count = static_cast<unsigned>(blocks.blocks);
-    launch_arguments<Body> given{
+    arguments<Body> given{
         blocks.first,
         blocks.order == launch_order::waiting ? 0 : count,
         count,
@@ -181,9 +187,9 @@ struct gpu_executor : executor_tag {
                      blocks.shared_bytes};
       limited_arguments<Body> limited{static_cast<unsigned>(few.blocks), few.shared_bytes > 0,
                                       given};
-      return start(&limited_kernel<File, Body>, limited, few);
+      return start(&limited_kernel<Body>, limited, few);
     } else {
-      return start(&kernel<File, Body>, given, blocks);
+      return start(&kernel<Body>, given, blocks);
     }
   }
 
@@ -191,9 +197,9 @@ struct gpu_executor : executor_tag {
   template <class Function, class Arguments>
   status start(Function* function, Arguments& given, const grid& blocks) const {
     static_assert(sizeof given <= max_argument_bytes);
-    void* arguments[] = {&given};
+    void* pointers[] = {&given};
     return runtime_status<File>("the launch", api::launch(reinterpret_cast<const void*>(function),
-                                                          blocks, arguments, stream));
+                                                          blocks, pointers, stream));
   }
 };
 
