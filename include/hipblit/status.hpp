@@ -39,12 +39,17 @@ class [[nodiscard]] status {
 
 namespace detail {
 
+HIPBLIT_OUT_OF_LINE inline status formatted(errc code, const char* text,
+                                            std::initializer_list<field> fields) {
+  char message[message_bytes];
+  format(message, text, fields);
+  return {code, message};
+}
+
 /// A failed status, whose message is `text` with each `{}` replaced by the next value.
 template <class... Values>
 HIPBLIT_OUT_OF_LINE status failure(errc code, const char* text, Values... values) {
-  char message[message_bytes];
-  format(message, text, {field(values)...});
-  return {code, message};
+  return formatted(code, text, {field(values)...});
 }
 
 /// `result`, with the operation's name before its message.

@@ -149,7 +149,7 @@ template <bool Ragged, class Executor, class Transform>
 HIPBLIT_OUT_OF_LINE status run_parts(const launcher<Executor>& on, const call_desc& call,
                                      address whole, const address_list& pointers,
                                      const Transform& transform) {
-  const copy_list all{call, whole, pointers, 0, call.listed};
+  const copy_list all{call, whole, pointers, call.parts.data(), call.listed};
   const auto is_placed = [&](std::int64_t i) {
     return !Transform::facts.converts &&
            is_near_whole(call, all[i].view, whole, pointers[all[i].view]) &&
@@ -163,7 +163,7 @@ HIPBLIT_OUT_OF_LINE status run_parts(const launcher<Executor>& on, const call_de
       if (border.padded()) HIPBLIT_TRY(run_copy(on.overlapping(piece++), border, transform));
       continue;
     }
-    while (end < all.size && call.parts[end].continues_list && !is_placed(end)) ++end;
+    while (end < all.size && all.parts[end].continues_list && !is_placed(end)) ++end;
     const bool only = piece == 0 && end == all.size;
     HIPBLIT_TRY(
         run_list<Ragged>(only ? on : on.overlapping(piece++), all.slice(begin, end), transform));

@@ -143,7 +143,7 @@ struct call_desc {
  private:
   /// One transposed part would leave all of a list with runs of one element. So a list ends where
   /// parts start or stop being contiguous, unless that would take more launches than it is worth.
-  void group_parts() {
+  HIPBLIT_OUT_OF_LINE void group_parts() {
     constexpr int most_lists = 8;
     const auto is_contiguous = [](const copy_desc& copy) {
       const copy_axis& inner = copy.axis[lesser(1, copy.rank - 1)];

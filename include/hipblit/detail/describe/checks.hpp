@@ -40,8 +40,8 @@ inline status check_same_elements(label name, const geometry& form, label other,
 }
 
 /// Equal shapes, except on `free_axis`.
-inline status check_same_shape(label name, const dims& shape, label other, const dims& other_shape,
-                               int free_axis = -1) {
+HIPBLIT_OUT_OF_LINE inline status check_same_shape(label name, const dims& shape, label other,
+                                                   const dims& other_shape, int free_axis = -1) {
   HIPBLIT_TRY(check_same_rank(name, shape.rank(), other, other_shape.rank()));
   for (int axis = 0; axis < shape.rank(); ++axis) {
     if (axis == free_axis || shape[axis] == other_shape[axis]) continue;
@@ -90,7 +90,7 @@ inline status check_aligned(label name, std::int64_t bits, std::int64_t alignmen
                  alignment);
 }
 
-inline status check_aligned(label name, address at, const geometry& form) {
+HIPBLIT_OUT_OF_LINE inline status check_aligned(label name, address at, const geometry& form) {
   for (int axis = 0; axis < form.rank(); ++axis) {
     at |= form.shape[axis] > 1 ? form.strides[axis] : 0;
   }

@@ -16,10 +16,11 @@ struct copy_list {
   const call_desc& call;
   address whole;
   const address_list& pointers;
-  std::int64_t first, size;
+  const part* parts;
+  std::int64_t size;
 
   /// Its addresses are only offsets; these functions have the real ones.
-  const copy_desc& operator[](std::int64_t i) const { return call.parts[first + i].copy; }
+  const copy_desc& operator[](std::int64_t i) const { return parts[i].copy; }
   [[nodiscard]] address in_whole(std::int64_t i) const {
     return whole + (call.splitting() ? (*this)[i].src : (*this)[i].dst);
   }
@@ -62,7 +63,7 @@ struct copy_list {
   }
 
   [[nodiscard]] copy_list slice(std::int64_t begin, std::int64_t end) const {
-    return {call, whole, pointers, first + begin, end - begin};
+    return {call, whole, pointers, parts + begin, end - begin};
   }
 
   /// The strides of part `i`'s own view from axis `from` outwards, or-ed together.

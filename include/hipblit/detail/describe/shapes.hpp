@@ -95,7 +95,7 @@ inline status describe_make_border(call_desc& call, const raw_view& dst, const r
 }
 
 /// For a call that does not convert.
-inline status check_same_elements(const call_desc& call) {
+HIPBLIT_OUT_OF_LINE inline status check_same_elements(const call_desc& call) {
   for (std::int64_t i = 0; i < call.parts.size(); ++i) {
     HIPBLIT_TRY(check_same_elements(call.part_name(i), call.parts[i].view.form, call.whole_name(),
                                     call.whole.form));

@@ -24,30 +24,22 @@ inline int concat_capacity(const copy_list& list, int words, int kernel_words) {
   return (words - kernel_words - 1) / (kernel_words + 2 + list.rank());
 }
 
-/// An entry is the kernel's own words, and then the fields below. `start` is a running total along
-/// the join axis, so the start of one more entry closes the table.
-template <int Words, int KernelWords, bool Scattered = false>
-struct concat_table {
-  enum : int { start = KernelWords, own_address, own_strides = own_address + 2 };
-  static constexpr bool is_long = Words > short_table_words;
-
+/// The whole's side of a list.
+struct concat_whole {
   struct whole_axis {
     divider<int> extent;
     std::int64_t stride;
   };
 
   address whole;
-  std::int64_t start_bytes;  ///< in the whole, for each step of `start`
+  std::int64_t start_bytes;  ///< for each step along the join axis
   bool splitting;
   int row_axes;  ///< those outside the join axis come first; then the others, but for the pixel
   int rank;
   whole_axis axes[max_list_rank];
-  part_table<Words, Scattered && is_long> parts;
-  bool even;  ///< the total that is searched rises by `even_step` with each entry
-  divider<int> even_step;
 
-  /// Leaves the table empty. If the parts are runs, starts count in units of `run_unit` bytes.
-  HIPBLIT_OUT_OF_LINE void describe(const copy_list& list, std::int64_t run_unit = 1) {
+ protected:
+  HIPBLIT_OUT_OF_LINE void describe_whole(const copy_list& list, std::int64_t run_unit) {
     const int join = list.join_axis();
     whole = list.in_whole(0);
     start_bytes = join == 0 ? run_unit : list.whole_stride(join);
@@ -58,16 +50,43 @@ struct concat_table {
       const int k = axis_of(i);
       axes[i] = {divider<int>(k == join ? INT32_MAX : list.extent(k)), list.whole_stride(k)};
     }
+  }
+
+  /// Writes part `i`'s strides, in the order of `axes`.
+  HIPBLIT_OUT_OF_LINE void write_strides(int* strides, const copy_list& list,
+                                         std::int64_t i) const {
+    for (int k = 0; k < rank; ++k) strides[k] = to_int(list.own_stride(i, axis_of(k)));
+  }
+
+ private:
+  /// The list's axis for `axes[i]`.
+  [[nodiscard]] int axis_of(int i) const {
+    return 1 + (i < row_axes ? i + rank - row_axes : i - row_axes);
+  }
+};
+
+/// An entry is the kernel's own words, and then the fields below. `start` is a running total along
+/// the join axis, so the start of one more entry closes the table.
+template <int Words, int KernelWords, bool Scattered = false>
+struct concat_table : concat_whole {
+  enum : int { start = KernelWords, own_address, own_strides = own_address + 2 };
+  static constexpr bool is_long = Words > short_table_words;
+
+  part_table<Words, Scattered && is_long> parts;
+  bool even;  ///< the total that is searched rises by `even_step` with each entry
+  divider<int> even_step;
+
+  /// Leaves the table empty. If the parts are runs, starts count in units of `run_unit` bytes.
+  void describe(const copy_list& list, std::int64_t run_unit = 1) {
+    describe_whole(list, run_unit);
     parts.entry_words = own_strides + rank;
   }
 
   /// Adds an entry of `length` steps for part `i`, from byte `offset` of its runs, and returns it.
-  HIPBLIT_OUT_OF_LINE int append(const copy_list& list, std::int64_t i, std::int64_t length,
-                                 std::int64_t offset = 0) {
+  int append(const copy_list& list, std::int64_t i, std::int64_t length, std::int64_t offset = 0) {
     const int entry = parts.count++;
     parts.set_address(entry, own_address, list.own(i) + offset);
-    for (int k = 0; k < rank; ++k)
-      parts.set(entry, own_strides + k, list.own_stride(i, axis_of(k)));
+    write_strides(&parts.word[entry * parts.entry_words + own_strides], list, i);
     parts.set(entry + 1, start, parts.get(entry, start) + length);
     return entry;
   }
@@ -119,12 +138,6 @@ struct concat_table {
       at.own += std::int64_t{coordinate} * parts.get(entry, own_strides + k);
     });
     return at;
-  }
-
- private:
-  /// The list's axis for `axes[i]`.
-  [[nodiscard]] int axis_of(int i) const {
-    return 1 + (i < row_axes ? i + rank - row_axes : i - row_axes);
   }
 };
 

@@ -31,15 +31,18 @@ struct launcher {
   template <class Body>
   HIPBLIT_OUT_OF_LINE status launch(const Body& body, std::int64_t blocks,
                                     std::int64_t shared_bytes = 0) const {
+    for (std::int64_t first = 0; first < blocks; first += tuned().limits.blocks)
+      HIPBLIT_TRY(executor.launch(body, grid_from(first, blocks, shared_bytes)));
+    return {};
+  }
+
+ private:
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE grid grid_from(std::int64_t first, std::int64_t blocks,
+                                                   std::int64_t shared_bytes) const {
     // Blocks that start early and wait take room from the work that they wait for.
     const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks / 4;
-    const std::int64_t most = tuned().limits.blocks;
-    for (std::int64_t first = 0; first < blocks; first += most) {
-      HIPBLIT_TRY(
-          executor.launch(body, grid{first, lesser(blocks - first, most), to_int(shared_bytes),
-                                     crowds || first > 0 ? launch_order::after : order}));
-    }
-    return {};
+    return {first, lesser(blocks - first, tuned().limits.blocks), to_int(shared_bytes),
+            crowds || first > 0 ? launch_order::after : order};
   }
 };
 

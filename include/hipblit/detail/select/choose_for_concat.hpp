@@ -13,23 +13,25 @@ namespace hipblit::detail {
 
 /// What the choice needs to know of a concat's or a split's parts, in one row of the whole.
 struct concat_row {
+  std::int64_t rows;  ///< of the whole
   std::int64_t bytes = 0, runs = 0;
   /// The destination's addresses, strides and runs' sizes, or-ed together.
   std::int64_t dst_bits = 0;
   std::int64_t widest = 0;  ///< the largest number in a part's entry
 
-  HIPBLIT_OUT_OF_LINE explicit concat_row(const copy_list& list) {
+  HIPBLIT_OUT_OF_LINE explicit concat_row(const copy_list& list) : rows(list.rows()) {
     for (std::int64_t i = 0; i < list.size; ++i) {
       const copy_desc& part = list[i];
-      runs += part.count(1);
-      bytes += part.bytes();
+      const std::int64_t own_runs = part.count(1);
+      runs += own_runs;
+      bytes += own_runs * part.pixel_bytes();
       dst_bits |= list.dst(i) | part.dst_stride_bits(1) | part.pixel_bytes();
       widest = greater(widest, part.pixel_bytes());
       for (int k = 1; k < part.rank; ++k)
         widest = greater(widest, magnitude(list.own_stride(i, k)));
     }
-    runs /= list.rows();
-    bytes /= list.rows();
+    runs /= rows;
+    bytes /= rows;
   }
 
   [[nodiscard]] std::int64_t most_slots() const { return bytes / chunk_bytes + 2 * runs; }
@@ -49,7 +51,7 @@ struct concat_row {
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool is_small(const copy_list& list,
                                                   const tuning& tuned) const {
     constexpr std::int64_t wavefront = 32;
-    if (bytes * list.rows() > tuned.limits.int32) return false;
+    if (bytes * rows > tuned.limits.int32) return false;
     const unit_grid work = unit_grid_of(list, tuned);
     const std::int64_t outputs =
         list.call.splitting() ? lesser(wavefront * work.unit * runs / bytes, runs) : 0;
@@ -73,7 +75,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_concat(const copy_list& list, const
   if (list.rank() > 1 + max_list_rank) return cut_list(list, 1);
   const concat_row row(list);
   const bool side_by_side = list.join_axis() == 0;
-  const std::int64_t threads = limited_product(row.most_slots(), list.rows());
+  const std::int64_t threads = limited_product(row.most_slots(), row.rows);
   const std::int64_t most = 2 * tuned.limits.int32;  // an entry's numbers are never added up
   const choice halves = cut_list(list, divide_up(list.size, 2));
   if (row.widest > most || (side_by_side && row.bytes / run_unit(list) > most)) return halves;
@@ -88,7 +90,7 @@ HIPBLIT_OUT_OF_LINE inline choice choose_for_concat(const copy_list& list, const
   constexpr int spare_blocks = 1 << 16;  // for the series that are rounded up
   const bool fits_tiles = side_by_side && list.rank() > 1 &&
                           magnitude(list.whole_stride(1)) <= most && row.bytes <= most &&
-                          limited_product(list.rows(), divide_up(row.bytes, chunk_bytes)) <=
+                          limited_product(row.rows, divide_up(row.bytes, chunk_bytes)) <=
                               max_int32_count - spare_blocks;
   if (!fits_tiles) return choose_for_short_parts(list, threads, rows, op, tuned);
   if (row.is_small(list, tuned))

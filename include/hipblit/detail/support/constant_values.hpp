@@ -59,7 +59,8 @@ struct constant_values {
                        static_cast<std::size_t>(bytes.size() - type.bytes)) == 0;
   }
 
-  status convert(std::int64_t i, const element_type& target, unsigned char* out) const {
+  HIPBLIT_OUT_OF_LINE status convert(std::int64_t i, const element_type& target,
+                                     unsigned char* out) const {
     const unsigned char* value = &bytes[i * type.bytes];
     if (target.takes_bits_of(type)) {
       std::memcpy(out, value, static_cast<std::size_t>(type.bytes));

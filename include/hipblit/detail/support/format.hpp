@@ -8,6 +8,8 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include "hipblit/detail/backend/compiler.hpp"
+
 namespace hipblit::detail {
 
 inline constexpr std::size_t message_bytes = 220;
@@ -22,13 +24,13 @@ struct label {
 class field {
  public:
   explicit field(const char* text) : text_(text) {}
-  explicit field(label argument) : text_(argument.name) {
+  HIPBLIT_OUT_OF_LINE explicit field(label argument) : text_(argument.name) {
     if (argument.index >= 0) {
       std::snprintf(number_, sizeof number_, " %lld", static_cast<long long>(argument.index));
     }
   }
   template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
-  explicit field(Number number) {
+  HIPBLIT_OUT_OF_LINE explicit field(Number number) {
     if constexpr (std::is_floating_point_v<Number>) {
       std::snprintf(number_, sizeof number_, "%.10g", static_cast<double>(number));
     } else if constexpr (std::is_signed_v<Number>) {
@@ -47,8 +49,8 @@ class field {
 };
 
 /// Copies `text` to `out`, with the next field in place of each `{}`. Cuts what does not fit.
-inline void format(char (&out)[message_bytes], const char* text,
-                   std::initializer_list<field> fields) {
+HIPBLIT_OUT_OF_LINE inline void format(char (&out)[message_bytes], const char* text,
+                                       std::initializer_list<field> fields) {
   std::size_t size = 0;
   const auto append = [&](const char* part) {
     while (*part != '\0' && size + 1 < message_bytes) out[size++] = *part++;

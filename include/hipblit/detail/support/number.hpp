@@ -19,7 +19,7 @@ struct number {
   std::uint64_t digits = 0;
   int power = 0;
 
-  static number decode(const number_format& form, std::uint64_t bits) {
+  HIPBLIT_OUT_OF_LINE static number decode(const number_format& form, std::uint64_t bits) {
     const bool below_zero = form.kind >= number_kind::signed_integer && bits >= sign_bit(form);
     if (form.kind != number_kind::floating)
       return {below_zero, true, below_zero ? 2 * sign_bit(form) - bits : bits, 0};
@@ -37,7 +37,7 @@ struct number {
 
   /// False if the format cannot hold the number: integers hold it exactly; floats round to the
   /// nearest, ties to even, but do not overflow.
-  bool encode(const number_format& form, std::uint64_t& bits) const {
+  HIPBLIT_OUT_OF_LINE bool encode(const number_format& form, std::uint64_t& bits) const {
     if (form.kind == number_kind::floating) return encode_float(form, bits);
     if (!to_integer(bits)) return false;
     const bool below_zero = negative && bits != 0;

@@ -89,6 +89,11 @@ inline int run_unit(const copy_list& list) {
   return common_alignment(bits, 1 << 30);
 }
 
+/// The most chunks that a run of part `i` touches.
+HIPBLIT_OUT_OF_LINE inline std::int64_t run_slots_of(const copy_list& list, std::int64_t i) {
+  return slots_for(list[i].pixel_bytes(), list.dst(i), list[i].dst_stride_bits(1));
+}
+
 /// Enough to share the cost of a block's tables, while the blocks still fill the device.
 inline std::int64_t rows_per_thread(const copy_list& list, std::int64_t row_slots,
                                     const tuning& tuned) {
@@ -102,9 +107,6 @@ HIPBLIT_OUT_OF_LINE status launch_concat_rows(const launcher<Executor>& on, cons
                                               const Transform& transform) {
   using op = typename Transform::op_type;
   using kernel_type = concat_rows_kernel<Words, op>;
-  const auto slots_of = [&](std::int64_t i) {
-    return slots_for(list[i].pixel_bytes(), list.dst(i), list[i].dst_stride_bits(1));
-  };
   const int join = list.join_axis();
   const std::int64_t rows = list.rows();
 
@@ -112,7 +114,7 @@ HIPBLIT_OUT_OF_LINE status launch_concat_rows(const launcher<Executor>& on, cons
   body.table.describe(list, run_unit(list));
   std::int64_t run_slots = 1;
   for (std::int64_t i = 0; i < list.size && join > 0; ++i)
-    run_slots = greater(run_slots, slots_of(i));
+    run_slots = greater(run_slots, run_slots_of(list, i));
   body.run_bytes = join > 0 ? to_int(list[0].pixel_bytes()) : 0;
   body.run_slots = divider<int>(run_slots);
 
@@ -121,7 +123,7 @@ HIPBLIT_OUT_OF_LINE status launch_concat_rows(const launcher<Executor>& on, cons
     const int entry = body.table.append(
         list, i,
         join > 0 ? list[i].axis[join].extent : list[i].pixel_bytes() / body.table.start_bytes);
-    row_slots += join > 0 ? list[i].count(1) / rows * run_slots : slots_of(i);
+    row_slots += join > 0 ? list[i].count(1) / rows * run_slots : run_slots_of(list, i);
     body.table.parts.set(entry + 1, kernel_type::first_slot, row_slots);
     if constexpr (op::converts)
       body.table.parts.set_value(entry, kernel_type::op_field, transform.op_for(list[i]));

@@ -272,7 +272,7 @@ class box_shape {
     measure_spans();
   }
 
-  void measure_runs() {
+  HIPBLIT_OUT_OF_LINE void measure_runs() {
     // An overhang is read twice, so a tile must be this many times as long.
     constexpr int overhangs_in_tile = 3;
 
@@ -298,7 +298,7 @@ class box_shape {
     for (int k = b + 1; k < copy.rank; ++k) box.store_slots *= box.tile[k];
   }
 
-  void measure_spans() {
+  HIPBLIT_OUT_OF_LINE void measure_spans() {
     const auto may_wrap = [&](int k) { return wraps(k) && !takes_whole_source(k); };
     std::int64_t span = budget_.source_lane;
     std::int64_t bits = src_bits_;  // of where spans start

@@ -113,7 +113,7 @@ class concat_groups {
   [[nodiscard]] bool splitting() const { return list_.call.splitting(); }
 
   /// By trying each on a few picks of a block's first threads.
-  [[nodiscard]] swizzle swizzle_for_split() const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE swizzle swizzle_for_split() const {
     const int step = whole_layout(to_int(row_bytes_)).step;
     constexpr int samples = 2;
     int places[samples][swizzle::banks] = {};

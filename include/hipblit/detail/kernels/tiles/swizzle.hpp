@@ -27,7 +27,7 @@ struct swizzle {
 
   /// The one that takes the fewest turns for some sets of places, each read at once.
   template <int Sets>
-  static swizzle best_for(const int (&places)[Sets][banks]) {
+  HIPBLIT_OUT_OF_LINE static swizzle best_for(const int (&places)[Sets][banks]) {
     swizzle best = by();
     int fewest = INT32_MAX;
     for (const int bits : {most_bits, 2, 0, 1, 3}) {
