@@ -32,7 +32,7 @@ struct runtime {
   static const char* describe(error code) { return hipGetErrorString(code); }
   static error current_device(int& device) { return hipGetDevice(&device); }
 
-  static error find_tuning(int device, const tuning*& row) {
+  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, const tuning*& row) {
     hipDeviceProp_t properties;
     const error code = hipGetDeviceProperties(&properties, device);
     if (code == success) row = &tuning_for(properties.gcnArchName);

@@ -42,7 +42,7 @@ struct runtime {
   static const char* describe(error code) { return cudaGetErrorString(code); }
   static error current_device(int& device) { return cudaGetDevice(&device); }
 
-  static error find_tuning(int device, const tuning*& row) {
+  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, const tuning*& row) {
     int major = 0;
     int minor = 0;
     error code = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
@@ -114,6 +114,9 @@ struct runtime {
 
   /// A graph gets plain launches, since not all calls that read graphs accept other edges.
   static bool is_captured(stream_handle on) {
+#if !defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+    if (on == nullptr) return false;  // the legacy stream cannot be captured
+#endif
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     return cudaStreamIsCapturing(on, &capture) != success || capture != cudaStreamCaptureStatusNone;
   }

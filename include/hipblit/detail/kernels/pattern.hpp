@@ -35,6 +35,31 @@ struct pattern_shape {
   [[nodiscard]] bool fits() const {
     return limited_product(planes, plane_words()) <= pattern_words;
   }
+
+  HIPBLIT_OUT_OF_LINE void write(const copy_desc& copy, std::uint32_t* words) const {
+    words[0] = 0;
+    if (copy.constant == nullptr || !copy.uses_constant()) return;
+
+    const auto value_of = [&](std::int64_t index) {
+      return copy.constant +
+             (copy.first_channel + index * copy.channel_step) * copy.constant_stride;
+    };
+    if (period == 1) {
+      words[0] = 0x01010101U * *value_of(0);
+      return;
+    }
+    auto* next = reinterpret_cast<unsigned char*>(words);
+    for (std::int64_t plane = 0; plane < planes; ++plane) {
+      std::int64_t byte = 0;
+      std::int64_t in_row = 0;
+      for (std::int64_t i = 0; i < 4 * plane_words(); ++i) {
+        *next++ = value_of(plane + in_row)[byte];
+        if (++byte < copy.dst_element) continue;
+        byte = 0;
+        if (++in_row == copy.row_channels) in_row = 0;
+      }
+    }
+  }
 };
 
 template <class Index>
@@ -57,28 +82,7 @@ struct pattern {
     period = divider<Index>(shape.period);
     same_in_every_chunk = chunk_bytes % shape.period == 0;
     plane_words = shape.planes > 1 ? to_int(shape.plane_words()) : 0;
-    word[0] = 0;
-    if (copy.constant == nullptr || !copy.uses_constant()) return;
-
-    const auto value_of = [&](std::int64_t index) {
-      return copy.constant +
-             (copy.first_channel + index * copy.channel_step) * copy.constant_stride;
-    };
-    if (shape.period == 1) {
-      word[0] = 0x01010101U * *value_of(0);
-      return;
-    }
-    auto* next = reinterpret_cast<unsigned char*>(word);
-    for (std::int64_t plane = 0; plane < shape.planes; ++plane) {
-      std::int64_t byte = 0;
-      std::int64_t in_row = 0;
-      for (std::int64_t i = 0; i < 4 * shape.plane_words(); ++i) {
-        *next++ = value_of(plane + in_row)[byte];
-        if (++byte < copy.dst_element) continue;
-        byte = 0;
-        if (++in_row == copy.row_channels) in_row = 0;
-      }
-    }
+    shape.write(copy, word);
   }
 };
 

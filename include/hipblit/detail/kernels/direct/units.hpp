@@ -42,7 +42,9 @@ struct unit_grid {
     // Up to a sixteenth of the threads that the device holds, more threads finish sooner than
     // deeper ones.
     const std::int64_t enough_threads = std::int64_t{tuned.resident_blocks} * block_threads / 16;
-    const std::int64_t wanted = clamped(columns * rows / enough_threads, 1, most_depth(unit));
+    if (columns * rows < 2 * enough_threads)
+      return {unit, to_int(columns * rows), 1, to_int(columns * rows), 0};
+    const std::int64_t wanted = lesser(columns * rows / enough_threads, most_depth(unit));
     const std::int64_t row_step =
         limited_product(rows, widest_stride) <= INT32_MAX ? divide_up(rows, wanted) : rows;
     const std::int64_t depth = divide_up(rows, row_step);

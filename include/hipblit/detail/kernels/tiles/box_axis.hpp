@@ -164,28 +164,28 @@ struct box_border {
   [[nodiscard]] HIPBLIT_INLINE int source_begin(int begin, border_mode mode) const {
     if (src_count == src_extent || src_stride == 0) return 0;
     // There are fewer positions than the source has indices, so they turn round at most once.
-    const stretch<int> first = border_stretch(
-        origin + direction * (direction > 0 ? begin : begin + count - 1), src_extent, mode);
+    const stretch<int> first =
+        border_stretch(position_of(direction > 0 ? begin : begin + count - 1), src_extent, mode);
     if (mode == border_mode::wrap) return first.index;
     return clamped(first.step < 0 ? first.index - count + 1 : first.index, 0,
                    src_extent - src_count);
   }
 
-  /// What the table holds for the destination's index `i`.
-  [[nodiscard]] HIPBLIT_INLINE int place_of(int i, int src_begin, border_mode mode) const {
-    const int position = origin + direction * i;
+  /// Where the destination's index `i` is in the source, counted as that lies in memory.
+  [[nodiscard]] HIPBLIT_INLINE int position_of(int i) const { return origin + direction * i; }
+  /// The same for an index that a gather has read. Its tile has all of the source's indices.
+  [[nodiscard]] HIPBLIT_INLINE int position_of_gathered(std::int64_t index,
+                                                        border_mode mode) const {
+    const int position = near_position(index, src_extent, src_extent, mode);
+    return direction > 0 ? position : src_extent - 1 - position;
+  }
+
+  /// What the table holds for a position.
+  [[nodiscard]] HIPBLIT_INLINE int place_of(int position, int src_begin, border_mode mode) const {
     if (mode == border_mode::constant && (position < 0 || position >= src_extent))
       return max_image_bytes;
     const int index = border_stretch(position, src_extent, mode).index - src_begin;
     return index < 0 ? (index + src_extent) * image_stride + wrap_shift : index * image_stride;
-  }
-
-  /// The same for a gather's `position`. The tile has all of the source's indices.
-  [[nodiscard]] HIPBLIT_INLINE int place_of_gathered(std::int64_t position,
-                                                     border_mode mode) const {
-    const int index = index_within(position, src_extent, mode);
-    if (index < 0) return max_image_bytes;
-    return (direction > 0 ? index : src_extent - 1 - index) * image_stride;
   }
 };
 

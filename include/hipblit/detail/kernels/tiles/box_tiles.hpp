@@ -125,14 +125,8 @@ struct box_tiles_kernel : box_arguments {
       const int begin = begin_on(border.axis, tile);
       const int src_begin = border.source_begin(begin, mode);
       src += std::int64_t{src_begin} * border.src_stride;
-      HIPBLIT_ROLLED
-      for (int i = thread; i < border.count; i += block_threads) {
-        const int place =
-            gathered.at == 0
-                ? border.place_of(begin + i, src_begin, mode)
-                : border.place_of_gathered(gathered.read(block, (begin + i) * index_stride), mode);
-        block.put(border.entry_place(i), static_cast<std::uint16_t>(place));
-      }
+      fill_table(block, (thread + b * block_threads / 4) & (block_threads - 1), border, begin,
+                 src_begin);
       if (src_begin + border.src_count <= border.src_extent) continue;
       HIPBLIT_UNROLL
       for (box_segments::segment& span : found) {
@@ -159,6 +153,21 @@ struct box_tiles_kernel : box_arguments {
       mine.loads[i].cover_within(at, low, high);
     });
     return origin;
+  }
+
+  /// Each border counts `thread` from another wavefront, so that short tables are filled at once.
+  template <class Block>
+  HIPBLIT_INLINE void fill_table(const Block& block, int thread, const box_border& border,
+                                 int begin, int src_begin) const {
+    HIPBLIT_ROLLED
+    for (int i = thread; i < border.count; i += block_threads) {
+      const int position =
+          gathered.at == 0
+              ? border.position_of(begin + i)
+              : border.position_of_gathered(gathered.read(block, (begin + i) * index_stride), mode);
+      block.put(border.entry_place(i),
+                static_cast<std::uint16_t>(border.place_of(position, src_begin, mode)));
+    }
   }
 
   template <class Block>
