@@ -176,6 +176,7 @@ table vector_instructions() {
       {"v_sub_co_u32 v_subb_co_u32 v_sub_co_ci_u32", with_carry([](u64 a, u64 b, u64 c) { return a - b - c; })},
       {"v_subrev_co_u32 v_subbrev_co_u32 v_subrev_co_ci_u32", with_carry([](u64 a, u64 b, u64 c) { return b - a - c; })},
 
+      {"v_mad_u16 v_mad_legacy_u16", lanewise([](u16 a, u16 b, u16 c) { return static_cast<u16>(u32{a} * b + c); })},
       {"v_mul_lo_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(u32{a} * b); })},
       {"v_mul_lo_u32", lanewise([](u32 a, u32 b) { return a * b; })},
       {"v_mul_hi_u32", lanewise([](u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); })},
