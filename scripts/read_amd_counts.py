@@ -24,7 +24,7 @@ def check_row(text: str) -> bool:
     waits = sum(n[4] for n in launches)
     loads = max(n[5] for n in launches)
     # A tile that writes much more than it reads has just one chunk for each thread to load.
-    wants_loads = kernel.endswith("tiles") and 2 * int(written) < 3 * int(read)
+    wants_loads = kernel.endswith("tiles") and int(written) < 2 * int(read)
     ok = (
         max(scalar, vector) <= MOST_INSTRUCTIONS
         and (waits == 0 or name in KNOWN_TO_WAIT)

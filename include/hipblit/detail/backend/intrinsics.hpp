@@ -80,6 +80,15 @@ HIPBLIT_INLINE void renew([[maybe_unused]] std::uint32_t& word) {
 #endif
 }
 
+/// Frees the registers of a value that only some threads will load anew. Not on AMD, which has
+/// registers to spare, and would first wait for all its stores.
+template <class T>
+HIPBLIT_INLINE void forget([[maybe_unused]] T& value) {
+#if defined(__CUDA_ARCH__)
+  value = {};
+#endif
+}
+
 /// A word of a kernel's arguments, where neighbouring threads may want different words. NVIDIA's
 /// constant cache would serve those one at a time, so this goes through the data cache.
 HIPBLIT_INLINE int read_scattered(const int& argument) {

@@ -98,8 +98,9 @@ struct tile_thread {
   /// few bytes in flight, so it may also ask the cache for the second.
   template <class Block>
   HIPBLIT_INLINE void load(const Block& block, int tiles, bool prefetch) {
+    // Or these would hold their registers while the last tile is stored.
     HIPBLIT_UNROLL
-    for (chunk& c : loaded) c = {};  // so that the last tile's are not kept
+    for (int i = usual_loads; i < load_slots; ++i) forget(loaded[i]);
     for_each_load([&](int i) {
       if (tiles > 0 && loads[i].is(tile_slot::whole))
         loaded[i] = block.template load<chunk>(loads[i].at());
@@ -173,8 +174,8 @@ struct tile_thread {
     constexpr std::uint32_t place_mask = Op::converts ? max_image_bytes - 1 : 0xffff;
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
-      picked[i] = {};  // so that the last tile's are not kept
-      if (stores[i].is_idle()) continue;
+      picked[i] = {};                              // so that the last tile's are not kept
+      if (i > 0 && stores[i].is_idle()) continue;  // the first is too seldom idle to ask
       HIPBLIT_UNROLL
       for (int pair = 0; pair < count / 2; ++pair) renew(picks[i][pair]);
       const auto read = [&](int l) {
