@@ -220,7 +220,7 @@ struct box_arguments {
     constexpr int each_border = 120;
     constexpr int each_pick = 11;
     constexpr int each_carry = 4;
-    constexpr int each_look_up = 20;
+    constexpr int each_look_up = 14;
     constexpr int each_entry = 120;  // which may wait for a gather's index
     int tables = 0;
     for (int b = 0; b < border_count; ++b)
