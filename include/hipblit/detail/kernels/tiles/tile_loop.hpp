@@ -174,8 +174,9 @@ struct tile_thread {
     constexpr std::uint32_t place_mask = Op::converts ? max_image_bytes - 1 : 0xffff;
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
-      picked[i] = {};                              // so that the last tile's are not kept
-      if (i > 0 && stores[i].is_idle()) continue;  // the first is too seldom idle to ask
+      picked[i] = {};  // so that the last tile's are not kept
+      // The first slot is too seldom idle to be worth a test.
+      if (i > 0 && stores[i].is_idle()) continue;
       HIPBLIT_UNROLL
       for (int pair = 0; pair < count / 2; ++pair) renew(picks[i][pair]);
       const auto read = [&](int l) {
