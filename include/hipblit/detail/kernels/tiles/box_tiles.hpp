@@ -49,9 +49,7 @@ struct box_tiles_kernel : box_arguments {
     move_tiles(block, threads, tiles, prefetch, op, lane,
                {same ? tile.series_count : repeats.count, repeats.step},
                [&](chunk& picked, const auto& picks, int channel) {
-                 if constexpr (blends) {
-                   if (has_constant) blend_constant(picked, picks, channel);
-                 }
+                 if (blends && has_constant) blend_constant(picked, picks, channel);
                });
   }
 
@@ -142,12 +140,12 @@ struct box_tiles_kernel : box_arguments {
     const int origin = image_start + misalignment(src);
     mine.has_more_loads = spans.count * spans.chunks > thread_type::usual_loads * block_threads;
     HIPBLIT_UNROLL
-    for (tile_slot& slot : mine.loads) slot = tile_slot::near(tile.src, tile.src, src_step);
+    for (tile_slot& slot : mine.loads) slot = tile_slot::relative_to(tile.src, tile.src, src_step);
     mine.for_each_load([&](int i) {
       const box_segments::segment& span = found[i];
       const int byte = span.chunk * chunk_bytes - misalignment(src + span.at);
       const address at = src + span.at + byte;
-      mine.loads[i] = tile_slot::near(tile.src, at, src_step);
+      mine.loads[i] = tile_slot::relative_to(tile.src, at, src_step);
       if (span.number >= spans.count || byte >= span_bytes) return;
       mine.loads[i].packed = swizzled(static_cast<std::uint32_t>(origin + span.image + byte));
       mine.loads[i].cover_within(at, low, high);
@@ -196,7 +194,7 @@ struct box_tiles_kernel : box_arguments {
           (run_stride != 0 || partial_digits[0].of(run.number) >= tile.not_owned[0]) &&
           partial_digits[1].of(run.number) >= tile.not_owned[1];
       tile_slot& slot = mine.stores[i];
-      slot = tile_slot::near(tile.dst, run.at + byte, dst_step);
+      slot = tile_slot::relative_to(tile.dst, run.at + byte, dst_step);
       if (owned) slot.cover(greater(begin, 0) - byte, end - byte);
       chunks[i] = {run.image, lane.lanes_in(byte)};
     }

@@ -20,7 +20,7 @@ struct tile_slot {
   std::uint32_t packed = 0;
 
   /// An idle slot that starts `at` a chunk, and is within 2^31 chunks of `origin` in every tile.
-  HIPBLIT_INLINE static tile_slot near(address origin, address at, int step_bytes) {
+  HIPBLIT_INLINE static tile_slot relative_to(address origin, address at, int step_bytes) {
     const address base = origin - misalignment(origin);
     auto offset = static_cast<std::uint32_t>((at - base) >> 4);
     renew(offset);  // or its 64-bit terms are held until it is used
