@@ -236,17 +236,18 @@ struct box_arguments {
   HIPBLIT_OUT_OF_LINE void choose_series(const box_shape& shape, const int* grid_axis,
                                          std::int64_t tiles, const tile_budget& budget,
                                          int copies) {
-    const std::int64_t written = shape.copy.count() / tiles * budget.dest_lane;
+    const int instructions = setup_instructions(budget);
+    const std::int64_t written = divide_up(shape.copy.count(), tiles) * budget.dest_lane;
     const std::int64_t read = written * shape.box.load_slots / shape.box.store_slots;
-    const int length = budget.series_length(
-        tiles * copies, greater(written * repeats.count + read, 1), setup_instructions(budget));
     double best_worth = 1;
     int best = 0;
     series = {0, 0, series_tiles = 1};
     for (int k = 1; k < shape.copy.rank; ++k) {
       if (shape.tiles(k) == 1) continue;
       const bool only_stores = shape.src_stride(k) == 0 && repeats.count == 1;
-      const tile_series along = series_along(shape, k, only_stores ? 2 * length : length);
+      const std::int64_t moved = written * repeats.count + (only_stores ? 0 : read);
+      const tile_series along =
+          series_along(shape, k, budget.series_length(tiles * copies, moved, instructions));
       const double in_block = static_cast<double>(shape.tiles(k)) / along.blocks();
       const double worth =
           in_block * (only_stores ? 3 : (shape.box.reach(k) > shape.box.tile[k] ? 1.5 : 1));
