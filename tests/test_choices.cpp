@@ -92,6 +92,8 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
         {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "bordered_rows"},
         {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
         {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
+        {"a wrap that outgrows a tile", border(1000, 1900, 4, mode::wrap), "box_tiles", 3},
+        {"a wrap that fits one", border(1000, 1300, 4, mode::wrap), "box_tiles"},
         {"a large border in place", in_place(64), "bordered_rows", 2},
         {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "bordered_rows"},
         {"a conversion to planes",

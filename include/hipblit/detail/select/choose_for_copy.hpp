@@ -104,7 +104,8 @@ HIPBLIT_OUT_OF_LINE inline bool has_narrow_wrap(const copy_desc& copy, const tun
   const bool wraps_once = axis.before <= axis.src_extent &&
                           axis.extent - axis.before <= 2 * axis.src_extent &&
                           axis.interior_begin() < axis.interior_end();
-  return wraps_once && stride < line_bytes && stride * axis.src_extent > tuned.tile_bytes / 2;
+  const std::int64_t bytes = greater(stride * axis.src_extent, axis.dst_stride * axis.extent);
+  return wraps_once && stride < line_bytes && bytes > tuned.tile_bytes / 2;
 }
 
 inline bool fits_box(const copy_desc& copy, std::int64_t parts, const tuning& tuned) {
