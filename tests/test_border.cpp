@@ -113,7 +113,7 @@ TEST_EVERYWHERE(narrow_planes, "planes of short rows are bordered wherever a til
   }
 }
 
-TEST_EVERYWHERE(stacked_planes, "planes that share tiles are bordered, the last ones too") {
+TEST_EVERYWHERE(several_planes, "planes that share tiles are bordered, the last ones too") {
   hb::detail::tuning tuned = as_if_large();
   tuned.resident_blocks = 1;
   for (const mode how : {mode::constant, mode::replicate, mode::symmetric, mode::reflect101}) {

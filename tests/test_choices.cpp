@@ -107,7 +107,7 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
   }
 }
 
-TEST_CASE("a box fills its tile, whatever the size of a plane", "[host]") {
+TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile", "[host]") {
   using namespace hb::detail;
   const auto tile_of = [](const byte_view& src, const hb::dims& margins, int lane) {
     hb::dims shape = src.shape();

@@ -39,6 +39,7 @@ class [[nodiscard]] status {
 
 namespace detail {
 
+/// Apart from `failure`, so that it is compiled once and not for each list of types.
 HIPBLIT_OUT_OF_LINE inline status formatted(errc code, const char* text,
                                             std::initializer_list<field> fields) {
   char message[message_bytes];

@@ -41,7 +41,7 @@ HIPBLIT_OUT_OF_LINE inline copy_desc half_of(const copy_desc& copy, route way, i
     const auto size = [&](copy_axis axis) {
       if (axis.extent == 1) return std::int64_t{0};
       axis.src_extent = lesser(axis.src_extent, axis.extent);  // slicing leaves it as it was
-      return way == route::cut_longest ? axis.reach() : magnitude(axis.dst_stride);
+      return way == route::cut_longest ? axis.length_bytes() : magnitude(axis.dst_stride);
     };
     k = 0;
     for (int other = 1; other < copy.rank; ++other)

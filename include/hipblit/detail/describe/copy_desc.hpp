@@ -39,7 +39,7 @@ struct copy_axis {
     return role == axis_role::entry || role == axis_role::position;
   }
   /// The bytes from its first index to its last, on the side where that is more.
-  [[nodiscard]] std::int64_t reach() const {
+  [[nodiscard]] std::int64_t length_bytes() const {
     return greater((extent - 1) * magnitude(dst_stride), (src_extent - 1) * magnitude(src_stride));
   }
   [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent || has_role(); }

@@ -31,7 +31,7 @@ enum class route {
   cut_channels,   ///< in halves
   cut_elements,   ///< each one's bytes, in halves
   cut_outermost,  ///< the axis of the largest stride, in halves
-  cut_longest,    ///< the axis that reaches furthest on either side, in halves
+  cut_longest,    ///< the axis that covers the most bytes on either side, in halves
   cut_list,       ///< evenly
 };
 

@@ -114,7 +114,7 @@ inline bool fits_box(const copy_desc& copy, std::int64_t parts, const tuning& tu
       copy.count(1) * (is_small_pixel(copy) ? 1 : divide_up(copy.pixel_bytes(), line_bytes));
   // A slot counts its distance from a block's first tile in chunks, and in 32 bits.
   std::int64_t chunks = 0;
-  for (int k = 0; k < copy.rank; ++k) chunks += copy.axis[k].reach() / chunk_bytes;
+  for (int k = 0; k < copy.rank; ++k) chunks += copy.axis[k].length_bytes() / chunk_bytes;
   return chunks <= 2 * tuned.limits.int32 &&
          limited_product(most_tiles, parts) <= max_int32_count / 2;
 }

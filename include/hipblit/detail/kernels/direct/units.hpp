@@ -42,6 +42,7 @@ struct unit_grid {
     // Up to a sixteenth of the threads that the device holds, more threads finish sooner than
     // deeper ones.
     const std::int64_t enough_threads = std::int64_t{tuned.resident_blocks} * block_threads / 16;
+    // What follows comes to the same for a depth of 1, but its divisions slow a tiny call.
     if (columns * rows < 2 * enough_threads)
       return {unit, to_int(columns * rows), 1, to_int(columns * rows), 0};
     const std::int64_t wanted = lesser(columns * rows / enough_threads, most_depth(unit));

@@ -42,7 +42,7 @@ struct box_part {
 struct box_arguments {
   static constexpr int constant_bytes = round_up(4 * pattern_words, line_bytes);
   /// The grid's first axes are the two where the box ends: in the destination, and in the source or
-  /// along stacked planes. On each of the others a tile has one index, or all.
+  /// across several planes. On each of the others a tile has one index, or all.
   static constexpr int partial_axes = 2;
 
   // Blocks are numbered as their first tiles are, but for the series' axis.
@@ -213,7 +213,8 @@ struct box_arguments {
     swizzled = swizzle::best_for(places);
   }
 
-  /// Roughly. The set-up walks each axis, fills each border's table, and works out each pick.
+  /// The set-up walks each axis, fills each border's table, and works out each pick. The weights
+  /// are not counts: they are fitted to the best lengths of series on an H100.
   [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
     constexpr int fixed = 480;
     constexpr int each_axis = 50;

@@ -45,7 +45,7 @@ class box_shape : public measured_box {
     measure();
     trade_waste();
     complete_runs();
-    stack_planes();
+    take_several_planes();
     for (int k = 1; k < copy.rank; ++k) even_out(k);
   }
 
@@ -54,7 +54,7 @@ class box_shape : public measured_box {
   [[nodiscard]] int src_partial() const { return side_of(by_src_, src_axes_).next_axis; }
   /// The only other axis of which a tile may have some indices but not all.
   [[nodiscard]] int second_partial() const {
-    return stacked_axis_ > 0 ? stacked_axis_ : src_partial();
+    return planes_axis_ > 0 ? planes_axis_ : src_partial();
   }
 
  private:
@@ -147,11 +147,11 @@ class box_shape : public measured_box {
 
   /// Planes near a tile's size leave it part empty: one of 300 chunks has 512 slots to itself. Cut
   /// in halves, three fit. A further cut must save a fifth of the tiles.
-  HIPBLIT_OUT_OF_LINE void stack_planes() {
+  HIPBLIT_OUT_OF_LINE void take_several_planes() {
     constexpr int most_pieces = 4;
     int k = dst_partial();
     if (k < 1 || k != src_partial() || gathers_) return;
-    if (box.tile[k] <= 2 && k > 1) --k;
+    if (box.tile[k] <= 2 && k > 1) --k;  // it has a plane or two, so their rows are what is cut
     const int outer = k + 1;
     if (outer >= src_axes_ || by_src_[k] != k || by_src_[outer] != outer || wraps(k)) return;
 
@@ -169,7 +169,7 @@ class box_shape : public measured_box {
       fewest = count();
       best[0] = box.tile[k];
       best[1] = box.tile[outer];
-      stacked_axis_ = outer;
+      planes_axis_ = outer;
     }
     box.tile[k] = best[0];
     box.tile[outer] = best[1];
@@ -211,7 +211,7 @@ class box_shape : public measured_box {
   }
 
   int by_dst_[max_axes] = {};  // 0, 1, 2 and so on, since the copy is simplified
-  int stacked_axis_ = 0;
+  int planes_axis_ = 0;
   bool gathers_ = false;
 };
 

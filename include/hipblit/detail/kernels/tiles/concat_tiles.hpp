@@ -43,7 +43,8 @@ struct concat_tiles_kernel {
     return panel_place(entries + 1) + 4 * (column + (column >> 4));
   }
 
-  /// Roughly. Panels are found by a search, and each may have a table to fill.
+  /// Panels are found by a search, and each may have a table to fill. The weights are not counts:
+  /// they are fitted to the best lengths of series on an H100.
   [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
     constexpr int fixed = 210;
     constexpr int each_pick = 27;

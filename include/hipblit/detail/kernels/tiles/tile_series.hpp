@@ -46,7 +46,7 @@ struct tile_budget {
   /// `instructions`.
   [[nodiscard]] int series_length(std::int64_t tiles, std::int64_t moved_bytes,
                                   int instructions) const {
-    constexpr int longest = 32;  // past which even tiny tiles gain nothing
+    constexpr int longest = 32;  // no longer one has been measured
     const std::int64_t wanted = divide_up(std::int64_t{instructions} * setup_bytes, moved_bytes);
     return to_int(lesser(divide_up(tiles, enough_blocks), lesser(wanted, longest)));
   }
