@@ -27,7 +27,7 @@ if(HIPBLIT_BACKEND STREQUAL "host")
 else()
   set(own_tests runtime stream_order)
 endif()
-add_test_group(operations border convert copy indexed join kernel_args known_failures mdspan random refusals vec4 view
+add_test_group(operations border convert copy defaults indexed join kernel_args known_failures mdspan random refusals vec4 view
   ${own_tests})
 add_test(NAME suite-on-host COMMAND hipblit_tests [host])
 hipblit_test_on_each_gpu(suite hipblit_tests [gpu])

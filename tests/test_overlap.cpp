@@ -27,6 +27,10 @@ hb::detail::geometry geometry_of(const window& form) {
   return hb::detail::geometry::strided(form.element, form.shape, form.strides, 1);
 }
 
+hb::detail::overlap verdict(bool shared) {
+  return shared ? hb::detail::overlap::some : hb::detail::overlap::none;
+}
+
 struct dice {
   std::mt19937 random{1};
   std::int64_t operator()(std::int64_t low, std::int64_t high) {
@@ -62,10 +66,10 @@ TEST_CASE("the overlap detector equals brute force on small views", "[host]") {
     CAPTURE(round);
     const bool shared = share_a_byte(a, b);
     overlapping += shared ? 1 : 0;
-    REQUIRE(hb::detail::overlaps(a.origin, geometry_of(a), b.origin, geometry_of(b)) == shared);
+    REQUIRE(overlap_of(a.origin, geometry_of(a), b.origin, geometry_of(b)) == verdict(shared));
     const std::multiset<std::int64_t> bytes = bytes_in(a);
-    REQUIRE(hb::detail::overlaps_itself(geometry_of(a)) ==
-            (std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end()));
+    REQUIRE(overlap_within(geometry_of(a)) ==
+            verdict(std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end()));
   }
   CHECK(overlapping > 1000);
   CHECK(overlapping < 9000);
@@ -86,7 +90,7 @@ TEST_CASE("large windows of one buffer are told apart", "[host]") {
       b = b.part(k, b_begin, n - b_begin);
       boxes_meet = boxes_meet && b_begin < a_end;
     }
-    REQUIRE(hb::detail::overlaps(a.origin, geometry_of(a), b.origin, geometry_of(b)) == boxes_meet);
+    REQUIRE(overlap_of(a.origin, geometry_of(a), b.origin, geometry_of(b)) == verdict(boxes_meet));
   }
 }
 

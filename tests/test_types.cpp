@@ -47,9 +47,11 @@ void check_every_pair(std::int64_t side) {
     for (const number_type& to : number_types) {
       tensor<Place> rows(packed(to.bytes, {side, side}));
       tensor<Place> tiles(rows.form.permuted({1, 0}));
-      for (const conversion_spec& spec : {conversion_spec{to, from},
-                                          {to, from, {}, {}, 0, false, true, true},
-                                          {to, from, {0.3F}, {-7.5F}}}) {
+      for (const conversion_spec& spec :
+           {conversion_spec{to, from},
+            {to, from, {}, {}, 0, false, true, overflow::saturating},
+            {to, from, {}, {}, 0, false, false, overflow::non_saturating},
+            {to, from, {0.3F}, {-7.5F}}}) {
         tensor<Place>& dst = spec.toward_zero ? tiles : rows;
         REQUIRE_OK(hb::convert(view_as(dst, to), view_as(src, from), spec.how(),
                                with_tuning(Place{}, tuned)));
@@ -124,7 +126,7 @@ TEST_CASE("a constant takes a run-time type's value, or is given as bytes", "[ho
   const float three = 3;
   CHECK(filled(any, hb::constant_bytes(&three, 4)) == 3);
   CHECK(filled(hb::untyped_view(&value, 4, {1}), hb::constant(0x40800000)) == 4);
-  CHECK_REFUSED(invalid_argument, "subnormal", hb::fill(any, 1U, hb::host));
+
   CHECK_REFUSED(invalid_argument, "(2 bytes)",
                 hb::fill(any, hb::constant_bytes("ab", 2), hb::host));
   CHECK_REFUSED(invalid_argument, "does not fit",

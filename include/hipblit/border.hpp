@@ -8,6 +8,7 @@
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/support/constant_values.hpp"
 #include "hipblit/detail/support/internal.hpp"
+#include "hipblit/dims.hpp"
 
 namespace hipblit {
 
@@ -79,8 +80,8 @@ border constant(const V* values, std::size_t count) {
 
 /// A border of an element's bytes as they are, or of `count` such elements, one for each channel.
 inline border constant_bytes(const void* values, std::size_t element_bytes, std::size_t count = 1) {
-  return detail::internal::make<border>(
-      detail::element_type::of<void>(static_cast<std::int64_t>(element_bytes)), values, count);
+  return detail::internal::make<border>(detail::element_type::bits(dims{element_bytes}[0]), values,
+                                        count);
 }
 
 namespace detail {

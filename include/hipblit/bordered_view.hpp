@@ -70,7 +70,7 @@ class bordered_view {
     const detail::geometry& form = images.form;
     HIPBLIT_TRY(form.validate({"the source"}));
     HIPBLIT_TRY(detail::check_mode(rule.mode()));
-    HIPBLIT_TRY(image_axes::validate({"the source"}, form.rank()));
+    HIPBLIT_TRY(image_axes::validate({"the source"}, order, form.rank()));
     if (form.size > 0 && images.data == 0) {
       return failure(errc::invalid_argument, "the source is a null pointer");
     }

@@ -37,7 +37,7 @@ concat_plan plan_concat_width(const view<T>& dst, const detail::sources_of<T>& s
   detail::require_movable<T, T>();
   return detail::internal::make<concat_plan>("concat_width", [&](detail::list_work<>& work) {
     HIPBLIT_TRY(raw(dst).form.validate({"the output"}));
-    HIPBLIT_TRY(detail::image_axes::validate({"the output"}, dst.rank()));
+    HIPBLIT_TRY(detail::image_axes::validate({"the output"}, order, dst.rank()));
     return detail::describe_concat(work.call, detail::arrangement::concat, raw(dst),
                                    detail::internal::items(sources),
                                    detail::image_axes::of(order, dst.rank()).width);

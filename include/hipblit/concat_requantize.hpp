@@ -37,6 +37,8 @@ class requantizing {
       return failure(errc::shape_mismatch, "there are {} inputs but {} quantizations", inputs,
                      in.size());
     }
+    if (order != requantize_order::add_then_round && order != requantize_order::round_then_add)
+      return failure(errc::invalid_argument, "{} is not a requantize_order", to_int(order));
     HIPBLIT_TRY(check_one({"the output"}, out, least));
     HIPBLIT_TRY(ops_.reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {

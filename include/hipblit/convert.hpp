@@ -27,24 +27,14 @@ class per_channel {
     assign(each);
   }
 
-  [[nodiscard]] std::int64_t size() const { return items_.size(); }
-  float* data() { return items_.data(); }
-  [[nodiscard]] const float* data() const { return items_.data(); }
-  float& operator[](std::int64_t i) { return items_[i]; }
-  const float& operator[](std::int64_t i) const { return items_[i]; }
-  float* begin() { return items_.begin(); }
-  float* end() { return items_.end(); }
-  [[nodiscard]] const float* begin() const { return items_.begin(); }
-  [[nodiscard]] const float* end() const { return items_.end(); }
-
  private:
   friend detail::internal;
 
   template <class Range>
   void assign(const Range& each) {
     if (!items_.reset(static_cast<std::int64_t>(std::size(each))).ok()) return;
-    float* next = data();
-    for (const auto value : each) *next++ = static_cast<float>(value);
+    auto value = std::begin(each);
+    for (float& item : items_) item = static_cast<float>(*value++);
   }
 
   detail::small_vector<float, 8> items_;
@@ -58,18 +48,17 @@ enum class rounding {
 
 /// `x * scale + bias`, rounded after each step; then to the nearest of the destination's type, ties
 /// to even. Integers saturate and take NaN as 0. Write `conversion{}.with_scale(s).with_bias(b)`.
-struct conversion {
-  per_channel scale, bias;
-
+class conversion {
+ public:
   /// The default bias is -0, which unlike +0 changes nothing.
   conversion(const per_channel& scales = 1.0F, const per_channel& biases = detail::negative_zero())
-      : scale(scales), bias(biases) {}
+      : scale_(scales), bias_(biases) {}
 
   [[nodiscard]] conversion with_scale(const per_channel& scales) const {
-    return changed([&](conversion& how) { how.scale = scales; });
+    return changed([&](conversion& how) { how.scale_ = scales; });
   }
   [[nodiscard]] conversion with_bias(const per_channel& biases) const {
-    return changed([&](conversion& how) { how.bias = biases; });
+    return changed([&](conversion& how) { how.bias_ = biases; });
   }
 
   /// First multiplies by one float that the kernel reads, so a captured graph follows its value.
@@ -82,17 +71,24 @@ struct conversion {
 
   /// For a destination of integers. Floats always take the nearest.
   [[nodiscard]] conversion with_rounding(rounding way) const {
-    return changed(
-        [&](conversion& how) { how.options_.toward_zero = way == rounding::toward_zero; });
+    return changed([&](conversion& how) { how.options_.way_of_rounding = static_cast<int>(way); });
   }
 
-  /// 8- and 16-bit floats stop at their largest value, and do not overflow to infinity or NaN.
+  /// 8- and 16-bit floats stop at their largest value, even those that have an infinity.
   [[nodiscard]] conversion saturating() const {
-    return changed([](conversion& how) { how.options_.saturates = true; });
+    return changed([](conversion& how) { how.options_.overflows = detail::overflow::saturates; });
+  }
+
+  /// As NumPy's cast: an integer from an integer keeps its low bits, and a float that has no
+  /// infinity overflows to NaN.
+  [[nodiscard]] conversion non_saturating() const {
+    return changed(
+        [](conversion& how) { how.options_.overflows = detail::overflow::never_saturates; });
   }
 
  private:
   friend detail::internal;
+  friend detail::scaling;
 
   template <class Change>
   [[nodiscard]] conversion changed(Change change) const {
@@ -101,6 +97,7 @@ struct conversion {
     return result;
   }
 
+  per_channel scale_, bias_;
   detail::conversion_options options_;
 };
 

@@ -48,9 +48,6 @@ struct buffer_work {
 /// The plan of a buffer copy: `run(dst, src, on)`.
 class buffer_copy_plan : public detail::plan<detail::buffer_work, void*, const void*> {
  public:
-  explicit buffer_copy_plan(std::size_t bytes)
-      : plan("copy", [&](detail::buffer_work& work) { return work.describe(bytes); }) {}
-
   /// How a copy to `dst` is split. One launch does all three parts.
   [[nodiscard]] buffer_split split(const void* dst) const {
     const auto bytes = static_cast<std::size_t>(work_.bytes);
@@ -61,10 +58,17 @@ class buffer_copy_plan : public detail::plan<detail::buffer_work, void*, const v
     return middle == 0 ? buffer_split{bytes, 0, 0}
                        : buffer_split{left, middle, bytes - left - middle};
   }
+
+ private:
+  friend detail::internal;
+  using plan::plan;
 };
 
 /// Plans a copy of `bytes`.
-inline buffer_copy_plan plan_copy(std::size_t bytes) { return buffer_copy_plan(bytes); }
+inline buffer_copy_plan plan_copy(std::size_t bytes) {
+  return detail::internal::make<buffer_copy_plan>(
+      "copy", [&](detail::buffer_work& work) { return work.describe(bytes); });
+}
 
 /// Copies `bytes` between any two addresses.
 template <class On = detail::default_on, class = detail::this_file>

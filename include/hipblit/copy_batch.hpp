@@ -63,16 +63,20 @@ struct batch_work {
 class copy_batch_plan : public detail::plan<detail::batch_work, void* const*, const void* const*,
                                             const std::size_t*, void*, std::size_t> {
  public:
-  explicit copy_batch_plan(std::size_t count)
-      : plan("copy_batch", [&](detail::batch_work& work) { return work.describe(count); }) {}
-
   [[nodiscard]] std::size_t scratch_bytes() const {
     return copy_batch_scratch_bytes(static_cast<std::size_t>(work_.count));
   }
+
+ private:
+  friend detail::internal;
+  using plan::plan;
 };
 
 /// Plans a batch of `count` copies.
-inline copy_batch_plan plan_copy_batch(std::size_t count) { return copy_batch_plan(count); }
+inline copy_batch_plan plan_copy_batch(std::size_t count) {
+  return detail::internal::make<copy_batch_plan>(
+      "copy_batch", [&](detail::batch_work& work) { return work.describe(count); });
+}
 
 /// Copies `sizes[i]` bytes from `srcs[i]` to `dsts[i]` for each i. The arrays and the scratch are
 /// in memory that `on` can use, so the entries are not checked: no destination may overlap another

@@ -60,13 +60,26 @@ HIPBLIT_INLINE std::uint32_t encode_float8(const Format& format, float value) {
   return code | (bits >> 24 & 0x80);
 }
 
+/// `value`, or a narrower format's largest of its sign if it is past that. NaN stays.
+template <class Format>
+HIPBLIT_INLINE float saturated(const Format& format, float value) {
+  const std::uint32_t size = float_bits(value) & ~float_sign;
+  const std::uint32_t most = as_float_bits(format, largest_code(format));
+  return size > float_infinity
+             ? value
+             : bit_cast<float>((float_bits(value) & float_sign) | lesser(size, most));
+}
+
 template <dtype Type>
 struct byte_float {
   std::uint8_t bits;
 
   byte_float() = default;
-  HIPBLIT_INLINE explicit byte_float(float value)
-      : bits(static_cast<std::uint8_t>(encode_float8(fixed_format<Type>{}, value))) {}
+  HIPBLIT_INLINE explicit byte_float(float value) {
+    constexpr fixed_format<Type> format{};
+    if (format.specials != float_specials::ieee) value = saturated(format, value);
+    bits = static_cast<std::uint8_t>(encode_float8(format, value));
+  }
   HIPBLIT_INLINE explicit operator float() const {
     return decode_float8(fixed_format<Type>{}, bits);
   }
@@ -74,7 +87,8 @@ struct byte_float {
 
 }  // namespace detail
 
-// Each has its `bits`, and explicit conversions to and from float that round to even.
+// Each has its `bits`, and explicit conversions to and from float that round to even. Those
+// that have no infinity saturate.
 using float8_e4m3fn = detail::byte_float<dtype::float8_e4m3fn>;
 using float8_e5m2 = detail::byte_float<dtype::float8_e5m2>;
 using float8_e4m3fnuz = detail::byte_float<dtype::float8_e4m3fnuz>;

@@ -35,6 +35,8 @@ struct margins {
 
 namespace detail {
 
+constexpr bool is_layout(layout order) { return order == layout::nhwc || order == layout::nchw; }
+
 /// Where an image's axes are; -1 for one that it lacks.
 struct image_axes {
   int batch, height, width, channel;
@@ -42,7 +44,9 @@ struct image_axes {
   static constexpr bool accepts(int rank) { return rank >= 2 && rank <= 4; }
   static constexpr const char* bad_rank = "has rank {}, but an image has 2, 3 or 4 axes";
 
-  static status validate(label name, int rank) {
+  static status validate(label name, layout order, int rank) {
+    if (!is_layout(order))
+      return failure(errc::invalid_argument, "{} is not a layout", static_cast<int>(order));
     if (accepts(rank)) return {};
     return failure(errc::shape_mismatch, "{} {}", name,
                    failure(errc::shape_mismatch, bad_rank, rank).message());

@@ -65,15 +65,16 @@ pad_and_stack_plan plan_pad_and_stack(const view<T>& dst, const detail::sources_
   return detail::make_ragged_plan<pad_and_stack_plan>(dst, sources, &offsets, rule);
 }
 
-/// Puts source i at the origin of `dst[i]`, with a border where it is smaller and cropped where it
-/// is larger. The last axis is the channels of a constant.
+/// Puts source i at the origin of `dst[i]`, with a border where it is smaller. One that is larger
+/// is refused. The last axis is the channels of a constant.
 template <class T, class On = detail::default_on, class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources, const border& rule,
                      On on = {}) {
   return plan_pad_and_stack(dst, sources, rule).run(detail::output(dst), sources.pointers(), on);
 }
 
-/// The same, with the origin of source i at `offsets[i]` of `dst[i]`. Offsets may be negative.
+/// The same, with the origin of source i at `offsets[i]` of `dst[i]`. What falls outside is
+/// cropped, and offsets may be negative.
 template <class T, class On = detail::default_on, class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources,
                      const list<dims>& offsets, const border& rule, On on = {}) {

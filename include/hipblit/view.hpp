@@ -22,7 +22,8 @@ struct raw_view {
   address data = 0;
   geometry form = geometry::flawed(errc::invalid_argument, "was never given a pointer and a shape");
   dtype type = dtype::unknown;
-  int device = -1;  ///< the GPU whose memory it is, if an adapter said so
+  int device = -1;       ///< the GPU whose memory it is, if an adapter said so
+  bool is_bits = false;  ///< made from a size alone, so it may be copied to or from any type
 };
 
 template <class T>
@@ -191,7 +192,8 @@ class view {
   [[nodiscard]] view moved(std::int64_t offset, const detail::geometry& result) const {
     detail::address data = 0;
     if (raw_.data == 0 || __builtin_add_overflow(raw_.data, offset, &data)) data = 0;
-    return form().ok() ? view(detail::raw_view{data, result, raw_.type, raw_.device}) : *this;
+    return form().ok() ? view(detail::raw_view{data, result, raw_.type, raw_.device, raw_.is_bits})
+                       : *this;
   }
   [[nodiscard]] view flawed(const char* text, std::int64_t a, std::int64_t b = 0,
                             std::int64_t c = 0) const {
@@ -211,31 +213,6 @@ View view_of(const raw_view& erased) {
   return internal::make<View>(erased);
 }
 
-}  // namespace detail
-
-/// A view with strides in bytes.
-template <class T>
-view<T> byte_strided_view(T* data, const dims& shape, const dims& byte_strides) {
-  return detail::view_of<view<T>>(
-      {detail::address_of(data),
-       detail::geometry::strided(detail::element_bytes_of<T>(), shape, byte_strides, 1)});
-}
-
-/// Images whose rows are `pitch_bytes` apart, as `hipMallocPitch` makes them.
-template <class T>
-view<T> pitched_view(T* data, const dims& shape, layout order, std::size_t pitch_bytes) {
-  using detail::geometry;
-  using detail::image_axes;
-  return detail::view_of<view<T>>(
-      {detail::address_of(data),
-       image_axes::accepts(shape.rank())
-           ? geometry::packed(detail::element_bytes_of<T>(), shape,
-                              image_axes::of(order, shape.rank()).height, dims{pitch_bytes}[0])
-           : geometry::flawed(errc::shape_mismatch, image_axes::bad_rank, shape.rank())});
-}
-
-namespace detail {
-
 // Not std::conditional on a variable template: nvcc repeats a type as it was first spelled, and
 // GCC 12 rejects that spelling inside a user's template.
 template <class T>
@@ -250,22 +227,53 @@ struct void_like<const T> {
 template <class T>
 using untyped = view<typename void_like<T>::type>;
 
-}  // namespace detail
-
-/// A packed `view<void>` or `view<const void>`, for elements whose size is known only at run time.
 template <class T>
-detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& shape) {
-  return detail::view_of<detail::untyped<T>>(
-      {detail::address_of(data), detail::geometry::packed(dims{element_bytes}[0], shape)});
+untyped<T> view_of_bits(T* data, const geometry& form) {
+  return view_of<untyped<T>>({address_of(data), form, dtype::unknown, -1, true});
 }
 
-/// The same with strides in bytes.
+inline geometry pitched(std::int64_t element_bytes, const dims& shape, layout order,
+                        std::size_t pitch_bytes) {
+  if (!is_layout(order))
+    return geometry::flawed(errc::invalid_argument, "has {} for a layout", to_int(order));
+  if (!image_axes::accepts(shape.rank()))
+    return geometry::flawed(errc::shape_mismatch, image_axes::bad_rank, shape.rank());
+  return geometry::packed(element_bytes, shape, image_axes::of(order, shape.rank()).height,
+                          dims{pitch_bytes}[0]);
+}
+
+}  // namespace detail
+
+/// A view with strides in bytes.
 template <class T>
-detail::untyped<T> byte_strided_view(T* data, std::size_t element_bytes, const dims& shape,
-                                     const dims& byte_strides) {
-  return detail::view_of<detail::untyped<T>>(
+view<T> byte_strided_view(T* data, const dims& shape, const dims& byte_strides) {
+  return detail::view_of<view<T>>(
       {detail::address_of(data),
-       detail::geometry::strided(dims{element_bytes}[0], shape, byte_strides, 1)});
+       detail::geometry::strided(detail::element_bytes_of<T>(), shape, byte_strides, 1)});
+}
+
+/// Images whose rows are `pitch_bytes` apart, as `hipMallocPitch` makes them.
+template <class T>
+view<T> pitched_view(T* data, const dims& shape, layout order, std::size_t pitch_bytes) {
+  return detail::view_of<view<T>>(
+      {detail::address_of(data),
+       detail::pitched(detail::element_bytes_of<T>(), shape, order, pitch_bytes)});
+}
+
+/// The same for a dtype.
+template <class T>
+detail::untyped<T> pitched_view(T* data, dtype held, const dims& shape, layout order,
+                                std::size_t pitch_bytes) {
+  const int bytes = detail::number_format::of(held).bytes;
+  return detail::view_of<detail::untyped<T>>(
+      {detail::address_of(data), detail::pitched(bytes, shape, order, pitch_bytes), held});
+}
+
+/// A packed `view<void>` or `view<const void>` of bits, which can be copied to or from any type of
+/// their size.
+template <class T>
+detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& shape) {
+  return detail::view_of_bits(data, detail::geometry::packed(dims{element_bytes}[0], shape));
 }
 
 /// The same with strides in elements.
@@ -273,8 +281,24 @@ template <class T>
 detail::untyped<T> untyped_view(T* data, std::size_t element_bytes, const dims& shape,
                                 const dims& strides) {
   const std::int64_t bytes = dims{element_bytes}[0];
+  return detail::view_of_bits(data, detail::geometry::strided(bytes, shape, strides, bytes));
+}
+
+/// The same with strides in bytes.
+template <class T>
+detail::untyped<T> byte_strided_view(T* data, std::size_t element_bytes, const dims& shape,
+                                     const dims& byte_strides) {
+  return detail::view_of_bits(
+      data, detail::geometry::strided(dims{element_bytes}[0], shape, byte_strides, 1));
+}
+
+/// A `view<void>` or `view<const void>` of a dtype, with strides in bytes.
+template <class T>
+detail::untyped<T> byte_strided_view(T* data, dtype held, const dims& shape,
+                                     const dims& byte_strides) {
+  const int bytes = detail::number_format::of(held).bytes;
   return detail::view_of<detail::untyped<T>>(
-      {detail::address_of(data), detail::geometry::strided(bytes, shape, strides, bytes)});
+      {detail::address_of(data), detail::geometry::strided(bytes, shape, byte_strides, 1), held});
 }
 
 namespace detail {
@@ -289,12 +313,13 @@ constexpr void require_movable() {
                 "hipblit: the element types differ. hipblit::convert changes the type");
 }
 
-/// The type for a constant beside a view's elements. `other` serves if the view's is unknown.
+/// The type for a constant beside a view's elements. A view of bits takes the `other` view's.
 template <class T>
 element_type element_type_of(const view<T>& any, dtype other = dtype::unknown) {
-  if (number_format::of(other).bytes != any.element_bytes()) other = dtype::unknown;
-  return element_type::of<T>(any.element_bytes(),
-                             any.type() != dtype::unknown ? any.type() : other);
+  if (!raw(any).is_bits) return element_type::of<T>(any.element_bytes(), any.type());
+  if (number_format::of(other).bytes == any.element_bytes())
+    return element_type::of<void>(any.element_bytes(), other);
+  return element_type::bits(any.element_bytes());
 }
 
 /// A destination's pointer, even if require_movable has refused it: one message is enough.

@@ -38,6 +38,8 @@ def widest(values):
 
 def expected(values, to, toward_zero):
     exact = widest(values)
+    if to.kind in "iu" and values.dtype.kind in "iu":
+        return values.astype(to)
     if to.kind in "iu":
         whole = np.trunc(exact) if toward_zero else np.rint(exact)
         return np.clip(np.nan_to_num(whole), np.iinfo(to).min, np.iinfo(to).max).astype(to)

@@ -48,6 +48,7 @@ class audit : public watcher<support::on_host> {
   }
   void finish() override {
     compare_writes();
+    holds(!admitted_, "the last launch lets the stream's next kernel in");
     CAPTURE(faults);
     REQUIRE(faults.empty());
   }
@@ -92,7 +93,8 @@ class audit : public watcher<support::on_host> {
   }
 
   /// A launch may overlap only one that has itself followed the stream's earlier work.
-  void start_launch(int shared_bytes, hb::detail::launch_order order) {
+  void start_launch(int shared_bytes, hb::detail::launch_order order, bool admits_next) {
+    admitted_ = admits_next;
     holds(order != hb::detail::launch_order::alongside ||
               last_order_ != hb::detail::launch_order::waiting,
           "launch out of stream order");
@@ -127,6 +129,7 @@ class audit : public watcher<support::on_host> {
   std::vector<u8> shared_;
   std::vector<use> uses_;
   int interval_ = 1;
+  bool admitted_ = false;
   hb::detail::launch_order last_order_ = hb::detail::launch_order::waiting;
 };
 
@@ -217,7 +220,7 @@ struct audit_executor : hb::detail::executor_tag {
     log->holds(
         grid.blocks > 0 && grid.blocks <= row->limits.blocks && grid.shared_bytes <= 48 * 1024,
         "launch past the limits");
-    log->start_launch(grid.shared_bytes, grid.order);
+    log->start_launch(grid.shared_bytes, grid.order, grid.admits_next);
     note_paths(body, log->paths);
     for (std::int64_t i = 0; i < grid.blocks; ++i) {
       const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);

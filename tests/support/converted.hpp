@@ -15,14 +15,17 @@ struct conversion_spec {
   number_type to, from;
   floats scale = {}, bias = {};  ///< both empty if values are not scaled
   int constant = 0;
-  bool constant_after = false, toward_zero = false, saturates = false;
+  bool constant_after = false, toward_zero = false;
+  overflow overflows = overflow::by_type;
   std::optional<float> device_scale = {};
 
   [[nodiscard]] hb::conversion how() const {
-    const hb::conversion scaled =
+    hb::conversion scaled =
         scale.empty() ? hb::conversion{} : hb::conversion{}.with_scale(scale).with_bias(bias);
-    return (saturates ? scaled.saturating() : scaled)
-        .with_rounding(toward_zero ? hb::rounding::toward_zero : hb::rounding::nearest_even);
+    if (overflows != overflow::by_type)
+      scaled = overflows == overflow::saturating ? scaled.saturating() : scaled.non_saturating();
+    return scaled.with_rounding(toward_zero ? hb::rounding::toward_zero
+                                            : hb::rounding::nearest_even);
   }
 
   [[nodiscard]] hb::border border(mode rule) const {
@@ -40,7 +43,9 @@ struct conversion_spec {
     };
     if (!scale.empty())
       x = from.is_wide() ? scaled(static_cast<double>(x)) : scaled(static_cast<float>(x));
-    return to.round(x, toward_zero, saturates);
+    const bool wraps = overflows == overflow::non_saturating && scale.empty() && to.is_integer() &&
+                       from.is_integer();
+    return wraps ? to.wrap(x) : to.round(x, toward_zero, overflows);
   }
 };
 

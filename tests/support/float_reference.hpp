@@ -15,6 +15,8 @@ namespace test {
 using real = long double;
 using hipblit::dtype;  // only its names
 
+enum class overflow { by_type, saturating, non_saturating };
+
 struct number_type {
   dtype name;
   int bytes;
@@ -24,6 +26,12 @@ struct number_type {
   bool has_infinity = true, has_minus_zero = true;
 
   [[nodiscard]] real top() const { return std::ldexp(real{1}, 8 * bytes); }
+  [[nodiscard]] bool is_integer() const { return kind == 'i' || kind == 'u'; }
+  /// The integer of this type that has the same low bits as a whole `value`.
+  [[nodiscard]] real wrap(real value) const {
+    const real rest = value - std::floor(value / top()) * top();
+    return kind == 'i' && rest >= top() / 2 ? rest - top() : rest;
+  }
   /// Whether it is scaled in double, and not in float.
   [[nodiscard]] bool is_wide() const { return bytes > (kind == 'f' ? 4 : 2); }
 
@@ -45,7 +53,9 @@ struct number_type {
   }
 
   /// The value of this type that is nearest, ties to even.
-  [[nodiscard]] real round(real value, bool toward_zero = false, bool saturates = false) const {
+  [[nodiscard]] real round(real value, bool toward_zero = false,
+                           overflow rule = overflow::by_type) const {
+    const bool saturates = rule == overflow::by_type ? !has_infinity : rule == overflow::saturating;
     if (kind == 'b') return value != 0 ? 1 : 0;
     if (kind != 'f') {
       const real least = kind == 'i' ? -top() / 2 : 0;

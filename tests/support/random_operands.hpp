@@ -60,7 +60,7 @@ class random_operands : public random_shapes {
   /// Draws the rest of `spec`, and gives the same conversion as the library takes it.
   hb::conversion conversion_of(conversion_spec& spec, const ints& dst_shape, mode how) {
     spec.toward_zero = one_in(3);
-    spec.saturates = one_in(3);
+    spec.overflows = static_cast<overflow>(between(0, 2));
     spec.constant_after = one_in(3);
     spec.constant =
         how != mode::constant ? 0 : (spec.to.kind == 'b' || spec.from.kind == 'b' ? 1 : 112);

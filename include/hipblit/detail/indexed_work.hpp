@@ -55,7 +55,7 @@ struct indexed_work {
     HIPBLIT_TRY(transform.validate());
     HIPBLIT_TRY(check_pointers(on.executor, call, address_of(dst), {&src, 1, as_address{}},
                                Transform::facts.converts));
-    if (is_empty()) return {};
+    if (call.is_empty()) return {};
     HIPBLIT_TRY(check_operand(on.executor, lookup.name(), address_of(array), lookup.array, call,
                               address_of(dst)));
     return run_indexed<Crops>(
@@ -65,14 +65,9 @@ struct indexed_work {
   status rehearse(const launcher<tiling_recorder>& on) const {
     HIPBLIT_TRY(transform.validate());
     HIPBLIT_TRY(call.validate());
-    if (is_empty()) return {};
+    if (call.is_empty()) return {};
     const planned_pointers at = planned_pointers::of(call, Transform::facts.converts);
     return run_indexed<Crops>(on, {call, lookup, at.whole, at.parts[0], imagined_part}, transform);
-  }
-
- private:
-  [[nodiscard]] bool is_empty() const {
-    return call.whole.form.size == 0 || call.dense().size == 0;
   }
 };
 

@@ -16,8 +16,6 @@ namespace hipblit::detail {
 
 /// An executor that runs nothing, and notes what it was asked to launch.
 struct tiling_recorder : executor_tag {
-  static constexpr int most_launches = 1 << 16;  // far more than any real memory needs
-
   tiling* noted;
   const tuning* row;
 
@@ -26,7 +24,7 @@ struct tiling_recorder : executor_tag {
 
   template <class Body>
   status launch(const Body& /*body*/, const grid& blocks) const {
-    const int launches = noted->launches + 1;
+    const int launches = lesser(noted->launches, INT32_MAX - 1) + 1;
     if (blocks.blocks > noted->blocks) {
       *noted = {0,
                 Body::name,
@@ -36,8 +34,7 @@ struct tiling_recorder : executor_tag {
                 8 * sizeof(typename Body::index_type)};
     }
     noted->launches = launches;
-    return launches < most_launches ? status()
-                                    : status(errc::too_large, "too many launches to count");
+    return {};
   }
 };
 

@@ -28,8 +28,9 @@ struct no_transform {
 
 /// For piece `i` of a cut.
 template <class Executor>
-launcher<Executor> for_piece(const launcher<Executor>& on, const choice& cut, std::int64_t i) {
-  return cut.overlap ? on.overlapping(i) : launcher<Executor>{on.executor};
+launcher<Executor> for_piece(const launcher<Executor>& on, const choice& cut, std::int64_t i,
+                             std::int64_t pieces) {
+  return cut.overlap ? on.overlapping(i, i + 1 == pieces) : launcher<Executor>{on.executor};
 }
 
 /// Half `i` of a copy that is cut in two.
@@ -80,18 +81,24 @@ HIPBLIT_OUT_OF_LINE status run_copy(const launcher<Executor>& on, const copy_des
       return launch_bordered_rows<std::int64_t>(on, copy, transform.op_for(copy));
   }
   std::int64_t piece = 0;
+  std::int64_t pieces = 0;
+  const auto count_piece = [&](const copy_desc& /*next*/) { return ++pieces, status(); };
   const auto run_piece = [&](const copy_desc& next) {
-    return run_copy(for_piece(on, chosen, piece++), next, transform);
+    return run_copy(for_piece(on, chosen, piece++, pieces), next, transform);
   };
   switch (chosen.way) {
     case route::nothing: return {};
-    case route::cut_border: return given.for_each_slab(run_piece);
+    case route::cut_border:
+      HIPBLIT_TRY(given.for_each_slab(count_piece));
+      return given.for_each_slab(run_piece);
     case route::cut_wrap: {
       copy_desc settled = given;
       settle_borders(settled);
+      HIPBLIT_TRY(settled.for_each_zone(count_piece));
       return settled.for_each_zone(run_piece);
     }
     default:
+      pieces = 2;
       HIPBLIT_TRY(run_piece(half_of(given, chosen.way, 0)));
       return run_piece(half_of(given, chosen.way, 1));
   }
@@ -126,7 +133,8 @@ HIPBLIT_OUT_OF_LINE status run_list(const launcher<Executor>& on, const copy_lis
   }
   for (std::int64_t i = 0, begin = 0; i < chosen.pieces; ++i) {
     const std::int64_t end = begin + divide_up(list.size - begin, chosen.pieces - i);
-    HIPBLIT_TRY(run_list<Ragged>(for_piece(on, chosen, i), list.slice(begin, end), transform));
+    HIPBLIT_TRY(run_list<Ragged>(for_piece(on, chosen, i, chosen.pieces), list.slice(begin, end),
+                                 transform));
     begin = end;
   }
   return {};
@@ -160,13 +168,14 @@ HIPBLIT_OUT_OF_LINE status run_parts(const launcher<Executor>& on, const call_de
     if (is_placed(begin)) {
       copy_desc border = all.alone(begin);
       border.border_only = true;
-      if (border.padded()) HIPBLIT_TRY(run_copy(on.overlapping(piece++), border, transform));
+      if (border.padded()) HIPBLIT_TRY(run_copy(on.overlapping(piece++, true), border, transform));
       continue;
     }
     while (end < all.size && all.parts[end].continues_list && !is_placed(end)) ++end;
     const bool only = piece == 0 && end == all.size;
     HIPBLIT_TRY(
-        run_list<Ragged>(only ? on : on.overlapping(piece++), all.slice(begin, end), transform));
+        run_list<Ragged>(only ? on : on.overlapping(piece++, end == all.size || is_placed(end)),
+                         all.slice(begin, end), transform));
   }
   return {};
 }

@@ -17,7 +17,9 @@ namespace hipblit::detail {
 /// What a `conversion` holds beside its scales and biases.
 struct conversion_options {
   address device_scale = 0;
-  bool has_device_scale = false, toward_zero = false, saturates = false;
+  bool has_device_scale = false;
+  int way_of_rounding = 0;  ///< a `rounding`
+  overflow overflows = overflow::by_type;
 };
 
 /// Two types, and one scale and bias for all channels or one for each.
@@ -26,18 +28,23 @@ class scaling {
   /// `call` leaves with its constant in the destination's type.
   template <class Conversion>
   HIPBLIT_OUT_OF_LINE status describe(call_desc& call, const Conversion& how) {
-    const auto& scales = internal::items(how.scale);
-    const auto& biases = internal::items(how.bias);
+    const auto& scales = internal::items(how.scale_);
+    const auto& biases = internal::items(how.bias_);
     HIPBLIT_TRY(take_types(call));
     HIPBLIT_TRY(check_count("scales", scales, call.channels()));
     HIPBLIT_TRY(check_count("biases", biases, call.channels()));
+    if (scales.size() == 0 || biases.size() == 0)
+      return factors_.reset(0);  // no channels, so no work
     HIPBLIT_TRY(factors_.reset(greater(scales.size(), biases.size())));
     const conversion_options& options = internal::options(how);
-    if (options.has_device_scale && options.device_scale == 0)
-      return failure(errc::invalid_argument, "the device scale is a null pointer");
+    if (options.way_of_rounding != 0 && options.way_of_rounding != 1)
+      return failure(errc::invalid_argument, "{} is not a way of rounding",
+                     options.way_of_rounding);
+    call.has_device_scale = options.has_device_scale;
     call.device_scale = device_scale_ = options.device_scale;
     call.scaled_by_channel = factors_.size() > 1;
-    rules_ = {options.has_device_scale, options.toward_zero, options.saturates};
+    rules_ = {options.has_device_scale, options.way_of_rounding == 1,
+              saturates(to_, options.overflows), options.overflows == overflow::never_saturates};
 
     for (std::int64_t c = 0; c < factors_.size(); ++c) {
       const affine& factors = factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
@@ -81,7 +88,7 @@ class scaling {
   template <class Floats>
   static status check_count(const char* what, const Floats& values, std::int64_t channels) {
     HIPBLIT_TRY(values.validate());
-    if (values.size() == 1 || (values.size() == channels && channels > 0)) return {};
+    if (values.size() == 1 || values.size() == channels) return {};
     return failure(errc::shape_mismatch, "there are {} {} for {} channels", values.size(), what,
                    channels);
   }

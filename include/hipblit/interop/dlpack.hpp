@@ -69,7 +69,9 @@ inline const char* dlpack_device_mismatch(DLDeviceType device, memory_kind wante
     return wanted == kind || (host_too && wanted == memory_kind::host) ? nullptr : text;
   };
   switch (device) {
-    case kDLCPU: return unless(memory_kind::host, true, "is on kDLCPU, which the GPU cannot reach");
+    case kDLCPU:
+      return unless(memory_kind::host, true,
+                    "is on kDLCPU and not pinned, so the GPU cannot reach it");
     case kDLROCM:
       return unless(memory_kind::amd, false, "is on kDLROCM, but the call is not for an AMD GPU");
     case kDLROCMHost:
@@ -85,7 +87,7 @@ inline const char* dlpack_device_mismatch(DLDeviceType device, memory_kind wante
   }
 }
 
-template <class T>
+template <class T, class File = this_file>
 view<T> dlpack_view(const DLTensor& tensor, memory_kind wanted) {
   const auto refuse = [](const char* text, int a, int b = 0, int c = 0) {
     return view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, text, a, b, c)});
@@ -106,13 +108,18 @@ view<T> dlpack_view(const DLTensor& tensor, memory_kind wanted) {
     shape.push_back(tensor.shape[axis]);
     if (tensor.strides != nullptr) strides.push_back(tensor.strides[axis]);
   }
-  const address data = tensor.data == nullptr
-                           ? 0
-                           : address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
+  address data = tensor.data == nullptr
+                     ? 0
+                     : address_of(static_cast<const char*>(tensor.data) + tensor.byte_offset);
   const geometry form = tensor.strides == nullptr ? geometry::packed(bytes, shape)
                                                   : geometry::strided(bytes, shape, strides, bytes);
   const DLDeviceType place = tensor.device.device_type;
   const char* unreachable = dlpack_device_mismatch(place, wanted);
+  if (unreachable != nullptr && place == kDLCPU && form.size > 0) {
+    // PyTorch exports pinned tensors as this too.
+    data = address_on_gpu<File>(data, form.low, form.high);
+    if (data != 0) unreachable = nullptr;
+  }
   if (unreachable != nullptr && form.size > 0) return refuse(unreachable, place);
   const bool on_one_gpu = (place == kDLROCM || place == kDLCUDA) && form.size > 0;
   return view_of<view<T>>(
@@ -123,7 +130,7 @@ view<T> dlpack_view(const DLTensor& tensor, memory_kind wanted) {
 
 /// A view of a DLPack tensor, for calls on `on`. `T` may be `void` or `const void`, and the view
 /// then has the tensor's dtype. A call refuses it if the current device is not the tensor's.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class = detail::this_file>
 view<T> from_dlpack(const DLTensor& tensor, On /*on*/ = {}) {
   return detail::dlpack_view<T>(tensor, detail::memory_of<On>());
 }

@@ -39,7 +39,8 @@ inline opencv_depth opencv_depth_of(int depth) {
 
 /// Adds the axis of the channels. `unreachable` is null, or says why the memory cannot be used.
 template <class T, class Matrix>
-view<T> opencv_view(const Matrix& image, dims shape, dims strides, const char* unreachable) {
+view<T> opencv_view(const Matrix& image, address data, dims shape, dims strides,
+                    const char* unreachable) {
   // An empty matrix may not have been given a type.
   const bool untyped = image.empty() && !std::is_void_v<T>;
   const std::int64_t own = element_type::of<T>(static_cast<std::int64_t>(image.elemSize1())).bytes;
@@ -52,15 +53,14 @@ view<T> opencv_view(const Matrix& image, dims shape, dims strides, const char* u
     return view_of<view<T>>({0, geometry::flawed(errc::invalid_argument, problem, image.depth())});
   shape.push_back(image.channels());
   strides.push_back(own);
-  return view_of<view<T>>(
-      {address_of(image.data), geometry::strided(own, shape, strides, 1), depth.type});
+  return view_of<view<T>>({data, geometry::strided(own, shape, strides, 1), depth.type});
 }
 
 }  // namespace detail
 
 /// A view of a matrix or a window of one, for calls on `on`: its axes, and then its channels. So an
 /// image is HWC. `T` is the type of one channel, or void.
-template <class T, class On = detail::default_on>
+template <class T, class On = detail::default_on, class File = detail::this_file>
 view<T> from_opencv(const cv::Mat& image, On /*on*/ = {}) {
   dims shape;
   dims strides;
@@ -69,16 +69,20 @@ view<T> from_opencv(const cv::Mat& image, On /*on*/ = {}) {
     strides.push_back(image.step[axis]);
   }
   if (image.dims == 0 && image.empty()) shape = strides = {0, 0};
-  const bool reachable = detail::memory_of<On>() == detail::memory_kind::host;
-  return detail::opencv_view<T>(image, shape, strides,
-                                reachable ? nullptr : "is a cv::Mat, which the GPU cannot reach");
+  detail::address data = detail::address_of(image.data);
+  if (detail::memory_of<On>() != detail::memory_kind::host && !image.empty())
+    data = detail::address_on_gpu<File>(data, 0, image.dataend - image.data);
+  return detail::opencv_view<T>(
+      image, data, shape, strides,
+      data != 0 ? nullptr : "is a cv::Mat and not pinned, so the GPU cannot reach it");
 }
 
 template <class T, class On = detail::default_on>
 view<T> from_opencv(const cv::cuda::GpuMat& image, On /*on*/ = {}) {
   const bool reachable = detail::memory_of<On>() != detail::memory_kind::host;
   return detail::opencv_view<T>(
-      image, {image.rows, image.cols}, {image.step, image.elemSize()},
+      image, detail::address_of(image.data), {image.rows, image.cols},
+      {image.step, image.elemSize()},
       reachable ? nullptr : "is a cv::cuda::GpuMat, which the host cannot reach");
 }
 

@@ -45,6 +45,25 @@ constexpr memory_kind memory_of() {
 #endif
 }
 
+/// Where the current GPU finds the host's bytes from `at + low` up to `at + high`: the address that
+/// stands for `at` there, or 0 if it cannot reach them.
+template <class File>
+address address_on_gpu([[maybe_unused]] address at, [[maybe_unused]] std::int64_t low,
+                       [[maybe_unused]] std::int64_t high) {
+#if defined(HIPBLIT_GPU)
+  using api = runtime<File>;
+  const auto mapped = [&](std::int64_t offset) {
+    const address found = address_of(api::device_pointer(pointer_to<const void>(at + offset)));
+    return found == 0 ? 0 : found - offset;
+  };
+  const address pinned = mapped(low);
+  if (pinned != 0 && mapped(high - 1) == pinned) return pinned;
+  int device = 0;
+  if (api::current_device(device) == api::success && api::reads_pageable_memory(device)) return at;
+#endif
+  return 0;
+}
+
 /// An `on` that was left out. Each back end has its own type, so their files can share a program.
 struct default_on {};
 

@@ -84,7 +84,7 @@ struct arguments {
   std::int64_t first_block;
   unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
   unsigned blocks;        ///< a block past these does nothing else
-  bool streaming_stores, streaming_loads;
+  bool admits_next, streaming_stores, streaming_loads;
   std::uint8_t die_bits;  ///< the logarithm of `die_blocks`
   Body body;
 };
@@ -99,7 +99,7 @@ static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     device_memory::await_launches();
     if (blockIdx.x == given.blocks) return;
   }
-  device_memory::admit_next_launch();
+  if (given.admits_next) device_memory::admit_next_launch();
   const unsigned number = device_memory::block_number(given.blocks, given.die_bits);
   given.body(
       gpu_block{{given.streaming_loads}, given.first_block + number, given.streaming_stores});
@@ -178,6 +178,7 @@ struct gpu_executor : executor_tag {
         blocks.first,
         blocks.order == launch_order::waiting ? 0 : count,
         count,
+        blocks.admits_next,
         row->streaming_stores,
         row->streaming_loads,
         static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(row->die_blocks))),

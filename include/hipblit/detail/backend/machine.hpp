@@ -66,6 +66,9 @@ struct grid {
   std::int64_t blocks;
   int shared_bytes;
   launch_order order = launch_order::after;
+  /// The same call's next launch may start alongside. No other kernel is ever let in early, since
+  /// it might not wait.
+  bool admits_next = false;
 };
 
 /// The registers that a body is known to fit, or 0. Holding the compiler to them keeps enough

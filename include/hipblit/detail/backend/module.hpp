@@ -21,6 +21,10 @@ using module_function = hipFunction_t;
 template <class File>
 status launch_module(module_function function, dim3 blocks, dim3 threads, unsigned shared_bytes,
                      stream_handle on, void* buffer, std::size_t size) {
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
+  // HIP redirects its other launches in such a file, but not this one.
+  if (on == nullptr) on = hipStreamPerThread;
+#endif
   void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
                    HIP_LAUNCH_PARAM_END};
   return runtime_status<File>(

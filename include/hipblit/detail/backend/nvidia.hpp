@@ -144,10 +144,12 @@ struct device_memory {
     return blockIdx.x;
   }
 
-  // No kernel uses a byte that it has written, so the read-only path is safe.
+  // Not by the read-only path: nvcc may move such a load above the wait for an earlier launch.
   template <class T>
   static HIPBLIT_DEVICE T load_word(address at) {
-    return __ldg(pointer_to<const T>(at));
+    const T* from = pointer_to<const T>(at);
+    __builtin_assume(__isGlobal(from));
+    return *from;
   }
   // Spelled out, because nvcc cannot tell that a number is a global address.
   template <class T>

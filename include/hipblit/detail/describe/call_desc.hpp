@@ -53,6 +53,7 @@ struct call_desc {
   constant_values constant;
   int channel_axis = -1;
   bool scaled_by_channel = false;
+  bool has_device_scale = false;
   address device_scale = 0;
 
   [[nodiscard]] bool splitting() const { return kind == arrangement::split; }
@@ -61,6 +62,7 @@ struct call_desc {
   [[nodiscard]] const geometry& dense() const {
     return kind == arrangement::scatter ? parts[0].view.form : whole.form;
   }
+  [[nodiscard]] bool is_empty() const { return whole.form.size == 0 || dense().size == 0; }
   [[nodiscard]] std::int64_t channels() const {
     return channel_axis < 0 ? 1 : dense().shape[channel_axis];
   }

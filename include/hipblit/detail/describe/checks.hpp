@@ -3,22 +3,50 @@
 // The checks that all operations share.
 
 #include <cstdint>
+#include <cstdio>
+#include <cstring>
 
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/describe/overlap.hpp"
 #include "hipblit/detail/support/geometry.hpp"
 #include "hipblit/status.hpp"
+#include "hipblit/view.hpp"
 
 namespace hipblit::detail {
 
 inline constexpr label the_source{"the source"};
 inline constexpr label the_destination{"the destination"};
 
+/// A shape as a message gives it: "[1080, 1920, 3]".
+struct shape_text {
+  char text[64] = "[";
+
+  HIPBLIT_OUT_OF_LINE explicit shape_text(const dims& shape) {
+    for (int axis = 0; axis <= shape.rank(); ++axis) {
+      const std::size_t size = std::strlen(text);
+      if (axis == shape.rank()) {
+        std::snprintf(text + size, sizeof text - size, "]");
+      } else {
+        std::snprintf(text + size, sizeof text - size, axis > 0 ? ", %lld" : "%lld",
+                      static_cast<long long>(shape[axis]));
+      }
+    }
+  }
+};
+
+/// Refuses what the search `found` of two views, unless that is nothing.
+inline status check_apart(overlap found, label written, label other) {
+  if (found == overlap::none) return {};
+  return failure(errc::overlap,
+                 found == overlap::some ? "{} overlaps {}"
+                                        : "could not tell whether {} overlaps {}: their strides "
+                                          "interleave with too little in common",
+                 written, other);
+}
+
 inline status check_writable(label name, const geometry& form) {
   HIPBLIT_TRY(form.validate(name));
-  if (!overlaps_itself(form)) return {};
-  return failure(errc::overlap, "{} overlaps itself: its strides put two elements in one place",
-                 name);
+  return check_apart(overlap_within(form), name, {"itself"});
 }
 
 inline status check_axis(int& axis, int rank) {
@@ -32,11 +60,19 @@ inline status check_same_rank(label name, int rank, label other, int other_rank)
                  other_rank);
 }
 
-inline status check_same_elements(label name, const geometry& form, label other,
-                                  const geometry& other_form) {
-  if (form.element_bytes == other_form.element_bytes) return {};
+/// For two views that a call moves elements between, as they are.
+inline status check_same_elements(label name, const raw_view& one, label other_name,
+                                  const raw_view& other) {
+  const bool same_size = one.form.element_bytes == other.form.element_bytes;
+  if (one.type != other.type && !one.is_bits && !other.is_bits) {
+    return failure(
+        same_size ? errc::invalid_argument : errc::shape_mismatch,
+        "{} holds {}, but {} holds {}; convert changes the type, and untyped_view moves bits", name,
+        name_of(one.type), other_name, name_of(other.type));
+  }
+  if (same_size) return {};
   return failure(errc::shape_mismatch, "{} has elements of {} bytes, but {} has elements of {}",
-                 name, form.element_bytes, other, other_form.element_bytes);
+                 name, one.form.element_bytes, other_name, other.form.element_bytes);
 }
 
 /// Equal shapes, except on `free_axis`.
@@ -98,7 +134,7 @@ HIPBLIT_OUT_OF_LINE inline status check_aligned(label name, address at, const ge
 }
 
 inline status overlap_failure(label written, label read) {
-  return failure(errc::overlap, "{} overlaps {}", written, read);
+  return check_apart(overlap::some, written, read);
 }
 
 inline status check_margin(std::int64_t margin, int axis) {

@@ -7,16 +7,20 @@
 // points on such a circle, and an output that reaches into both arcs goes to both sides.
 
 #include <cstdint>
+#include <numeric>
 #include <utility>
 
-#include "hipblit/detail/describe/overlap.hpp"
+#include "hipblit/detail/describe/checks.hpp"
 #include "hipblit/detail/support/small_vector.hpp"
 
 namespace hipblit::detail {
 
 class disjoint_check {
  public:
-  status reserve(std::int64_t outputs) { return outputs_.reset(outputs); }
+  status reserve(std::int64_t outputs) {
+    steps_left_ = 16 * overlap_steps + steps_for_each_output * outputs;
+    return outputs_.reset(outputs);
+  }
 
   void add(std::int64_t index, address at, const geometry& form) {
     if (form.size == 0) return;
@@ -28,6 +32,10 @@ class disjoint_check {
   status run() { return in_order_ ? status() : check_group(outputs_.data(), count_); }
 
  private:
+  /// With these, outputs that no plane parts are refused before their pairs take seconds.
+  static constexpr std::int64_t steps_for_each_output = 512;
+  static constexpr int steps_for_each_pair = 4;
+
   struct output {
     std::int64_t index;
     address at;
@@ -71,7 +79,7 @@ class disjoint_check {
     // Outputs that interleave on every circle cannot be parted, and are compared pair by pair.
     constexpr int most_tries = 16;
     for (int tries = 0; count > few && tries < most_tries; ++tries) {
-      const arc side = good_arc(group, count);
+      const arc side = good_arc(group, count, tries % 2 == 1);
       if (side.length == 0) continue;
       const std::int64_t inside = bring_forward(group, count, side);
       const std::int64_t outside = bring_forward(group, count, side.rest());
@@ -84,7 +92,7 @@ class disjoint_check {
   }
 
   /// Of a few arcs between random outputs, the one that leaves the fewest pairs in a sample.
-  HIPBLIT_OUT_OF_LINE arc good_arc(const output* group, std::int64_t count) {
+  HIPBLIT_OUT_OF_LINE arc good_arc(const output* group, std::int64_t count, bool by_common_stride) {
     constexpr int samples = 8;
     const output* sample[samples];
     for (const output*& one : sample) {
@@ -96,8 +104,11 @@ class disjoint_check {
     const geometry& form = *sample[0]->form;
     for (int k = -1; k < form.rank(); ++k) {
       if (k >= 0 && (form.shape[k] == 1 || form.strides[k] == 0)) continue;
-      const auto modulus =
-          static_cast<std::uint64_t>(k < 0 ? 4 * max_size : magnitude(form.strides[k]));
+      // Columns that step by different multiples of a pitch still keep their places modulo it.
+      std::int64_t stride = k < 0 ? 4 * max_size : 0;
+      for (int i = 0; k >= 0 && i < (by_common_stride ? samples : 1); ++i)
+        stride = std::gcd(stride, sample[i]->form->strides[k]);
+      const auto modulus = static_cast<std::uint64_t>(stride);
       for (int other = 1; other <= 2; ++other) {
         const arc tried = arc::between(*sample[0], *sample[other], modulus);
         int inside = 0;
@@ -123,19 +134,22 @@ class disjoint_check {
     return kept;
   }
 
-  static status check_pairs(const output* group, std::int64_t count) {
+  status check_pairs(const output* group, std::int64_t count) {
     for (const output* a = group; a != group + count; ++a) {
       for (const output* b = group; b != a; ++b) {
-        if (!overlaps(a->at, *a->form, b->at, *b->form)) continue;
-        return failure(errc::overlap, "output {} overlaps output {}", greater(a->index, b->index),
-                       lesser(a->index, b->index));
+        steps_left_ -= steps_for_each_pair;
+        const overlap found = steps_left_ < 0
+                                  ? overlap::unknown
+                                  : overlap_of(a->at, *a->form, b->at, *b->form, steps_left_);
+        HIPBLIT_TRY(check_apart(found, {"output", greater(a->index, b->index)},
+                                {"output", lesser(a->index, b->index)}));
       }
     }
     return {};
   }
 
   small_vector<output, 8> outputs_;
-  std::int64_t count_ = 0;
+  std::int64_t count_ = 0, steps_left_ = 0;
   address end_ = 0;
   bool in_order_ = true;  // each starts after the last has ended
   std::uint64_t random_ = 1;

@@ -31,11 +31,12 @@ inline bool is_near_whole(const call_desc& call, std::int64_t i, address whole, 
   return spans_meet(whole, call.whole.form, at, call.parts[i].view.form);
 }
 
-/// For part `i`, which overlaps the whole. That is allowed only in place, and then nothing that is
-/// written may be read by another thread.
+/// For part `i`, which overlaps the whole, or may. That is allowed only in place, and then nothing
+/// that is written may be read by another thread.
 HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
-                                                 address whole, address at, bool converts) {
-  if (call.is_indexed()) return overlap_failure(the_destination, the_source);
+                                                 address whole, address at, bool converts,
+                                                 overlap found) {
+  if (call.is_indexed()) return check_apart(found, the_destination, the_source);
   const copy_desc copy = call.copy_of(i, whole, at);
   const bool single = call.kind == arrangement::single;
   bool allowed = is_in_place(copy) && !(converts && copy.padded());
@@ -45,12 +46,11 @@ HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int
     allowed = allowed && axis.interior_end() - axis.interior_begin() == axis.src_extent;
   }
   if (!allowed)
-    return single ? overlap_failure(the_destination, the_source)
-                  : overlap_failure(call.part_name(i), call.whole_name());
+    return single ? check_apart(found, the_destination, the_source)
+                  : check_apart(found, call.part_name(i), call.whole_name());
   return copy.for_each_slab([&](const copy_desc& slab) {
-    return overlaps(slab.dst, slab.dst_geometry(), at, call.parts[i].view.form)
-               ? overlap_failure({"the border"}, call.part_name(i))
-               : status();
+    return check_apart(overlap_of(slab.dst, slab.dst_geometry(), at, call.parts[i].view.form),
+                       {"the border"}, call.part_name(i));
   });
 }
 
@@ -72,9 +72,7 @@ HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, a
                                          address whole) {
   HIPBLIT_TRY(check_view(executor, name, at, planned));
   HIPBLIT_TRY(check_aligned(name, at, planned.form));
-  return overlaps(whole, call.whole.form, at, planned.form)
-             ? overlap_failure(call.whole_name(), name)
-             : status();
+  return check_apart(overlap_of(whole, call.whole.form, at, planned.form), call.whole_name(), name);
 }
 
 template <class Executor>
@@ -82,16 +80,17 @@ HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_d
                                           address whole, const address_list& at, bool converts) {
   HIPBLIT_TRY(call.validate());
   HIPBLIT_TRY(check_pointer_count(at.size(), call.parts.size()));
+  if (call.is_empty()) return {};
   HIPBLIT_TRY(check_view(executor, call.whole_name(), whole, call.whole));
-  for (std::int64_t i = 0; i < at.size() && call.whole.form.size > 0; ++i) {
+  for (std::int64_t i = 0; i < at.size(); ++i) {
     const geometry& form = call.parts[i].view.form;
     HIPBLIT_TRY(check_view(executor, call.part_name(i), at[i], call.parts[i].view));
-    if (overlaps(whole, call.whole.form, at[i], form))
-      HIPBLIT_TRY(check_in_place(call, i, whole, at[i], converts));
+    const overlap found = overlap_of(whole, call.whole.form, at[i], form);
+    if (found != overlap::none) HIPBLIT_TRY(check_in_place(call, i, whole, at[i], converts, found));
     if (converts) HIPBLIT_TRY(check_aligned(call.part_name(i), at[i], form));
   }
   if (converts) HIPBLIT_TRY(check_aligned(call.whole_name(), whole, call.whole.form));
-  if (call.device_scale != 0) {
+  if (call.has_device_scale) {
     return check_operand(executor, {"the device scale"}, call.device_scale,
                          {0, geometry::packed(sizeof(float), {})}, call, whole);
   }

@@ -80,7 +80,7 @@ inline status describe_make_border(call_desc& call, const raw_view& dst, const r
                                    layout order, const margins& around, const element_type& type,
                                    const border& rule) {
   HIPBLIT_TRY(describe_single(call, dst, src));
-  HIPBLIT_TRY(image_axes::validate(the_source, src.form.rank()));
+  HIPBLIT_TRY(image_axes::validate(the_source, order, src.form.rank()));
   const image_axes axes = image_axes::of(order, src.form.rank());
   call.channel_axis = axes.channel;
   dims before;
@@ -97,8 +97,8 @@ inline status describe_make_border(call_desc& call, const raw_view& dst, const r
 /// For a call that does not convert.
 HIPBLIT_OUT_OF_LINE inline status check_same_elements(const call_desc& call) {
   for (std::int64_t i = 0; i < call.parts.size(); ++i) {
-    HIPBLIT_TRY(check_same_elements(call.part_name(i), call.parts[i].view.form, call.whole_name(),
-                                    call.whole.form));
+    HIPBLIT_TRY(
+        check_same_elements(call.part_name(i), call.parts[i].view, call.whole_name(), call.whole));
   }
   return {};
 }
@@ -122,7 +122,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
     const geometry& form = views[i].form;
     const label name = call.part_name(i);
     HIPBLIT_TRY(call.splitting() ? check_writable(name, form) : form.validate(name));
-    HIPBLIT_TRY(check_same_elements(name, form, call.whole_name(), all));
+    HIPBLIT_TRY(check_same_elements(name, views[i], call.whole_name(), whole));
     HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
                          : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
     call.parts[i].place(views[i], total, stacking ? 1 : form.shape[axis]);
@@ -155,6 +155,15 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
   for (int axis = 0; offset != nullptr && axis < form.rank(); ++axis) {
     HIPBLIT_TRY(check_margin((*offset)[axis], axis));
     before.push_back((*offset)[axis]);
+  }
+  for (int axis = 0;
+       offset == nullptr && call.whole.form.size > 0 && form.size > 0 && axis < form.rank();
+       ++axis) {
+    if (form.shape[axis] <= call.whole.form.shape[axis + 1]) continue;
+    return failure(
+        errc::shape_mismatch,
+        "{} is {}, but an item of the destination is only {}; to crop it, slice it or pass offsets",
+        name, shape_text(form.shape).text, shape_text(call.whole.form.without_axis(0).shape).text);
   }
   call.parts[i].place(source, i, 1);
   call.parts[i].before = before;

@@ -39,7 +39,16 @@ struct conversion_rules {
   bool scaled;       ///< there is a scale or a bias
   bool toward_zero;  ///< for integers
   bool saturates;    ///< for 8- and 16-bit floats
+  bool wraps;        ///< an integer from an integer keeps its low bits, unless it is scaled
 };
+
+enum class overflow { by_type, saturates, never_saturates };
+
+/// By default only the floats that have no infinity stop at their largest value.
+inline bool saturates(const number_format& to, overflow rule) {
+  return rule == overflow::by_type ? to.specials != float_specials::ieee
+                                   : rule == overflow::saturates;
+}
 
 /// An integer of any type.
 struct sign_and_size {
@@ -112,21 +121,13 @@ HIPBLIT_INLINE lane_group<std::uint32_t, Count> encode_floats(const Format& to,
   if (to.integer) {
     const int all = to.bytes == 1 ? UINT8_MAX : UINT16_MAX;
     const int least = to.kind == number_kind::signed_integer ? -(all + 1) / 2 : 0;
-    const auto saturated = [&](int x) { return clamped(x, least, least + all) & all; };
-    if (rules.toward_zero) return each([&](float x) { return saturated(truncate_to_int(x)); });
-    return each([&](float x) { return saturated(round_to_int(x)); });
+    const auto within = [&](int x) { return clamped(x, least, least + all) & all; };
+    if (rules.toward_zero) return each([&](float x) { return within(truncate_to_int(x)); });
+    return each([&](float x) { return within(round_to_int(x)); });
   }
   if (to.kind == number_kind::boolean)
     return each([](float x) { return (float_bits(x) & ~float_sign) != 0; });
-  if (rules.saturates) {
-    in = in.template map<float>([&](float x) {
-      const std::uint32_t size = float_bits(x) & ~float_sign;
-      const std::uint32_t most = as_float_bits(to, largest_code(to));
-      return size > float_infinity
-                 ? x
-                 : bit_cast<float>((float_bits(x) & float_sign) | lesser(size, most));
-    });
-  }
+  if (rules.saturates) in = in.template map<float>([&](float x) { return saturated(to, x); });
   if (to.bytes == 1) return each([&](float x) { return encode_float8(to, x); });
   if (to.bias == 15) return each([](float x) { return binary16::encode(x); });
   return each([](float x) { return brain16::encode(x); });
@@ -139,6 +140,12 @@ HIPBLIT_INLINE lane_group<lane_word<typename To::lane>, Count> convert_numbers(
     const lane_group<Bits, Count>& bits, Scale scale) {
   using word = lane_word<typename To::lane>;
   const auto as_bits = [](auto x) { return x; };
+
+  if (from.integer && to.integer && rules.wraps && !rules.scaled) {
+    const std::uint64_t sign = from.kind == number_kind::signed_integer ? sign_bit(from) : 0;
+    return bits.template map<word>(
+        [&](std::uint64_t x) { return ((x ^ sign) - sign) & (2 * sign_bit(to) - 1); });
+  }
 
   lane_group<float, Count> floats;
   lane_group<double, Count> doubles;

@@ -17,14 +17,16 @@ template <class Executor>
 struct launcher {
   const Executor& executor;
   launch_order order = launch_order::after;
+  bool admits_next = false;  ///< a later launch of the call will start alongside this work's last
 
   [[nodiscard]] const tuning& tuned() const { return executor.tuned(); }
 
   /// For piece `i` of this work, where no piece reads or writes what another writes, and each
   /// launches something. Once the first has waited for the stream, the others need not.
-  [[nodiscard]] launcher overlapping(std::int64_t i) const {
-    return {executor, i > 0 || order == launch_order::alongside ? launch_order::alongside
-                                                                : launch_order::after};
+  [[nodiscard]] launcher overlapping(std::int64_t i, bool is_last) const {
+    const bool follows = i > 0 || order == launch_order::alongside;
+    return {executor, follows ? launch_order::alongside : launch_order::after,
+            !is_last || admits_next};
   }
 
   /// Runs `blocks` blocks of a kernel, in one launch unless the grid would be too large.
@@ -42,7 +44,7 @@ struct launcher {
     // Blocks that start early and wait take room from the work that they wait for.
     const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks / 4;
     return {first, lesser(blocks - first, tuned().limits.blocks), to_int(shared_bytes),
-            crowds || first > 0 ? launch_order::after : order};
+            crowds || first > 0 ? launch_order::after : order, admits_next};
   }
 };
 

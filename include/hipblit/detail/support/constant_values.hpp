@@ -24,14 +24,24 @@ struct constant_values {
   void assign(const element_type& given, const void* values, std::size_t size, bool is_list) {
     type = given;
     listed = is_list;
-    if (bytes.reset(static_cast<std::int64_t>(size) * type.bytes).ok() && bytes.size() > 0)
+    if (type.bytes == 0) {
+      flaw_ = "the constant has elements of 0 bytes";
+    } else if (size > static_cast<std::size_t>(max_bytes / type.bytes)) {
+      flaw_ = "the constant is past the limit of 2^30 bytes";
+    } else if (size > 0 && values == nullptr) {
+      flaw_ = "the constant is a null pointer";
+    } else if (size > 0 && bytes.reset(static_cast<std::int64_t>(size) * type.bytes).ok()) {
       std::memcpy(bytes.data(), values, static_cast<std::size_t>(bytes.size()));
+    }
   }
 
   /// Becomes `given`, as elements of `target`, for a view of so many `channels`.
   HIPBLIT_OUT_OF_LINE status resolve(const constant_values& given, const element_type& target,
                                      std::int64_t channels) {
+    if (given.flaw_ != nullptr) return {errc::invalid_argument, given.flaw_};
     HIPBLIT_TRY(given.bytes.validate());
+    if (given.listed && given.count() == 0 && channels > 0)
+      return {errc::invalid_argument, "the constant has no values"};
     if (given.listed && given.count() != channels) {
       return failure(errc::shape_mismatch, "the constant has {} values, but there are {} channels",
                      given.count(), channels);
@@ -48,6 +58,8 @@ struct constant_values {
   }
 
  private:
+  static constexpr std::int64_t max_bytes = 1 << 30;
+
   [[nodiscard]] bool all_zero() const {
     bool zero = true;
     for (const unsigned char byte : bytes) zero = zero && byte == 0;
@@ -64,12 +76,7 @@ struct constant_values {
     const unsigned char* value = &bytes[i * type.bytes];
     if (target.takes_bits_of(type)) {
       std::memcpy(out, value, static_cast<std::size_t>(type.bytes));
-      return is_doubtful(value, target)
-                 ? failure(errc::invalid_argument,
-                           "the unsigned constant {} would be the bits of a subnormal float; pass "
-                           "a signed or floating-point number, or constant_bytes",
-                           type.bits_at(value))
-                 : status();
+      return {};
     }
     if (!type.is_number() || !target.is_number()) {
       return failure(errc::invalid_argument,
@@ -83,13 +90,7 @@ struct constant_values {
                    n.to_double());
   }
 
-  /// Whether an integer that is taken as a float's bits was more likely meant as a value. A byte is
-  /// too short to tell.
-  [[nodiscard]] bool is_doubtful(const void* value, const element_type& target) const {
-    if (!type.format().integer || target.format().kind != number_kind::floating) return false;
-    const std::uint64_t bits = type.bits_at(value);
-    return type.bytes > 1 && bits != 0 && bits >> target.format().fraction_bits == 0;
-  }
+  const char* flaw_ = nullptr;  ///< why `assign` took nothing
 };
 
 }  // namespace hipblit::detail

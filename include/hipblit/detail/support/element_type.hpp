@@ -14,7 +14,7 @@ namespace hipblit::detail {
 struct element_type {
   dtype type = dtype::unknown;
   std::int64_t bytes = 0;
-  bool erased = false;                         ///< it is a `view<void>`'s, or raw bytes
+  bool is_bits = false;                        ///< it has a size and no meaning
   number (*read_long)(const void*) = nullptr;  ///< these two are for a number that has no dtype
   bool (*write_long)(const number&, void*) = nullptr;
 
@@ -23,7 +23,7 @@ struct element_type {
   static element_type of(std::int64_t size = 0, dtype held = dtype::unknown) {
     using T = std::remove_cv_t<Qualified>;
     if constexpr (std::is_void_v<T>) {
-      return {held, size, true};
+      return {held, size};
     } else {
       element_type found{dtype_of<T>, sizeof(T)};
       if constexpr (std::is_arithmetic_v<T> && dtype_of<T> == dtype::unknown) {
@@ -34,17 +34,15 @@ struct element_type {
     }
   }
 
+  static element_type bits(std::int64_t size) { return {dtype::unknown, size, true}; }
+
   [[nodiscard]] number_format format() const { return number_format::of(type); }
   [[nodiscard]] bool is_number() const { return type != dtype::unknown || read_long != nullptr; }
 
-  /// Whether a constant of type `given` is this type's bits as they are. For a `view<void>`,
-  /// integers of the element's size are how generic code has always passed those.
+  /// Whether a constant of type `given` is this type's bits as they are.
   [[nodiscard]] bool takes_bits_of(const element_type& given) const {
-    if (given.bytes != bytes) return false;
-    if (given.erased || (given.type == type && given.read_long == read_long)) return true;
-    return erased && (!is_number() || !given.is_number() ||
-                      given.format().kind == number_kind::unsigned_integer ||
-                      (given.format().integer && format().integer));
+    return given.bytes == bytes &&
+           (is_bits || given.is_bits || (given.type == type && given.read_long == read_long));
   }
 
   /// These three are for numbers.

@@ -64,6 +64,28 @@ struct number_format {
   }
 };
 
+inline const char* name_of(dtype type) {
+  constexpr const char* names[] = {"a type that is not a number",
+                                   "bool",
+                                   "int8",
+                                   "uint8",
+                                   "int16",
+                                   "uint16",
+                                   "int32",
+                                   "uint32",
+                                   "int64",
+                                   "uint64",
+                                   "float16",
+                                   "bfloat16",
+                                   "float32",
+                                   "float64",
+                                   "float8_e4m3fn",
+                                   "float8_e5m2",
+                                   "float8_e4m3fnuz",
+                                   "float8_e5m2fnuz"};
+  return names[number_format::of(type).bytes > 0 ? static_cast<int>(type) : 0];
+}
+
 template <int Bytes>
 using unsigned_of =
     std::conditional_t<Bytes <= 2, std::conditional_t<Bytes == 1, std::uint8_t, std::uint16_t>,

@@ -253,11 +253,11 @@ status launch_copy_batch(const launcher<Executor>& on, address dsts, address src
   // One slow block matters little among many, and a lot among few.
   const int quota = (group_count < resident ? 2 : 8) * batch_list::share_slots;
   // The later two call `await_launches` before they touch the list.
-  HIPBLIT_TRY(on.overlapping(0).launch(batch_reset_kernel{list, resident}, 1));
-  HIPBLIT_TRY(on.overlapping(1).launch(batch_groups_kernel{groups, list, quota}, group_count,
-                                       groups.shared_bytes()));
-  return on.overlapping(2).launch(batch_shares_kernel{groups, list}, resident,
-                                  groups.shared_bytes());
+  HIPBLIT_TRY(on.overlapping(0, false).launch(batch_reset_kernel{list, resident}, 1));
+  HIPBLIT_TRY(on.overlapping(1, false).launch(batch_groups_kernel{groups, list, quota}, group_count,
+                                              groups.shared_bytes()));
+  return on.overlapping(2, true).launch(batch_shares_kernel{groups, list}, resident,
+                                        groups.shared_bytes());
 }
 
 }  // namespace hipblit::detail

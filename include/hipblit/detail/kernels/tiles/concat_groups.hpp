@@ -246,7 +246,7 @@ HIPBLIT_OUT_OF_LINE status launch_concat_tiles(const launcher<Executor>& on, con
                                 body.setup_instructions(budget));
     body.series_rows = body.series.length > 1 ? groups.rows << body.series.period_bits : 0;
     body.row_blocks = divider<int>(body.series.blocks());
-    HIPBLIT_TRY((i == 0 && groups.done() ? on : on.overlapping(i))
+    HIPBLIT_TRY((i == 0 && groups.done() ? on : on.overlapping(i, groups.done()))
                     .launch(body, across * body.series.blocks(), shared_bytes));
   }
   return {};
