@@ -3,24 +3,26 @@ if(HIPBLIT_BACKEND STREQUAL "host")
 endif()
 
 find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
+find_path(CXXOPTS_INCLUDE cxxopts.hpp REQUIRED)
 
 # What the portable build shares.
-add_library(bench_rig OBJECT random_workloads.cpp standard_workloads.cpp workload.cpp)
+add_library(bench_rig OBJECT cost_fit.cpp random_workloads.cpp standard_workloads.cpp workload.cpp)
 hipblit_sources(bench_rig
-  json.cpp main.cpp overlap_growth.cpp peers.cpp rig.cpp run_time_types.cpp serving.cpp suites.cpp tuner.cpp
-  with_lookup_kernel.cpp with_naive_kernel.cpp with_pixel_kernel.cpp)
-target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE})
+  json.cpp main.cpp overlap_growth.cpp peers.cpp resizing.cpp rig.cpp serving.cpp suites.cpp tuner.cpp
+  with_naive_kernel.cpp with_pixel_kernel.cpp)
+target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE} ${CXXOPTS_INCLUDE})
 
 if(TARGET CUDA::nppidei)
   target_link_libraries(bench_rig PUBLIC CUDA::nppidei)
   target_compile_definitions(bench_rig PRIVATE HAVE_NPP)
 endif()
 
-hipblit_program(hipblit_bench with_hipblit.cpp)
+hipblit_library_calls(calls)
+hipblit_program(hipblit_bench ${calls})
 target_link_libraries(hipblit_bench PRIVATE bench_rig)
 
 if(HIPBLIT_BACKEND STREQUAL "cuda")
-  hipblit_program(hipblit_bench_portable with_hipblit.cpp)
+  hipblit_program(hipblit_bench_portable ${calls})
   target_link_libraries(hipblit_bench_portable PRIVATE bench_rig)
   target_compile_definitions(hipblit_bench_portable PRIVATE HIPBLIT_PORTABLE)
   set_target_properties(hipblit_bench_portable PROPERTIES EXCLUDE_FROM_ALL ON)

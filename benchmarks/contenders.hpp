@@ -20,7 +20,17 @@ using action = std::function<void()>;
 struct arenas {
   std::uint8_t* dst;
   const std::uint8_t* src;
+  const void* indices = nullptr;
+  const float* scales = nullptr;
 };
+
+/// Lays a job out in arenas that do not exist, to see what it would launch.
+inline arenas imagined_arenas(workload& job) {
+  lay_out(job.dsts, job.dst_element);
+  lay_out(job.srcs, job.element);
+  const auto at = [](std::int64_t i) { return hipblit::detail::pointer_to<std::uint8_t>(i << 44); };
+  return {at(1), at(2), at(3), reinterpret_cast<const float*>(at(4))};
+}
 
 /// A batch's three arrays, on the device.
 struct batch_arrays {
@@ -31,35 +41,29 @@ struct batch_arrays {
   batch_arrays(const workload& job, arenas at);
 };
 
-/// Calls `f` with a value each of a conversion's destination and source types.
-template <class F, class Half>
-auto with_types(const workload& job, F f, Half half) {
-  const std::uint8_t byte = 0;
-  if (job.element == 1) return job.dst_element == 2 ? f(half, byte) : f(0.0F, byte);
-  if (job.element == 2) return f(0.0F, half);
-  return job.dst_element == 2 ? f(half, 0.0F) : f(byte, 0.0F);
-}
-
 struct library_calls {
   action planned;   ///< runs a plan
   action one_shot;  ///< plans and runs
   action planning;  ///< all of a one-shot call but its launches
-  hipblit::tiling tiling;
+  /// What the plan would launch with any tuning. It needs no GPU.
+  std::function<hipblit::tiling(const hipblit::detail::tuning&)> tiling;
 };
 
-/// With the device's own tuning, unless another is given.
-library_calls with_hipblit(const workload& job, arenas at,
-                           const hipblit::detail::tuning* tuned = nullptr);
+/// With the device's own tuning, unless another is given, which must outlive the calls.
+library_calls with_hipblit(const workload& job, arenas at, const hipblit::detail::tuning* tuned = nullptr);
+
+/// The same for one of `pair_types`. Each has a file of its own, so that they compile side by side.
+template <std::size_t Pair>
+library_calls with_conversion(const workload& job, arenas at, const hipblit::detail::tuning* tuned);
 
 /// One thread for each element. It shares no code with hipblit, and is also the reference.
 action with_naive_kernel(const workload& job, arenas at);
 
+/// Sets a byte of `marks` for each sector of an arena that the job touches.
+void mark_sectors(const workload& job, arenas at, std::uint8_t* dst_marks, std::uint8_t* src_marks);
+
 /// A border kernel for each pixel format, with a thread for each pixel, as in rocCV.
 action with_pixel_kernel(const workload& job, arenas at);
-
-/// The reference for a workload that has indices: a thread for each pixel of a crop, and otherwise
-/// for each 16 bytes, or fewer if rows are not multiples of that.
-action with_lookup_kernel(const workload& job, arenas at, hipStream_t stream = nullptr);
 
 using contender = action (*)(const workload&, arenas);
 

@@ -1,5 +1,6 @@
 // The results, with enough of each job for pytorch_peer.py to repeat it.
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -12,15 +13,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(tensor, offset, shape, strides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(quantization, scale, zero_point)
 
 void write_json(const std::string& path, const std::vector<result>& results) {
-  const char* operations[] = {"buffer",  "copy",  "pad",      "concat",     "split",
-                              "ragged",  "batch", "convert",  "requantize", "gather",
-                              "scatter", "crop",  "sequences"};
+  const char* steps[] = {"none", "multiplies", "quantizes", "dequantizes"};
   nlohmann::json rows;
   for (const result& row : results) {
     const workload& job = row.job;
     std::vector<quantization> quantizations = {output_quantization};
     for (std::size_t i = 0; job.kind == operation::requantize && i < job.srcs.size(); ++i)
       quantizations.push_back(input_quantization(i));
+    // Random indices are many, and any others that are drawn alike will do.
+    const bool is_drawn = job.kind == operation::gather || job.kind == operation::scatter;
     rows.push_back({{"name", job.name},
                     {"family", job.family},
                     {"bytes", row.bytes},
@@ -29,18 +30,24 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"share", row.share()},
                     {"kernel", row.tiling.kernel},
                     {"peers", std::map(row.peers.begin(), row.peers.end())},
-                    {"operation", operations[static_cast<int>(job.kind)]},
+                    {"operation", name_of(job.kind)},
                     {"description", job.describe()},
                     {"element", job.element},
-                    {"dst_element", job.dst_element},
+                    {"to", job.converts() ? hipblit::detail::name_of(job.to) : ""},
+                    {"from", job.converts() ? hipblit::detail::name_of(job.from) : ""},
                     {"axis", job.axis},
+                    {"inner_axis", job.inner_axis},
                     {"mode", name_of(job.mode)},
                     {"constant", job.constant},
-                    {"scale", job.scale()},
+                    {"scale", job.scale},
+                    {"on_device", steps[static_cast<int>(job.on_device)]},
+                    {"scales_shape", job.scales_shape},
                     {"quantizations", quantizations},
                     {"is_image", job.is_image},
                     {"before", job.before},
-                    {"indices", job.indices},
+                    {"indices", is_drawn ? ints() : job.indices},
+                    {"index_bytes", job.index_bytes},
+                    {"sorted", std::is_sorted(job.indices.begin(), job.indices.end())},
                     {"dsts", job.dsts},
                     {"srcs", job.srcs}});
   }

@@ -1,5 +1,5 @@
-#include <algorithm>
 #include <cstdio>
+#include <cxxopts.hpp>
 #include <string>
 #include <vector>
 
@@ -7,95 +7,73 @@
 
 namespace {
 
-constexpr const char* usage = R"(usage: scripts/bench [SUITE] [OPTION...] [FILTER]
-Times hipblit as a share of a device memcpy that moves as many bytes. Results are checked first.
-  (no suite)   the standard rows, beside their native peers
-  --peers      the same with PyTorch, eager and compiled; writes a table and a chart
-  --sweep      random shapes; takes --seed N and --count N (of each operation)
-  --layouts    the same for permutes, flips, conversions and requantizing
-  --frame      the border and concat rows at batch 1, with a cold cache
-  --small      the cost of a small job, against an empty kernel's launch
-  --growth     ten times the bytes, inputs or entries
-  --overlap    the host's check of 10^4 to 10^6 outputs of a split
-  --serving    small lookups in a graph, mixed frames, and a swap to pinned memory
-  --types      conversions of types known only at run time, beside typed ones
-  --tune       tries the tuning values, and prints a row for this card
-  --portable   as the first word, under nvcc: with HIPBLIT_PORTABLE, as AMD would run it
-  --json FILE  also write the results of the rows, a sweep or the frames
-  --scale N    N times the usual batch, for a card with a large cache
-  FILTER       only names that contain this
-)";
-
-constexpr const char* suites[] = {"--sweep",   "--layouts", "--frame", "--small", "--growth",
-                                  "--overlap", "--serving", "--types", "--tune"};
-
-std::int64_t positive(const std::string& option, const std::string& text) {
-  if (text.empty() || text.size() > 9 ||
-      text.find_first_not_of("0123456789") != std::string::npos || std::stoi(text) == 0) {
-    throw std::runtime_error(option + " takes a positive number, not '" + text + "'");
-  }
-  return std::stoi(text);
+cxxopts::Options flags() {
+  cxxopts::Options all("scripts/bench", "Times hipblit as a share of a device memcpy that moves as many bytes. Results are checked first.\n"
+                       "Before the others, --portable (under nvcc) builds it as AMD would run it, and --peers adds PyTorch.\n");
+  all.add_options("suites")
+      ("standard", "large jobs of every kind, beside their native peers (the default)")
+      ("combined", "jobs in which several features meet")
+      ("quantized", "fp8 with scales on the device")
+      ("cached", "one frame or one layer, which the cache holds")
+      ("resizing", "frames and boxes into a batch")
+      ("sweep", "calls that are drawn at random")
+      ("small", "the cost of a small job, against an empty kernel's launch")
+      ("growth", "ten times the bytes, inputs or entries")
+      ("overlap", "the host's check of 10^4 to 10^6 outputs of a split")
+      ("serving", "a decoding step in a graph, mixed frames, and a swap to pinned memory")
+      ("tune", "times every candidate of many jobs, and prints a tuning row for this card");
+  all.add_options()
+      ("json", "also write the rows or the sweep there", cxxopts::value<std::string>(), "FILE")
+      ("times", "where the tuner keeps its times; if it is there, they are only fitted", cxxopts::value<std::string>()->default_value(""), "FILE")
+      ("scale", "N times the usual batch, for a card with a large cache", cxxopts::value<std::uint16_t>()->default_value("0"), "N")
+      ("seed", "of the random calls", cxxopts::value<std::uint32_t>()->default_value("1"), "N")
+      ("count", "of the random calls", cxxopts::value<std::uint16_t>()->default_value("600"), "N")
+      ("alone", "leave out the native peers")
+      ("filter", "only names that contain this", cxxopts::value<std::string>()->default_value(""))
+      ("help", "print this");
+  all.parse_positional("filter");
+  all.positional_help("[FILTER]");
+  return all;
 }
 
-int run(const std::vector<std::string>& arguments) {
-  bench::options chosen;
-  chosen.scale = 0;
-  std::string suite;
-  std::string json;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const std::string& word = arguments[i];
-    const auto value = [&] {
-      if (++i == arguments.size()) throw std::runtime_error(word + " needs a value");
-      return arguments[i];
-    };
-    if (word == "--help") return std::fputs(usage, stdout) < 0 ? 1 : 0;
-    if (std::count(std::begin(suites), std::end(suites), word) > 0) {
-      suite = word;
-    } else if (word == "--json") {
-      json = value();
-    } else if (word == "--scale") {
-      chosen.scale = positive(word, value());
-    } else if (word == "--seed") {
-      chosen.seed = static_cast<std::uint64_t>(positive(word, value()));
-    } else if (word == "--count") {
-      chosen.count = static_cast<int>(positive(word, value()));
-    } else if (word[0] == '-') {
-      throw std::runtime_error("unknown option " + word + "; try --help");
-    } else {
-      chosen.filter = word;
-    }
-  }
-  const bool has_results =
-      suite.empty() || suite == "--sweep" || suite == "--layouts" || suite == "--frame";
-  if (!json.empty() && !has_results) throw std::runtime_error(suite + " writes no JSON");
-  if (!support::gpu_present())
-    throw std::runtime_error("the benchmarks need a GPU, and none was found");
+void run(const cxxopts::ParseResult& given) {
+  bench::options chosen{given["filter"].as<std::string>(), given["scale"].as<std::uint16_t>(), given["seed"].as<std::uint32_t>(),
+                        given["count"].as<std::uint16_t>(), given["times"].as<std::string>(), given.count("alone") == 0};
+  bool any_suite = false;
+  const auto wants = [&](const char* suite) {
+    any_suite = any_suite || given.count(suite) > 0;
+    return given.count(suite) > 0;
+  };
+  if (wants("tune")) return run_tuner(chosen);
+  if (!support::gpu_present()) throw std::runtime_error("the benchmarks need a GPU, and none was found");
   if (chosen.scale == 0) chosen.scale = bench::default_scale();
+  const auto scale = static_cast<double>(chosen.scale);
 
   std::printf("%s\n", bench::device_name().c_str());
   bench::rig rig;
   std::vector<bench::result> results;
-  if (suite.empty()) results = run_rows(rig, chosen);
-  if (suite == "--sweep") results = run_sweep(rig, chosen);
-  if (suite == "--layouts") results = run_layouts(rig, chosen);
-  if (suite == "--frame") results = run_frames(rig, chosen);
-  if (suite == "--small") run_small_jobs(rig, chosen);
-  if (suite == "--growth") run_growth(rig, chosen);
-  if (suite == "--overlap") bench::run_overlap_growth();
-  if (suite == "--serving") run_serving(rig);
-  if (suite == "--types") run_types(rig, chosen);
-  if (suite == "--tune") run_tuner(rig, chosen);
-  if (!json.empty()) write_json(json, results);
-  return 0;
+  const auto keep = [&](const std::vector<bench::result>& more) { results.insert(results.end(), more.begin(), more.end()); };
+  if (wants("small")) run_small_jobs(rig, chosen);
+  if (wants("growth")) run_growth(rig, chosen);
+  if (wants("overlap")) bench::run_overlap_growth();
+  if (wants("resizing")) run_resizing(rig, chosen);
+  if (wants("serving")) run_serving(rig);
+  if (wants("combined")) keep(run_rows(rig, bench::combined_workloads(scale), chosen));
+  if (wants("quantized")) keep(run_rows(rig, bench::quantized_workloads(scale), chosen));
+  if (wants("cached")) keep(run_rows(rig, bench::cached_workloads(), chosen));
+  if (wants("sweep")) keep(run_sweep(rig, chosen));
+  if (wants("standard") || !any_suite) keep(run_rows(rig, bench::standard_workloads(scale), chosen));
+  if (given.count("json") > 0) write_json(given["json"].as<std::string>(), results);
 }
 
 }  // namespace
 
-int main(int count, char** arguments) {
-  try {
-    return run({arguments + 1, arguments + count});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "bench: %s\n", error.what());
-    return 1;
-  }
+int main(int count, char** arguments) try {
+  cxxopts::Options all = flags();
+  const cxxopts::ParseResult given = all.parse(count, arguments);
+  if (given.count("help") > 0) return std::fputs(all.help().c_str(), stdout) < 0 ? 1 : 0;
+  run(given);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench: %s\n", error.what());
+  return 1;
 }

@@ -12,7 +12,8 @@ namespace {
 using support::check;
 constexpr unsigned threads = 256;
 constexpr unsigned blocks = 4096;
-constexpr std::int64_t sector = 32;
+constexpr std::size_t sector = 32;
+constexpr std::int64_t most_cached_bytes = 32 << 20;
 
 template <class F>
 __device__ void for_each_index(std::size_t count, F f) {
@@ -21,12 +22,11 @@ __device__ void for_each_index(std::size_t count, F f) {
     f(i);
 }
 
-// As floats and as halves they are finite, and most floats lie in a half's range. pytorch_peer.py
-// makes the same words.
+// They are finite in every type, and most floats lie in a half's range.
 __global__ void randomize(std::uint32_t* words, std::size_t count) {
   for_each_index(count, [&](std::size_t i) {
     const std::uint32_t x = static_cast<std::uint32_t>(i) * 0x61c88647U;
-    words[i] = ((x ^ (x >> 15)) * 0x2c1b3c6dU & 0xbfffbfffU) | 0x38000000U;
+    words[i] = ((x ^ (x >> 15)) * 0x2c1b3c6dU & 0xbfbfbfbfU) | 0x38010101U;
   });
 }
 
@@ -39,33 +39,14 @@ __global__ void count_differences(const std::uint32_t* a, const std::uint32_t* b
 
 __global__ void empty() {}
 
-/// Sectors are counted along the axes in order of stride, in which the runs of a view rise.
-std::int64_t sectors_of(const tensor& t, std::int64_t element) {
-  std::vector<std::pair<std::int64_t, std::int64_t>> axes;
-  for (std::size_t k = 0; k < t.shape.size(); ++k) {
-    if (t.strides[k] != 0) axes.emplace_back(std::abs(t.strides[k]) * element, t.shape[k]);
-  }
-  std::sort(axes.begin(), axes.end());
-  std::int64_t run = element;  // gaps under a sector cannot skip one
-  std::size_t inner = 0;
-  for (; inner < axes.size() && axes[inner].first < run + sector; ++inner)
-    run += axes[inner].first * (axes[inner].second - 1);
+__global__ void count_marks(const std::uint32_t* words, std::size_t count, unsigned long long* total) {
+  unsigned long long mine = 0;
+  for_each_index(count, [&](std::size_t i) { mine += static_cast<unsigned>(__popc(words[i])); });
+  if (mine > 0) atomicAdd(total, mine);
+}
 
-  std::int64_t count = 0;
-  std::int64_t covered = 0;
-  const std::function<void(std::size_t, std::int64_t)> visit = [&](std::size_t level,
-                                                                   std::int64_t at) {
-    if (level == inner) {
-      const std::int64_t end = (at + run + sector - 1) / sector;
-      count += end - std::max(covered, at / sector);
-      covered = end;
-      return;
-    }
-    for (std::int64_t i = 0; i < axes[level - 1].second; ++i)
-      visit(level - 1, at + i * axes[level - 1].first);
-  };
-  visit(axes.size(), t.offset);
-  return count;
+__global__ void draw_scales(float* scales, std::size_t count) {
+  for_each_index(count, [&](std::size_t i) { scales[i] = static_cast<float>(1 + i * 37 % 61) / 448; });
 }
 
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
@@ -95,8 +76,17 @@ rig::rig() : evictor_(static_cast<std::size_t>(default_scale()) << 28) {
 
 void rig::load(workload& job) {
   dst_bytes_ = lay_out(job.dsts, job.dst_element);
-  const std::size_t needed = std::max(dst_bytes_, lay_out(job.srcs, job.element)) +
-                             16 * job.entries.size() + 8 * job.indices.size();
+  src_bytes_ = lay_out(job.srcs, job.element);
+  const std::vector<std::uint8_t> indices = job.index_array();
+  if (indices.size() > indices_.size()) indices_ = support::buffer<std::uint8_t>(indices.size());
+  if (!indices.empty()) support::on_gpu::copy(indices_.data(), indices.data(), indices.size());
+  if (const auto count = static_cast<std::size_t>(packed(job.scales_shape).size()); count > scales_.size()) {
+    scales_ = support::buffer<float>(count);
+    draw_scales<<<blocks, threads>>>(scales_.data(), count);
+  }
+
+  // The memcpy needs room for half of all that is moved.
+  const std::size_t needed = std::max(dst_bytes_, src_bytes_) + 16 * job.entries.size() + indices.size() + 4 * scales_.size();
   if (needed <= src_.size()) return;
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>();
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>(needed);
@@ -104,14 +94,14 @@ void rig::load(workload& job) {
 }
 
 std::int64_t rig::bytes_moved(const workload& job) const {
-  if (!job.indices.empty()) {
-    return (job.elements_read() + job.elements_written()) * job.element +
-           8 * static_cast<std::int64_t>(job.indices.size());
-  }
-  std::int64_t sectors = 0;
-  for (const tensor& t : job.srcs) sectors += sectors_of(t, job.element);
-  for (const tensor& t : job.dsts) sectors += sectors_of(t, job.dst_element);
-  return sectors * sector + 24 * static_cast<std::int64_t>(job.entries.size());
+  const std::size_t dst_sectors = dst_bytes_ / sector;
+  const std::size_t sectors = dst_sectors + src_bytes_ / sector;
+  check(hipMemset(expected_.data(), 0, sectors));
+  counter_.write({0});
+  mark_sectors(job, memory(), expected_.data(), expected_.data() + dst_sectors);
+  count_marks<<<blocks, threads>>>(words_of(expected_), sectors / 4, counter_.data());
+  const std::int64_t scales = job.on_device == device_step::none ? 0 : std::min(packed(job.scales_shape).size(), job.dense().size());
+  return static_cast<std::int64_t>(counter_.read()[0] * sector + 24 * job.entries.size()) + job.index_bytes * static_cast<std::int64_t>(job.indices.size()) + 4 * scales;
 }
 
 bool rig::gives_right_result(const workload& job, const action& run, contender right) const {
@@ -119,7 +109,7 @@ bool rig::gives_right_result(const workload& job, const action& run, contender r
   check(hipMemset(expected_.data(), 0xa5, dst_bytes_));
   counter_.write({0});
   run();
-  const action reference = right(job, {expected_.data(), src_.data()});
+  const action reference = right(job, {expected_.data(), src_.data(), indices_.data(), scales_.data()});
   reference();
   count_differences<<<blocks, threads>>>(words_of(dst_), words_of(expected_), dst_bytes_ / 4,
                                          counter_.data());
@@ -127,14 +117,15 @@ bool rig::gives_right_result(const workload& job, const action& run, contender r
   return counter_.read()[0] == 0;
 }
 
-double rig::microseconds(const action& run, bool cold, const action& before_each) const {
+double rig::microseconds(const action& run, bool cold, const action& before_each, int samples) const {
   hipEvent_t start = nullptr;
   hipEvent_t stop = nullptr;
   check(hipEventCreate(&start));
   check(hipEventCreate(&stop));
-  const double enqueue = host_microseconds(run);
+  run();
+  const double enqueue = wall_microseconds(run, 1, false);
   std::vector<double> times;
-  for (int i = -2; i < 11; ++i) {
+  for (int i = 0; i < samples; ++i) {
     if (before_each) before_each();
     const std::size_t half = evictor_.size() / 8;
     if (cold)
@@ -147,21 +138,26 @@ double rig::microseconds(const action& run, bool cold, const action& before_each
     check(hipEventSynchronize(stop));
     float milliseconds = 0;
     check(hipEventElapsedTime(&milliseconds, start, stop));
-    if (i >= 0) times.push_back(1000.0 * milliseconds);
+    times.push_back(1000.0 * milliseconds);
   }
   check(hipEventDestroy(start));
   check(hipEventDestroy(stop));
   return median(times);
 }
 
-double rig::ceiling(std::int64_t bytes, bool cold) const {
-  const auto half = static_cast<std::size_t>(bytes / 2);
-  return microseconds(
-      [&] {
-        check(hipMemcpyAsync(dst_.data(), src_.data(), half, hipMemcpyDeviceToDevice, nullptr));
-      },
-      cold);
+double rig::microseconds_for(std::int64_t bytes, const action& run, int samples) const {
+  const int calls = bytes <= most_cached_bytes ? 16 : 1;
+  const action all = [&] {
+    for (int i = 0; i < calls; ++i) run();
+  };
+  return microseconds(all, false, {}, samples) / calls;
 }
+
+action rig::memcpy_of(std::int64_t bytes) const {
+  return [this, half = static_cast<std::size_t>(bytes / 2)] { check(hipMemcpyAsync(dst_.data(), src_.data(), half, hipMemcpyDeviceToDevice, nullptr)); };
+}
+
+double rig::ceiling(std::int64_t bytes) const { return microseconds_for(bytes, memcpy_of(bytes)); }
 
 double rig::microseconds_per_call(const action& run) { return wall_microseconds(run, 1000, true); }
 
@@ -179,6 +175,15 @@ double median(std::vector<double> values) {
 }
 
 std::string device_name() { return properties().name; }
+
+hipblit::detail::tuning device_tuning() {
+  hipblit::detail::tuning row{};
+  check(hipblit::detail::with_executor<hipblit::detail::this_file>(hipStream_t{}, [&](const auto& executor) {
+    row = executor.tuned();
+    return hipblit::status();
+  }));
+  return row;
+}
 
 // The runtime reports only the L2 cache. The cards that have 256 MB behind it also have the most
 // memory.

@@ -6,8 +6,13 @@
 #include <hipblit/hipblit.hpp>
 #include <memory>
 
+#include "naive_conversion.hpp"
 #include "suites.hpp"
 #include "support/streams.hpp"
+
+#if defined(HIPBLIT_CUDA)
+#include <cuda_fp8.h>
+#endif
 
 namespace bench {
 namespace {
@@ -19,6 +24,16 @@ void require(bool right, const std::string& name) {
   if (!right) throw std::runtime_error(name + " gave a wrong result");
 }
 
+/// To e4m3fn, saturating.
+__device__ unsigned to_float8_pair(float low, float high) {
+#if defined(HIPBLIT_CUDA)
+  return __nv_cvt_float2_to_fp8x2(make_float2(low, high), __NV_SATFINITE, __NV_E4M3);
+#else
+  const naive_type code{1, 'f', 3, 7, 0x7e};
+  return static_cast<unsigned>(code.encode(low) | code.encode(high) << 8);
+#endif
+}
+
 /// The time of each of many calls in one graph.
 double graph_microseconds(const rig& bench, hipStream_t stream, const action& call) {
   constexpr int calls = 100;
@@ -28,28 +43,50 @@ double graph_microseconds(const rig& bench, hipStream_t stream, const action& ca
   return bench.microseconds([&] { graph.launch(nullptr); }) / calls;
 }
 
-void run_decoding_step(rig& bench) {
-  std::printf("%-12s %11s %11s %6s   (each of 100 in a graph)\n", "job", "hipblit, us", "by hand",
-              "ratio");
-  for (workload job : {lookup_of("64-tokens", operation::scatter, 2, {65536, 8, 128}, 0, 64),
-                       lookup_of("64-pages", operation::gather, 2, {4096, 16, 8, 128}, 0, 64)}) {
-    bench.load(job);
-    const support::owned_stream stream(0);
-    const support::buffer<std::int64_t> held(job.indices);
-    const hb::view indices(held.data(), {held.size()});
-    const auto dst = hb::untyped_view(bench.memory().dst, 2, job.dsts[0].shape);
-    const auto src = hb::untyped_view(bench.memory().src, 2, job.srcs[0].shape);
-    const action call = [&] {
-      check(job.kind == operation::scatter
-                ? hb::scatter(dst, src, indices, 0, stream.handle)
-                : hb::gather(dst, src, indices, 0, hb::border::constant, stream.handle));
-    };
-    require(bench.gives_right_result(job, call), job.name);
-    const double own = graph_microseconds(bench, stream.handle, call);
-    const double plain = graph_microseconds(bench, stream.handle,
-                                            with_lookup_kernel(job, bench.memory(), stream.handle));
-    std::printf("%-12s %11.2f %11.2f %6.2f\n", job.name.c_str(), own, plain, own / plain);
+constexpr int heads = 8, head_size = 128, page_slots = 16, tokens = 64, pages = 2048;
+constexpr std::int64_t cache_size = std::int64_t{pages} * heads * page_slots * head_size;
+
+/// A block for each token, and a thread for each 8 of its keys and of its values. The keys come
+/// first in both arenas, and the caches are [pages, heads, slots, size].
+__global__ void write_keys_and_values(uint2* caches, const uint4* rows, const std::int64_t* slots, const float* scales) {
+  constexpr unsigned head_threads = head_size / 8;
+  const std::int64_t slot = slots[blockIdx.x];
+  const unsigned head = threadIdx.x / head_threads;
+  for (unsigned half = 0; half < 2 && slot >= 0; ++half) {
+    const uint4 in = rows[(half * tokens + blockIdx.x) * blockDim.x + threadIdx.x];
+    const float scale = scales[half * heads + head];
+    const auto codes = [&](unsigned pair) -> unsigned { return to_float8_pair(__uint_as_float(pair << 16) / scale, __uint_as_float(pair & 0xffff0000U) / scale); };
+    caches[half * cache_size / 8 + ((slot / page_slots * heads + head) * page_slots + slot % page_slots) * head_threads + threadIdx.x % head_threads] =
+        make_uint2(codes(in.x) | codes(in.y) << 16, codes(in.z) | codes(in.w) << 16);
   }
+}
+
+action with_cache_kernel(arenas at, hipStream_t stream) {
+  return [=] {
+    write_keys_and_values<<<tokens, heads * head_size / 8, 0, stream>>>(reinterpret_cast<uint2*>(at.dst), reinterpret_cast<const uint4*>(at.src),
+                                                                        static_cast<const std::int64_t*>(at.indices), at.scales);
+  };
+}
+
+void run_decoding_step(rig& bench) {
+  workload job = paged_lookup_of("decoding", operation::scatter, 2, {pages, heads, page_slots, head_size}, 0, 2, tokens);
+  job.srcs[0] = packed({2, tokens, heads, head_size});
+  job.scales_shape = {2, heads, 1};
+  bench.load(job);
+  const arenas at = bench.memory();
+  const hb::view caches(reinterpret_cast<hb::float8_e4m3fn*>(at.dst), {2, pages, heads, page_slots, head_size});
+  const hb::view rows(reinterpret_cast<const hb::bfloat16*>(at.src), job.srcs[0].shape);
+  const hb::view scales(at.scales, job.scales_shape);
+  const hb::view slots(static_cast<const std::int64_t*>(at.indices), {tokens});
+  const support::owned_stream stream(0);
+  const action call = [&] {
+    check(hb::scatter_pair({caches.select(0, 0), caches.select(0, 1)}, {rows.select(0, 0), rows.select(0, 1)}, slots, hb::axes{0, 2},
+                           {hb::conversion{}.quantizing(scales.select(0, 0)), hb::conversion{}.quantizing(scales.select(0, 1))}, stream.handle));
+  };
+  require(bench.gives_right_result(job, call, [](const workload& /*job*/, arenas own) { return with_cache_kernel(own, nullptr); }), job.name);
+  const double own = graph_microseconds(bench, stream.handle, call);
+  const double plain = graph_microseconds(bench, stream.handle, with_cache_kernel(at, stream.handle));
+  std::printf("keys and values of %d tokens to fp8, each of 100 in a graph: %.2f us, %.2f times a kernel by hand\n", tokens, own, own / plain);
 }
 
 constexpr int side = 640;
@@ -90,7 +127,7 @@ action with_letterbox_kernel(const workload& job, arenas at) {
 
 void run_mixed_frames(rig& bench) {
   workload job =
-      converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}), 2);
+      converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}), dtype::float16, dtype::uint8);
   job.srcs.clear();
   for (std::int64_t n = 0; n < frame_count; ++n)
     job.srcs.push_back(n % 3 == 0 ? packed({side, 361 + 17 * n, 3})
@@ -115,8 +152,10 @@ void run_mixed_frames(rig& bench) {
   const int launches = hb::plan_pad_and_stack(batch, frames, offsets, hb::constant(114), normalize)
                            .tiling()
                            .launches;
+  std::int64_t bytes = 2 * batch.size();
+  for (const tensor& frame : job.srcs) bytes += frame.size();
   for (const bool cold : {false, true}) {
-    const double ceiling = bench.ceiling(bench.bytes_moved(job), cold);
+    const double ceiling = bench.microseconds(bench.memcpy_of(bytes), cold);
     const double own = bench.microseconds(call, cold);
     std::printf(
         "mixed frames, %s cache: %d launch, %.1f us, %.1f%% of the ceiling; per-pixel %.1f%%\n",
@@ -126,14 +165,14 @@ void run_mixed_frames(rig& bench) {
 }
 
 void run_swap(rig& bench) {
-  constexpr std::int64_t page_bytes = 32 << 10, pages = 16384, swapped = 8192;
-  workload job = lookup_of("swap", operation::gather, 1, {pages, page_bytes}, 0, swapped);
+  constexpr std::int64_t page_bytes = 32 << 10, held_pages = 16384, swapped = 8192;
+  workload job = lookup_of("swap", operation::gather, 1, {held_pages, page_bytes}, 0, swapped);
   bench.load(job);
   const support::buffer<std::int64_t> held(job.indices);
   const hb::view indices(held.data(), {swapped});
-  const support::buffer<std::uint8_t> cache_memory(std::size_t{pages * page_bytes});
+  const support::buffer<std::uint8_t> cache_memory(std::size_t{held_pages * page_bytes});
   const support::buffer<std::uint8_t, support::on_pinned> pinned(std::size_t{swapped * page_bytes});
-  const hb::view cache(cache_memory.data(), {pages, page_bytes});
+  const hb::view cache(cache_memory.data(), {held_pages, page_bytes});
   const hb::view host(pinned.data(), {swapped, page_bytes});
   const support::owned_stream other;
   const auto copy = [](void* dst, const void* src, std::size_t bytes) {

@@ -42,28 +42,6 @@ void print_percentiles(const std::string& label, const std::vector<result>& sort
               shares[(shares.size() - 1) / 20], shares[0]);
 }
 
-std::vector<result> run_random(rig& bench, std::vector<workload> jobs, const options& chosen) {
-  std::vector<result> results;
-  std::set<std::string> families;
-  for (workload& job : filtered(std::move(jobs), chosen)) {
-    families.insert(job.family);
-    results.push_back(measure(bench, std::move(job), chosen.tuned));
-  }
-  std::sort(results.begin(), results.end(), slower);
-  for (const std::string& family : families)
-    print_percentiles(family, results, [&](const workload& job) { return job.family == family; });
-  print_percentiles("all", results, [](const workload& /*job*/) { return true; });
-  print_percentiles("packed destination", results,
-                    [](const workload& job) { return job.dsts[0].span() == job.dsts[0].size(); });
-  std::printf(
-      "the worst, as element size: source to destination, each [shape]/[strides]+misalignment\n");
-  for (std::size_t i = 0; i < std::min<std::size_t>(10, results.size()); ++i) {
-    std::printf("%5.1f%% %-13s %-13s %s\n", results[i].share(), results[i].job.name.c_str(),
-                results[i].tiling.kernel, results[i].job.describe().c_str());
-  }
-  return results;
-}
-
 }  // namespace
 
 std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen) {
@@ -76,15 +54,13 @@ std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen
   return jobs;
 }
 
-result measure(rig& bench, workload job, const hipblit::detail::tuning* tuned, bool cold) {
+result measure(rig& bench, workload job) {
   bench.load(job);
-  const library_calls calls = with_hipblit(job, bench.memory(), tuned);
+  const library_calls calls = with_hipblit(job, bench.memory());
   if (!bench.gives_right_result(job, calls.planned))
     throw std::runtime_error(job.name + " gave a wrong result: " + job.describe());
   const std::int64_t bytes = bench.bytes_moved(job);
-  return {
-      std::move(job), bytes, bench.microseconds(calls.planned, cold), bench.ceiling(bytes, cold),
-      calls.tiling,   {}};
+  return {std::move(job), bytes, bench.microseconds_for(bytes, calls.planned), bench.ceiling(bytes), calls.tiling(device_tuning()), {}};
 }
 
 double geometric_mean(const std::vector<result>& results) {
@@ -93,24 +69,23 @@ double geometric_mean(const std::vector<result>& results) {
   return std::exp(sum / static_cast<double>(results.size()));
 }
 
-std::vector<result> run_rows(rig& bench, const options& chosen) {
-  std::vector<workload> jobs =
-      filtered(standard_workloads(static_cast<double>(chosen.scale)), chosen);
-  for (const peer& other : native_peers()) {
+std::vector<result> run_rows(rig& bench, std::vector<workload> jobs, const options& chosen) {
+ jobs = filtered(std::move(jobs), chosen);
+for (const peer& other : native_peers()) {
     if (other.prepare == nullptr) std::printf("%s is absent\n", other.name);
   }
   print_heading();
   std::vector<result> results;
   for (workload& job : jobs) {
-    result row = measure(bench, std::move(job), chosen.tuned);
+    result row = measure(bench, std::move(job));
     for (const peer& other : native_peers()) {
       const action run =
-          other.prepare != nullptr ? other.prepare(row.job, bench.memory()) : action();
+          chosen.has_peers && other.prepare != nullptr ? other.prepare(row.job, bench.memory()) : action();
       if (!run) continue;
       if (!bench.gives_right_result(row.job, run))
         throw std::runtime_error(std::string(other.name) + " gave a wrong result for " +
                                  row.job.name);
-      row.peers.emplace_back(other.name, 100 * row.ceiling_microseconds / bench.microseconds(run));
+      row.peers.emplace_back(other.name, 100 * row.ceiling_microseconds / bench.microseconds_for(row.bytes, run));
     }
     print(row);
     results.push_back(std::move(row));
@@ -120,25 +95,24 @@ std::vector<result> run_rows(rig& bench, const options& chosen) {
 }
 
 std::vector<result> run_sweep(rig& bench, const options& chosen) {
-  return run_random(bench, random_workloads(chosen.seed, chosen.count, chosen.scale), chosen);
-}
-
-std::vector<result> run_layouts(rig& bench, const options& chosen) {
-  return run_random(bench, random_layouts(chosen.seed, chosen.count, chosen.scale), chosen);
-}
-
-std::vector<result> run_frames(rig& bench, const options& chosen) {
   std::vector<result> results;
-  for (const workload& job : filtered(frame_workloads(), chosen)) {
-    // Events count in steps of several percent of these times, so each row is the middle of five.
-    std::vector<result> tries;
-    while (tries.size() < 5) tries.push_back(measure(bench, job, chosen.tuned, true));
-    std::sort(tries.begin(), tries.end(), slower);
-    results.push_back(tries[2]);
+  std::set<std::string> families;
+  for (int i = 0; i < chosen.count; ++i) {
+    workload job = random_workload(chosen.seed, i, static_cast<double>(chosen.scale));
+    if (job.name.find(chosen.filter) == std::string::npos) continue;
+    families.insert(job.family);
+    results.push_back(measure(bench, std::move(job)));
   }
-  print_heading();
-  std::for_each(results.begin(), results.end(), print);
-  print_summary(results);
+  std::sort(results.begin(), results.end(), slower);
+  for (const std::string& family : families)
+    print_percentiles(family, results, [&](const workload& job) { return job.family == family; });
+  print_percentiles("converting", results, [](const workload& job) { return job.converts(); });
+  print_percentiles("all", results, [](const workload& /*job*/) { return true; });
+  std::printf("the worst, from source to destination, each [shape]/[strides]+misalignment\n");
+  for (std::size_t i = 0; i < std::min<std::size_t>(20, results.size()); ++i) {
+    std::printf("%5.1f%% %-13s %-13s %s\n", results[i].share(), results[i].job.name.c_str(),
+                results[i].tiling.kernel, results[i].job.describe().c_str());
+  }
   return results;
 }
 
@@ -160,8 +134,8 @@ void run_small_jobs(rig& bench, const options& chosen) {
   std::printf("%-18s %10s %10s %10s   (times an empty kernel's launch)\n", "job", "empty, us",
               "plan.run", "one-shot");
   for (workload& job : filtered(jobs, chosen)) {
-    const workload checked = measure(bench, job, chosen.tuned).job;
-    const library_calls calls = with_hipblit(checked, bench.memory(), chosen.tuned);
+    const workload checked = measure(bench, job).job;
+    const library_calls calls = with_hipblit(checked, bench.memory());
     // The host's speed drifts, so each ratio is of neighbouring measurements.
     std::vector<double> empty;
     std::vector<double> planned;
@@ -181,17 +155,17 @@ void run_small_jobs(rig& bench, const options& chosen) {
     bench.load(job);
     std::printf(
         "%-18s %7.2f us\n", job.name.c_str(),
-        rig::microseconds_per_call(with_hipblit(job, bench.memory(), chosen.tuned).planning));
+        rig::microseconds_per_call(with_hipblit(job, bench.memory()).planning));
   }
 }
 
 void run_growth(rig& bench, const options& chosen) {
   const auto jobs_at = [&](std::int64_t n) {
     const auto count = static_cast<std::size_t>(n);
-    workload ragged = copy_of("ragged-items", 4, packed({1000 * n, 64, 512}), {});
-    ragged.kind = operation::ragged;
-    ragged.srcs.clear();
-    for (std::int64_t i = 0; i < 1000 * n; ++i) ragged.srcs.push_back(packed({1 + i % 64, 512}));
+    std::vector<tensor> items;
+    items.reserve(1000 * count);
+    for (std::int64_t i = 0; i < 1000 * n; ++i) items.push_back(packed({1 + i % 64, 512}));
+    const workload ragged = ragged_of("ragged-items", 4, {64, 512}, items);
     return filtered({pad_of("border-bytes", 1, packed({16 * n, 1080, 1920, 3}), {0, 7, 7, 0},
                             {0, 7, 7, 0}, hipblit::border_mode::reflect101),
                      concat_of("concat-bytes", 1, columns(25'000'000 * n, {3, 1}), 1),
@@ -201,9 +175,9 @@ void run_growth(rig& bench, const options& chosen) {
                     chosen);
   };
   const auto times = [&](const workload& job) {
-    const result row = measure(bench, job, chosen.tuned);
+    const result row = measure(bench, job);
     return std::pair(
-        rig::host_microseconds(with_hipblit(row.job, bench.memory(), chosen.tuned).one_shot),
+        rig::host_microseconds(with_hipblit(row.job, bench.memory()).one_shot),
         row.microseconds);
   };
   const std::vector<workload> small = jobs_at(1);

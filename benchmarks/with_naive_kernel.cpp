@@ -1,90 +1,97 @@
-#include <hip/hip_fp16.h>
+// What a user would write first: a thread for each element, and a launch for each part.
 
+#include <algorithm>
 #include <memory>
-#include <type_traits>
+#include <utility>
 
 #include "contenders.hpp"
+#include "naive_conversion.hpp"
 #include "source_index.hpp"
 
 namespace bench {
 namespace {
 
-using mode = hipblit::border_mode;
 constexpr unsigned threads = 256;
-constexpr std::size_t most_axes = 8;
+constexpr int sector = 32;
 
-/// `dst[i] = src[border(i - before)]`, with strides in bytes.
-struct move {
-  std::uint8_t* dst;
-  const std::uint8_t* src;
-  unsigned count;
-  int rank;
-  unsigned extent[most_axes];
-  int src_extent[most_axes], before[most_axes];
-  std::int64_t dst_stride[most_axes], src_stride[most_axes];
-  mode how;
-  std::uint8_t constant;
-  int units;  ///< in an element
-  float scale;
-  quantization in;
+/// What gives the index of the indexed tensor on an axis.
+enum class role : std::uint8_t { plain, index, window, sequence };
+
+/// The dense tensor is the destination, but in a scatter.
+struct naive_axis {
+  unsigned extent;
+  int indexed_extent, before;
+  std::int64_t dense_stride, indexed_stride, scale_stride;
+  role kind;
 };
 
-// What happens to an element. `src` is null in a constant border.
+struct move {
+  arenas at;
+  std::int64_t dense, indexed;  ///< offsets in their arenas
+  unsigned count, item_count;
+  int rank;
+  naive_axis axes[8];
+  naive_axis inner;  ///< that an index counts through
+  hipblit::border_mode how;
+  bool scatters, has_wide_indices, keeps_zeros;
+  std::uint8_t constant;
+  naive_conversion numbers;
+  std::uint8_t *dst_marks, *src_marks;
 
-template <class Unit>
-struct unchanged {
-  __device__ static void write(const move& m, void* dst, const void* src) {
-    for (int u = 0; u < m.units; ++u) {
-      static_cast<Unit*>(dst)[u] = src != nullptr
-                                       ? static_cast<const Unit*>(src)[u]
-                                       : static_cast<Unit>(m.constant * 0x0101010101010101U);
-    }
+  [[nodiscard]] __device__ int entry(unsigned i) const {
+    return has_wide_indices ? static_cast<int>(static_cast<const std::int64_t*>(at.indices)[i]) : static_cast<const int*>(at.indices)[i];
   }
 };
 
-__device__ std::uint8_t nearest_byte(float x) {
-  return static_cast<std::uint8_t>(fminf(fmaxf(rintf(x), 0), 255));
+/// An element's offsets. It is not `inside` if it is the constant.
+struct element_place {
+  std::int64_t dense, indexed, scale;
+  bool inside;
+};
+
+template <bool HasIndices>
+__device__ element_place locate(const move& m, unsigned number) {
+  element_place found{m.dense, m.indexed, 0, true};
+  const unsigned item = HasIndices ? number / m.item_count : 0;
+  for (int k = m.rank - 1; k >= 0; --k) {
+    const naive_axis& axis = m.axes[k];
+    const unsigned i = number % axis.extent;
+    number /= axis.extent;
+    int from = static_cast<int>(i) - axis.before;
+    if (HasIndices && axis.kind == role::index) {
+      const int inner = m.entry(i) % m.inner.indexed_extent;
+      from = m.entry(i) / m.inner.indexed_extent;
+      found.indexed += inner * m.inner.indexed_stride;
+      found.scale += m.scatters ? 0 : inner * m.inner.scale_stride;
+    }
+    if (HasIndices && axis.kind == role::window) from += m.entry(item * static_cast<unsigned>(m.rank - 1) + static_cast<unsigned>(k - 1));
+    if (HasIndices && axis.kind == role::sequence) from = from + m.entry(item) < m.entry(item + 1) ? from + m.entry(item) : -1;
+    from = source_index(from, axis.indexed_extent, m.how);
+    found.inside = found.inside && from >= 0;
+    found.dense += i * axis.dense_stride;
+    found.indexed += from * axis.indexed_stride;
+    found.scale += (m.scatters ? static_cast<int>(i) : (from < 0 ? 0 : from)) * axis.scale_stride;
+  }
+  return found;
 }
 
-template <class Dst, class Src>
-struct converted {
-  __device__ static void write(const move& m, void* dst, const void* src) {
-    const float x = (src != nullptr ? static_cast<float>(*static_cast<const Src*>(src))
-                                    : static_cast<float>(m.constant)) *
-                    m.scale;
-    if constexpr (std::is_integral_v<Dst>) {
-      *static_cast<Dst*>(dst) = nearest_byte(x);
-    } else {
-      *static_cast<Dst*>(dst) = static_cast<Dst>(x);
-    }
-  }
-};
-
-struct requantized {
-  __device__ static void write(const move& m, void* dst, const void* src) {
-    const float real =
-        static_cast<float>(*static_cast<const std::uint8_t*>(src) - m.in.zero_point) * m.in.scale;
-    *static_cast<std::uint8_t*>(dst) = nearest_byte(
-        real / output_quantization.scale + static_cast<float>(output_quantization.zero_point));
-  }
-};
-
-template <class Element>
+template <class To, class From, bool HasIndices, bool Converts>
 __global__ void move_elements(const move m) {
-  unsigned rest = blockIdx.x * threads + threadIdx.x;
-  if (rest >= m.count) return;
-  std::uint8_t* dst = m.dst;
-  const std::uint8_t* src = m.src;
-  bool inside = true;
-  for (int k = m.rank - 1; k >= 0; --k) {
-    const int i = static_cast<int>(rest % m.extent[k]);
-    rest /= m.extent[k];
-    const int from = source_index(i - m.before[k], m.src_extent[k], m.how);
-    inside = inside && from >= 0;
-    dst += i * m.dst_stride[k];
-    src += from * m.src_stride[k];
-  }
-  Element::write(m, dst, inside ? src : nullptr);
+  const unsigned number = blockIdx.x * threads + threadIdx.x;
+  if (number >= m.count) return;
+  const element_place own = locate<HasIndices>(m, number);
+  const auto* src = reinterpret_cast<const From*>(m.at.src + (m.scatters ? own.dense : own.indexed));
+  const From value = own.inside ? *src : static_cast<From>(m.constant * 0x0101010101010101U);
+  auto* dst = reinterpret_cast<To*>(m.at.dst + (m.scatters ? own.indexed : own.dense));
+  *dst = static_cast<To>(Converts && (own.inside || !m.keeps_zeros) ? m.numbers.of(value, m.at.scales + own.scale) : value);
+}
+
+__global__ void mark_elements(const move m) {
+  const unsigned number = blockIdx.x * threads + threadIdx.x;
+  if (number >= m.count) return;
+  const element_place own = locate<true>(m, number);
+  m.dst_marks[(m.scatters ? own.indexed : own.dense) / sector] = 1;
+  if (own.inside) m.src_marks[(m.scatters ? own.dense : own.indexed) / sector] = 1;
 }
 
 __global__ void copy_entries(void* const* dsts, const void* const* srcs, const std::size_t* sizes) {
@@ -94,84 +101,116 @@ __global__ void copy_entries(void* const* dsts, const void* const* srcs, const s
   }
 }
 
-move move_of(const workload& job, arenas at, const tensor& dst, const tensor& src) {
-  if (dst.size() > INT32_MAX * std::int64_t{2})
-    throw std::runtime_error(job.name + " is too large for the reference kernel");
-  move m{at.dst + dst.offset,
-         at.src + src.origin(job.element),
-         static_cast<unsigned>(dst.size()),
-         static_cast<int>(dst.shape.size()),
-         {},
-         {},
-         {},
-         {},
-         {},
-         job.mode,
-         job.constant,
-         1,
-         job.scale(),
-         {}};
-  for (std::size_t k = 0; k < dst.shape.size(); ++k) {
-    m.extent[k] = static_cast<unsigned>(dst.shape[k]);
-    m.src_extent[k] = static_cast<int>(src.shape[k]);
-    m.before[k] = job.before.empty() ? 0 : static_cast<int>(job.before[k]);
-    m.dst_stride[k] = dst.strides[k] * job.dst_element;
-    m.src_stride[k] = src.strides[k] * job.element;
+/// Gives an indexed tensor that lacks the dense one's first axis an axis to stand for it.
+tensor with_items(tensor t, std::int64_t items) {
+  t.shape.insert(t.shape.begin(), items);
+  t.strides.insert(t.strides.begin(), 0);
+  return t;
+}
+
+move move_of(const workload& job, arenas at, tensor dst, tensor src) {
+  if (dst.size() > INT32_MAX * std::int64_t{2}) throw std::runtime_error(job.name + " is too large for the reference kernel");
+  tensor scales = job.on_device == device_step::none ? tensor{src.shape, ints(src.shape.size())} : packed(job.scales_shape);
+  const bool has_items = job.kind == operation::crop || job.kind == operation::sequences;
+  if (has_items) {
+    src = with_items(src, dst.shape[0]);
+    scales = with_items(scales, 1);
   }
+  move m{};
+  m.at = at;
+  m.scatters = job.kind == operation::scatter;
+  const tensor& dense = m.scatters ? src : dst;
+  const tensor& indexed = m.scatters ? dst : src;
+  const std::int64_t dense_bytes = m.scatters ? job.element : job.dst_element;
+  const std::int64_t indexed_bytes = m.scatters ? job.dst_element : job.element;
+  m.dense = dense.origin(dense_bytes);
+  m.indexed = indexed.origin(indexed_bytes);
+  m.count = static_cast<unsigned>(dense.size());
+  m.item_count = static_cast<unsigned>(dense.size() / dense.shape[0]);
+  m.rank = static_cast<int>(dense.shape.size());
+  for (std::size_t k = 0; k < dense.shape.size(); ++k) {
+    m.axes[k] = {static_cast<unsigned>(dense.shape[k]), static_cast<int>(indexed.shape[k]), job.before.empty() ? 0 : static_cast<int>(job.before[k]),
+                 dense.strides[k] * dense_bytes, indexed.strides[k] * indexed_bytes, scales.shape[k] == 1 ? 0 : scales.strides[k],
+                 job.kind == operation::crop && k > 0 ? role::window : role::plain};
+  }
+  if (job.kind == operation::sequences) m.axes[1].kind = role::sequence;
+  if (!job.indices.empty() && !has_items) m.axes[job.axis].kind = role::index;
+  m.inner = job.inner_axis > 0 ? m.axes[job.inner_axis] : naive_axis{1, 1, 0, 0, 0, 0, role::plain};
+  m.how = job.mode;
+  m.has_wide_indices = job.index_bytes == 8;
+  m.keeps_zeros = job.on_device != device_step::none;
+  m.constant = job.constant;
+  if (job.converts()) m.numbers = {naive_type::of(job.to, job.on_device == device_step::quantizes), naive_type::of(job.from, false), job.on_device, job.scale, {}, {}};
   return m;
+}
+
+/// So many indices of an axis of `whole`, from `start`.
+tensor window_of(tensor whole, std::int64_t element, std::size_t axis, std::int64_t start, std::int64_t extent) {
+  const std::int64_t stride = whole.strides[axis] * element;
+  whole.offset += stride < 0 ? -stride * (whole.shape[axis] - start - extent) : stride * start;
+  whole.shape[axis] = extent;
+  return whole;
 }
 
 std::vector<move> moves_of(const workload& job, arenas at) {
   const bool splits = job.kind == operation::split;
-  const tensor& whole = splits ? job.srcs[0] : job.dsts[0];
+  const std::vector<tensor>& parts = splits ? job.dsts : job.srcs;
+  if (parts.size() == 1 && job.kind != operation::ragged) return {move_of(job, at, job.dsts[0], job.srcs[0])};
   std::vector<move> moves;
-  tensor part = whole;
-  if (job.kind == operation::ragged) {
-    part.shape.erase(part.shape.begin());
-    part.strides.erase(part.strides.begin());
-  }
-  for (const tensor& piece : splits ? job.dsts : job.srcs) {
-    if (splits || job.kind == operation::concat || job.kind == operation::requantize)
-      part.shape = piece.shape;
-    moves.push_back(splits ? move_of(job, at, piece, part) : move_of(job, at, part, piece));
-    moves.back().in = input_quantization(moves.size() - 1);
-    part.offset += (job.kind == operation::ragged ? 1 : piece.shape[job.axis]) *
-                   whole.strides[job.axis] * job.element;
+  std::int64_t start = 0;
+  for (const tensor& part : parts) {
+    const std::int64_t extent = job.kind == operation::ragged ? 1 : part.shape[job.axis];
+    tensor window = window_of(splits ? job.srcs[0] : job.dsts[0], splits ? job.element : job.dst_element, job.axis, start, extent);
+    if (job.kind == operation::ragged) {
+      window.shape.erase(window.shape.begin());
+      window.strides.erase(window.strides.begin());
+    }
+    move m = splits ? move_of(job, at, part, window) : move_of(job, at, window, part);
+    if (splits) m.at.scales += start * m.axes[job.axis].scale_stride;
+    if (job.kind == operation::requantize) m.numbers = {{1, 'u'}, {1, 'u'}, device_step::none, 1, input_quantization(moves.size()), output_quantization};
+    moves.push_back(m);
+    start += extent;
   }
   return moves;
+}
+
+using kernel = void (*)(move);
+
+template <class F>
+kernel with_size(std::int64_t bytes, F f) {
+  if (bytes <= 2) return bytes == 1 ? f(std::uint8_t{}) : f(std::uint16_t{});
+  return bytes == 4 ? f(std::uint32_t{}) : f(std::uint64_t{});
+}
+
+kernel kernel_for(const workload& job) {
+  return with_size(job.element, [&](auto from) -> kernel {
+    using From = decltype(from);
+    if (!job.converts() && job.kind != operation::requantize)
+      return job.indices.empty() ? move_elements<From, From, false, false> : move_elements<From, From, true, false>;
+    return with_size(job.dst_element, [](auto to) -> kernel { return move_elements<decltype(to), From, true, true>; });
+  });
 }
 
 }  // namespace
 
 action with_naive_kernel(const workload& job, arenas at) {
-  if (!job.indices.empty()) return with_lookup_kernel(job, at);
   if (job.kind == operation::batch) {
     const auto arrays = std::make_shared<batch_arrays>(job, at);
-    const dim3 blocks(static_cast<unsigned>(job.entries.size()),
-                      job.entries.size() < 1024 ? 256 : 1);
-    return [=] {
-      copy_entries<<<blocks, threads>>>(arrays->dsts.data(), arrays->srcs.data(),
-                                        arrays->sizes.data());
-    };
+    const auto mean = static_cast<std::size_t>(job.dsts[0].size()) / job.entries.size();
+    const dim3 blocks(static_cast<unsigned>(job.entries.size()), static_cast<unsigned>(mean / threads / 16 + 1));
+    return [=] { copy_entries<<<blocks, threads>>>(arrays->dsts.data(), arrays->srcs.data(), arrays->sizes.data()); };
   }
-
-  const std::int64_t unit = (job.element | 8) & -(job.element | 8);
-  auto* kernel = move_elements<unchanged<std::uint8_t>>;
-  if (unit == 2) kernel = move_elements<unchanged<std::uint16_t>>;
-  if (unit == 4) kernel = move_elements<unchanged<std::uint32_t>>;
-  if (unit == 8) kernel = move_elements<unchanged<std::uint64_t>>;
-  if (job.kind == operation::convert) {
-    kernel = with_types(
-        job,
-        [](auto to, auto from) { return &move_elements<converted<decltype(to), decltype(from)>>; },
-        __half{});
-  }
-  if (job.kind == operation::requantize) kernel = move_elements<requantized>;
-  std::vector<move> moves = moves_of(job, at);
-  for (move& m : moves) m.units = static_cast<int>(job.element / unit);
-  return [=] {
-    for (const move& m : moves) kernel<<<(m.count - 1) / threads + 1, threads>>>(m);
+  return [moves = moves_of(job, at), chosen = kernel_for(job)] {
+    for (const move& m : moves) chosen<<<(m.count - 1) / threads + 1, threads>>>(m);
   };
+}
+
+void mark_sectors(const workload& job, arenas at, std::uint8_t* dst_marks, std::uint8_t* src_marks) {
+  for (move m : moves_of(job, at)) {
+    m.dst_marks = dst_marks;
+    m.src_marks = src_marks;
+    mark_elements<<<(m.count - 1) / threads + 1, threads>>>(m);
+  }
 }
 
 }  // namespace bench

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <random>
 #include <utility>
 
 namespace bench {
-namespace {
-
-std::int64_t elements_in(const std::vector<tensor>& tensors) {
-  std::int64_t total = 0;
-  for (const tensor& t : tensors) total += std::min(t.size(), t.span());
-  return total;
-}
-
-}  // namespace
-
 std::int64_t tensor::size() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
 }
@@ -86,25 +77,11 @@ std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element) {
   return static_cast<std::size_t>(end);
 }
 
-std::int64_t workload::elements_read() const {
-  if (kind == operation::gather) return elements_in(dsts);
-  if (kind != operation::crop) return elements_in(srcs);
-  const ints& image = srcs[0].shape;
-  std::int64_t total = 0;
-  for (std::size_t i = 0; i < indices.size(); i += image.size()) {
-    std::int64_t inside = 1;
-    for (std::size_t k = 0; k < image.size(); ++k) {
-      const std::int64_t origin = indices[i + k];
-      inside *=
-          std::min(origin + dsts[0].shape[k + 1], image[k]) - std::max<std::int64_t>(origin, 0);
-    }
-    total += inside;
-  }
-  return total;
-}
-
-std::int64_t workload::elements_written() const {
-  return elements_in(kind == operation::scatter ? srcs : dsts);
+std::vector<std::uint8_t> workload::index_array() const {
+  const auto size = static_cast<std::size_t>(index_bytes);
+  std::vector<std::uint8_t> bytes(indices.size() * size);
+  for (std::size_t i = 0; i < indices.size(); ++i) std::memcpy(&bytes[i * size], &indices[i], size);
+  return bytes;
 }
 
 ints workload::after() const {
@@ -123,6 +100,11 @@ const char* name_of(hipblit::border_mode mode) {
   return names[static_cast<int>(mode)];
 }
 
+const char* name_of(operation kind) {
+  const char* names[] = {"buffer", "copy", "pad", "concat", "split", "ragged", "batch", "requantize", "gather", "scatter", "crop", "sequences"};
+  return names[static_cast<int>(kind)];
+}
+
 std::string workload::describe() const {
   const auto list = [](const ints& values) {
     std::string text;
@@ -137,12 +119,13 @@ std::string workload::describe() const {
            std::to_string(first.offset % 16) +
            (all.size() > 1 ? " and " + std::to_string(all.size() - 1) + " more" : "");
   };
-  return std::to_string(element) +
-         (dst_element == element ? "" : " to " + std::to_string(dst_element)) +
-         " B: " + side(srcs) + " to " + side(dsts) +
-         (before.empty() || srcs[0].shape == dsts[0].shape
-              ? ""
-              : std::string(" ") + name_of(mode) + " " + list(before));
+  std::string text = converts() ? std::string(hipblit::detail::name_of(from)) + " to " + hipblit::detail::name_of(to) : std::to_string(element) + " B";
+  if (types_at_run_time) text += " at run time";
+  text += ": " + side(srcs) + " to " + side(dsts);
+  if (on_device != device_step::none) text += ", scales " + list(scales_shape);
+  if (kind == operation::pad || mode != hipblit::border_mode::constant) text += std::string(", ") + name_of(mode) + " " + list(before);
+  const bool has_axis = kind == operation::concat || kind == operation::split || kind == operation::gather || kind == operation::scatter;
+  return has_axis ? text + ", axis " + std::to_string(axis) : text;
 }
 
 namespace {
@@ -175,11 +158,32 @@ workload packing_of(std::string name, std::int64_t element, const tensor& src) {
   return copy_of(std::move(name), element, packed(src.shape), src);
 }
 
-workload converting(workload job, std::int64_t dst_element) {
-  job.kind = operation::convert;
-  job.dst_element = dst_element;
-  job.before.resize(job.dsts[0].shape.size());
+workload converting(workload job, dtype to, dtype from, float scale) {
+  job.to = to;
+  job.from = from;
+  job.dst_element = bytes_of(to);
+  job.element = bytes_of(from);
+  job.scale = scale;
+  if (from != dtype::uint8) job.constant = 0;
   return job;
+}
+
+workload at_run_time(workload job) {
+  job.types_at_run_time = true;
+  return job;
+}
+
+workload with_scales(workload job, device_step step, ints shape) {
+  job.on_device = step;
+  job.scales_shape = std::move(shape);
+  job.constant = 0;
+  return job;
+}
+
+workload ragged_of(std::string name, std::int64_t element, const ints& item, std::vector<tensor> srcs) {
+  ints shape = item;
+  shape.insert(shape.begin(), static_cast<std::int64_t>(srcs.size()));
+  return make(std::move(name), operation::ragged, element, {packed(shape)}, std::move(srcs));
 }
 
 workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
@@ -234,18 +238,23 @@ workload batch_of(std::string name, std::int64_t count, std::int64_t least, std:
   return job;
 }
 
-workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
-                   std::size_t axis, std::int64_t count) {
+workload paged_lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::size_t inner_axis, std::int64_t count) {
   ints dense = indexed;
   dense[axis] = count;
+  if (inner_axis > 0) dense[inner_axis] = 1;
   workload job = make(std::move(name), kind, element, {packed(dense)}, {packed(indexed)});
   if (kind == operation::scatter) std::swap(job.dsts, job.srcs);
   job.axis = axis;
-  job.indices.resize(static_cast<std::size_t>(indexed[axis]));
+  job.inner_axis = inner_axis;
+  job.indices.resize(static_cast<std::size_t>(indexed[axis] * (inner_axis > 0 ? indexed[inner_axis] : 1)));
   std::iota(job.indices.begin(), job.indices.end(), 0);
   std::shuffle(job.indices.begin(), job.indices.end(), std::mt19937_64(1));
   job.indices.resize(static_cast<std::size_t>(count));
   return job;
+}
+
+workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::int64_t count) {
+  return paged_lookup_of(std::move(name), kind, element, indexed, axis, 0, count);
 }
 
 workload crops_of(std::string name, const ints& nhwc, std::int64_t count, std::int64_t side) {

@@ -7,10 +7,15 @@
 #include <vector>
 
 #include "hipblit/border_index.hpp"
+#include "hipblit/detail/support/number_format.hpp"
+#include "hipblit/dtype.hpp"
 
 namespace bench {
 
 using ints = std::vector<std::int64_t>;
+using hipblit::dtype;
+
+inline std::int64_t bytes_of(dtype type) { return hipblit::detail::number_format::of(type).bytes; }
 
 /// Elements in one of two arenas, of sources or of destinations.
 struct tensor {
@@ -45,14 +50,15 @@ enum class operation {
   concat,
   split,
   ragged,
-  batch,
-  convert,
-  requantize,
+  batch, requantize,
   gather,
   scatter,
   crop,
   sequences
 };
+
+/// What a conversion does with its scales on the device.
+enum class device_step { none, multiplies, quantizes, dequantizes };
 
 /// One entry of a batched copy, as offsets in the arenas.
 struct batch_entry {
@@ -63,8 +69,7 @@ struct workload {
   std::string name;
   operation kind = operation::copy;
   std::string family;  ///< results are summed up by this
-  /// In bytes. Conversions take those of 1, 2 and 4 as uint8, half and float.
-  std::int64_t element = 1, dst_element = 1;
+  std::int64_t element = 1, dst_element = 1;  ///< in bytes
   std::vector<tensor> dsts, srcs;
   std::size_t axis = 0;
   ints before;
@@ -72,15 +77,23 @@ struct workload {
   std::uint8_t constant = 0;  ///< every byte of it
   bool is_image = false;
   std::vector<batch_entry> entries;
-  ints indices;  ///< or origins, or offsets; the tensors are then packed
+  ints indices;  ///< or origins, or offsets
+  std::int64_t index_bytes = 8;
+  /// A second axis that indices count through, or 0. The dense tensor has extent 1 there.
+  std::size_t inner_axis = 0;
 
-  /// Of a conversion: bytes stand for 0 to 1.
-  [[nodiscard]] float scale() const {
-    return element == 1 ? 1.0F / 255 : (dst_element == 1 ? 255.0F : 1.0F);
-  }
-  /// A broadcast element is read once, and indices choose among the rest.
-  [[nodiscard]] std::int64_t elements_read() const;
-  [[nodiscard]] std::int64_t elements_written() const;
+  dtype to = dtype::unknown, from = dtype::unknown;  ///< if it converts
+  bool types_at_run_time = false;
+  float scale = 1;  ///< on the host
+  device_step on_device = device_step::none;
+  ints scales_shape;  ///< each extent is 1 or the source's
+
+  [[nodiscard]] bool converts() const { return to != dtype::unknown; }
+  /// The tensor whose every element takes part in a call that has indices.
+  [[nodiscard]] const tensor& dense() const { return kind == operation::scatter ? srcs[0] : dsts[0]; }
+  [[nodiscard]] const tensor& indexed() const { return kind == operation::scatter ? dsts[0] : srcs[0]; }
+  /// The indices as the device holds them.
+  [[nodiscard]] std::vector<std::uint8_t> index_array() const;
   [[nodiscard]] ints after() const;
   [[nodiscard]] std::string describe() const;
 };
@@ -95,13 +108,17 @@ inline constexpr quantization output_quantization{0.047F, 120};
 quantization input_quantization(std::size_t input);
 
 const char* name_of(hipblit::border_mode mode);
+const char* name_of(operation kind);
 
 // These work out the destination's shape.
 workload copy_of(std::string name, std::int64_t element, const tensor& dst, const tensor& src);
 /// Into a packed destination.
 workload packing_of(std::string name, std::int64_t element, const tensor& src);
-/// A copy or a pad, made to convert.
-workload converting(workload job, std::int64_t dst_element);
+workload converting(workload job, dtype to, dtype from, float scale = 1);
+workload at_run_time(workload job);
+workload with_scales(workload job, device_step step, ints shape);
+/// Sources of any smaller shapes in a packed batch.
+workload ragged_of(std::string name, std::int64_t element, const ints& item, std::vector<tensor> srcs);
 workload requantize_of(std::string name, std::vector<tensor> srcs, std::size_t axis);
 workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
                 const ints& after, hipblit::border_mode mode);
@@ -115,6 +132,8 @@ workload batch_of(std::string name, std::int64_t count, std::int64_t least, std:
 /// A gather or a scatter of `count` different indices of `axis`, in random order.
 workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
                    std::size_t axis, std::int64_t count);
+/// The same through two axes.
+workload paged_lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::size_t inner_axis, std::int64_t count);
 /// Square windows of a batch of images, some of them over the edge.
 workload crops_of(std::string name, const ints& nhwc, std::int64_t count, std::int64_t side);
 /// Sequences of 1 to `length` rows, padded to that.
@@ -126,13 +145,14 @@ std::vector<tensor> columns(std::int64_t rows, const ints& widths);
 
 /// The standard rows, with `scale` times their batch.
 std::vector<workload> standard_workloads(double scale);
-/// Its borders and concats, at batch 1.
-std::vector<workload> frame_workloads();
+/// Jobs in which several features meet.
+std::vector<workload> combined_workloads(double scale);
+std::vector<workload> quantized_workloads(double scale);
+/// One frame or one layer, which the cache holds.
+std::vector<workload> cached_workloads();
 
-/// `count` random jobs each of strided copy, pad, concat and split.
-std::vector<workload> random_workloads(std::uint64_t seed, int count, std::int64_t scale);
-/// `count` random jobs each of permutes; flips, steps and broadcasts; conversions; and
-/// requantizing.
-std::vector<workload> random_layouts(std::uint64_t seed, int count, std::int64_t scale);
+/// Job number `index` of a sweep: its operation, types, shape, views, border and size are each drawn
+/// on their own. The large ones move `scale` times 100 MB.
+workload random_workload(std::uint64_t seed, int index, double scale);
 
 }  // namespace bench

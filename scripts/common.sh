@@ -137,6 +137,7 @@ build() {
   need has_command cmake cmake
   need has_command ninja ninja-build
   [[ $1 != BENCHMARKS ]] || need has_header nlohmann/json.hpp nlohmann-json3-dev
+  [[ $1 != BENCHMARKS ]] || need has_header cxxopts.hpp libcxxopts-dev
   [[ $emulated == OFF ]] || need_emulator
   local options=()
   if [[ $tree == */hip-recent ]]; then

@@ -13,27 +13,28 @@ if(HIPBLIT_TEST_BUILDS)
 endif()
 
 # Files are compiled in groups, so that each group compiles the kernels once.
-function(add_test_group group)
+function(add_test_group program group)
   list(TRANSFORM ARGN REPLACE "(.+)" "#include \"tests/test_\\1.cpp\"\n")
   list(JOIN ARGN "" text)
   file(CONFIGURE OUTPUT ${group}.cpp CONTENT "${text}")
-  hipblit_sources(hipblit_tests ${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp)
+  hipblit_sources(${program} ${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp)
 endfunction()
 
 if(HIPBLIT_BACKEND STREQUAL "host")
   # First, so that the linker keeps its optimised copies of what the groups share.
-  add_test_group(audited audit overlap)
+  add_test_group(hipblit_tests audited audit overlap)
   set(own_tests choices launch_limits)
 else()
   set(own_tests runtime stream_order)
 endif()
-add_test_group(operations border convert copy defaults indexed join kernel_args known_failures mdspan random refusals vec4 view
+add_test_group(hipblit_tests operations border convert copy defaults indexed join kernel_args known_failures mdspan random refusals resize vec4 view
   ${own_tests})
 add_test(NAME suite-on-host COMMAND hipblit_tests [host])
 hipblit_test_on_each_gpu(suite hipblit_tests [gpu])
 
 # A program of its own, so that its many kernels are built for just one emulated architecture.
-hipblit_program(hipblit_type_tests test_types.cpp)
+add_executable(hipblit_type_tests)
+add_test_group(hipblit_type_tests types types quantize)
 target_link_libraries(hipblit_type_tests PRIVATE catch_main)
 add_test(NAME types-on-host COMMAND hipblit_type_tests [host])
 hipblit_gpu_test(types-on-gpu $<TARGET_FILE:hipblit_type_tests> [gpu])
@@ -55,6 +56,11 @@ endif()
 hipblit_program(hipblit_heap_test test_heap.cpp)
 set_target_properties(hipblit_heap_test PROPERTIES UNOPTIMISED ON)
 add_test(NAME heap COMMAND hipblit_heap_test)
+
+hipblit_program(hipblit_plan_test test_drawn_plans.cpp ../benchmarks/random_workloads.cpp ../benchmarks/workload.cpp)
+set_source_files_properties(test_drawn_plans.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_link_libraries(hipblit_plan_test PRIVATE catch_main)
+add_test(NAME drawn-plans COMMAND hipblit_plan_test)
 
 if(HIPBLIT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -83,7 +89,7 @@ if(DLPACK_INCLUDE)
   list(APPEND optional dlpack)
 endif()
 
-add_test_group(optional ${optional})
+add_test_group(hipblit_tests optional ${optional})
 foreach(name opencv onnx dlpack)
   if(name IN_LIST optional)
     add_test(NAME ${name} COMMAND hipblit_tests [${name}])
@@ -94,7 +100,7 @@ endforeach()
 
 get_target_property(sources hipblit_tests SOURCES)
 # Only the audit runs for longer than it takes to optimise.
-set_source_files_properties(${sources} test_types.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
+set_source_files_properties(${sources} ${CMAKE_CURRENT_BINARY_DIR}/types.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g1;${sanitizers}")
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g1;${sanitizers}")
 
 # Each header alone, as C++17 and as C++20, and all of those linked into one program.

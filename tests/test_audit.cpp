@@ -2,6 +2,7 @@
 
 #include "tests/support/audit.hpp"
 #include "tests/support/random_cases.hpp"
+#include "tests/support/random_resizes.hpp"
 
 namespace test {
 namespace {
@@ -28,6 +29,15 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
     CAPTURE(row.architecture);
     CHECK(kernels_by_tuning[row.architecture] == kernels);
   }
+}
+
+TEST_CASE("random resizes touch each byte once, with any type", "[host][audit-resizes]") {
+  for_each_seed("[audit-resizes]", 300, [&](std::uint64_t seed) {
+    const hb::detail::tuning tuned = tuning_for_seed(seed);
+    audit log;
+    log.reversed = seed / 48 % 2 == 1;
+    random_resize<support::on_host, audit_executor, void>(seed, {{}, &log, &tuned}, log).run();
+  });
 }
 
 /// A copy of 32 bytes through shared memory, with one fault planted in it.

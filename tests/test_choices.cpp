@@ -116,8 +116,8 @@ TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile"
     REQUIRE_OK(describe_pad(call, raw(at(0, shape)), raw(src), margins, margins,
                             element_type::of<u8>(), mode::reflect101));
     const box_shape chosen(
-        simplified(call.copy_of(0, 0, 0)),
-        tile_budget::of(lane, lane, thread_slots::of(1, 1), 1 << 30, tuning_table[0]), 0, 0);
+        simplified(copy_of(call, 0, 0, 0)),
+        tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::one), 1 << 30, tuning_table[0]), 0, 0);
     return std::vector<int>(chosen.box.tile, chosen.box.tile + chosen.copy.rank);
   };
   CHECK(tile_of(at(1, {1000, 32, 32, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 40, 20, 3});

@@ -75,8 +75,8 @@ TEST_CASE("random conversions of any types equal the reference", "[gpu][random-t
   for_each_seed("[random-types]", 400, [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     watcher<support::on_gpu> none;
-    random_case<support::on_gpu, hb::detail::tuned_stream>(seed, {nullptr, &tuned}, none)
-        .run_with_any_types();
+    random_case<support::on_gpu, hb::detail::tuned_stream, void, void>(seed, {nullptr, &tuned}, none)
+        .run_conversion();
   });
 }
 #else
@@ -85,12 +85,12 @@ TEST_CASE("random conversions of any types touch each byte once", "[host][random
   for_each_seed("[random-types]", 200, [&](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;
-    random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log)
-        .run_with_any_types();
+    random_case<support::on_host, audit_executor, void, void>(seed, {{}, &log, &tuned}, log)
+        .run_conversion();
     for (const std::string& path : log.paths) kernels.insert(path.substr(0, path.find(' ')));
   });
   if (setting("HIPBLIT_CASES", 200) >= 200)
-    CHECK(kernels == path_set{"bordered_rows", "box_tiles", "direct_convert"});
+    CHECK(kernels == path_set{"box_tiles", "direct", "runs"});
 }
 #endif
 

@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "hipblit/detail/kernels/conversion.hpp"
-#include "hipblit/detail/view_work.hpp"
+#include "hipblit/detail/work.hpp"
 #include "hipblit/list.hpp"
 #include "hipblit/view.hpp"
 
@@ -25,14 +24,16 @@ enum class requantize_order {
 namespace detail {
 
 /// The transform of a concat_requantize: an `Op` for each input.
-class requantizing {
+class requantizing : public without_operands {
  public:
-  using op_type = requantization;
-  static constexpr op_facts facts{true, true, op_words<op_type>};
+  using strip_op = requantizations;
+  using part_op = requantization;
+  static constexpr op_facts facts{op_kind::looks_up_codes};
 
   /// `least` is the lowest value of the element type.
-  status describe(const quantization& out, const list<quantization>& in, std::int64_t inputs,
-                  int least, requantize_order order) {
+  status describe(call_desc& call, const quantization& out, const list<quantization>& in, int least, requantize_order order) {
+    const std::int64_t inputs = call.parts.size();
+    call.converts = true;
     if (in.size() != inputs) {
       return failure(errc::shape_mismatch, "there are {} inputs but {} quantizations", inputs,
                      in.size());
@@ -54,7 +55,13 @@ class requantizing {
   }
 
   status validate() const { return ops_.validate(); }
-  [[nodiscard]] op_type op_for(const copy_desc& copy) const { return ops_[copy.view]; }
+  [[nodiscard]] part_op op_for(const copy_desc& copy) const { return ops_[copy.view]; }
+  void describe_op(strip_op& op, const job& work) const {
+    op.count = to_int(work.size);
+    for (int i = 0; i < op.count; ++i) op.parts[i] = op_for(work[i]);
+  }
+  template <class F>
+  status with_tile_op(const job& work, F f) const { return f(op_for(work.first)); }
 
  private:
   static status check_one(label name, const quantization& q, int least) {
@@ -67,21 +74,14 @@ class requantizing {
                    q.zero_point);
   }
 
-  small_vector<op_type, 8> ops_;
+  small_vector<part_op, 8> ops_;
 };
 
 }  // namespace detail
 
 /// The plan of a concat_requantize: `run(dst, sources, on)`.
 template <class T>
-class concat_requantize_plan : public detail::plan<detail::list_work<detail::requantizing>, T*,
-                                                   const pointer_list<const void>&> {
-  static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::int8_t>,
-                "hipblit: concat_requantize writes a view of uint8_t or int8_t");
-
-  friend detail::internal;
-  using concat_requantize_plan::plan::plan;
-};
+using concat_requantize_plan = detail::plan<detail::work<detail::rows_from::joined_parts, detail::requantizing>, T*, const pointer_list<const void>&>;
 
 /// Plans a concat_requantize.
 template <class T>
@@ -89,13 +89,11 @@ concat_requantize_plan<T> plan_concat_requantize(
     const view<T>& dst, const quantization& out, const detail::sources_of<T>& sources,
     const list<quantization>& in, int axis,
     requantize_order order = requantize_order::add_then_round) {
-  return detail::internal::make<concat_requantize_plan<T>>(
-      "concat_requantize", [&](detail::list_work<detail::requantizing>& work) {
-        HIPBLIT_TRY(detail::describe_concat(work.call, detail::arrangement::concat, raw(dst),
-                                            detail::internal::items(sources), axis));
-        return work.transform.describe(out, in, sources.size(), std::is_signed_v<T> ? INT8_MIN : 0,
-                                       order);
-      });
+  static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::int8_t>,
+                "hipblit: concat_requantize writes a view of uint8_t or int8_t");
+  return detail::make_plan<concat_requantize_plan<T>>("concat_requantize", [&](detail::call_desc& call) {
+        return detail::describe_concat(call, detail::arrangement::concat, raw(dst), detail::internal::items(sources), axis);
+      }, out, in, std::is_signed_v<T> ? INT8_MIN : 0, order);
 }
 
 /// A concat of 8-bit codes that each have a quantization of their own. Each becomes

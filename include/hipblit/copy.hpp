@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hipblit/copy_plan.hpp"
+#include "hipblit/plans.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
@@ -80,7 +80,7 @@ status copy(void* dst, const void* src, std::size_t bytes, On on = {}) {
 template <class Dst, class Src>
 copy_plan plan_copy(const view<Dst>& dst, const view<Src>& src) {
   detail::require_movable<Dst, Src>();
-  return detail::make_copy_plan("copy", [&](detail::call_desc& call) {
+  return detail::make_plan<copy_plan>("copy", [&](detail::call_desc& call) {
     return detail::describe_copy(call, raw(dst), raw(src));
   });
 }

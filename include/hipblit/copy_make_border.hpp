@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hipblit/border.hpp"
-#include "hipblit/copy_plan.hpp"
+#include "hipblit/plans.hpp"
 #include "hipblit/layout.hpp"
 #include "hipblit/view.hpp"
 
@@ -12,7 +12,7 @@ template <class Dst, class Src>
 copy_plan plan_copy_make_border(const view<Dst>& dst, const view<Src>& src, layout order,
                                 const margins& around, const border& rule) {
   detail::require_movable<Dst, Src>();
-  return detail::make_copy_plan("copy_make_border", [&](detail::call_desc& call) {
+  return detail::make_plan<copy_plan>("copy_make_border", [&](detail::call_desc& call) {
     return detail::describe_make_border(call, raw(dst), raw(src), order, around,
                                         detail::element_type_of(dst, src.type()), rule);
   });

@@ -3,27 +3,21 @@
 #include <type_traits>
 
 #include "hipblit/border.hpp"
-#include "hipblit/detail/view_work.hpp"
+#include "hipblit/plans.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
-
-/// The plan of a fill: `run(dst, on)`. It keeps a copy of the value.
-class fill_plan : public detail::plan<detail::single_work<>, void*> {
-  friend detail::internal;
-  using plan::plan;
-};
 
 /// Plans a fill.
 template <class T, class Value = T>
 fill_plan plan_fill(const view<T>& dst, const Value& value) {
   detail::require_movable<T, T>();
-  return detail::internal::make<fill_plan>("fill", [&](detail::single_work<>& work) {
+  return detail::make_plan<fill_plan>("fill", [&](detail::call_desc& call) {
     const auto type = detail::element_type_of(dst);
     if constexpr (std::is_convertible_v<Value, border>) {
-      return detail::describe_fill(work.call, raw(dst), type, value);
+      return detail::describe_fill(call, raw(dst), type, value);
     } else {
-      return detail::describe_fill(work.call, raw(dst), type, constant(value));
+      return detail::describe_fill(call, raw(dst), type, constant(value));
     }
   });
 }

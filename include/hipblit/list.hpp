@@ -148,6 +148,18 @@ class view_list {
 
 namespace detail {
 
+/// The element type of a container of views. A braced list stands for a `view_list` of void.
+template <class Views>
+struct element_in {
+  using type = typename item_of<Views>::element_type;
+};
+template <class T>
+struct element_in<view_list<T>> {
+  using type = T;
+};
+template <class Views>
+using element_of = std::remove_const_t<typename element_in<Views>::type>;
+
 template <class T>
 using sources_of = same<view_list<const T>>;
 template <class T>

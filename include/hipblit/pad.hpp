@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hipblit/border.hpp"
-#include "hipblit/copy_plan.hpp"
+#include "hipblit/plans.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
@@ -11,7 +11,7 @@ template <class Dst, class Src>
 copy_plan plan_pad(const view<Dst>& dst, const view<Src>& src, const dims& before,
                    const dims& after, const border& rule) {
   detail::require_movable<Dst, Src>();
-  return detail::make_copy_plan("pad", [&](detail::call_desc& call) {
+  return detail::make_plan<copy_plan>("pad", [&](detail::call_desc& call) {
     return detail::describe_pad(call, raw(dst), raw(src), before, after,
                                 detail::element_type_of(dst, src.type()), rule);
   });

@@ -7,7 +7,7 @@ find_package(Threads REQUIRED)
 
 add_library(emulator SHARED
   allocations.cpp code_object.cpp decoder.cpp dispatch.cpp report.cpp
-  comparison_instructions.cpp control_instructions.cpp float_instructions.cpp
+  comparison_instructions.cpp control_instructions.cpp float8_instructions.cpp float_instructions.cpp
   memory_instructions.cpp scalar_instructions.cpp vector_instructions.cpp
   hsa/agents.cpp hsa/executables.cpp hsa/memory.cpp hsa/queues.cpp)
 target_compile_features(emulator PRIVATE cxx_std_17)

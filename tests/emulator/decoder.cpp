@@ -124,7 +124,7 @@ const meaning& meaning_of(const string& name) {
     std::map<string, meaning> merged;
     for (const table& family :
          {scalar_instructions(), control_instructions(), vector_instructions(),
-          float_instructions(), comparison_instructions(), memory_instructions()}) {
+          float_instructions(), float8_instructions(), comparison_instructions(), memory_instructions()}) {
       for (const auto& [names, entry] : family) {
         std::istringstream words(names);
         for (string word; words >> word;) merged[word] = entry;

@@ -81,6 +81,12 @@ float fix_quotient(float quotient, float divisor, float dividend) {
   return std::copysign(quotient, std::signbit(divisor) == std::signbit(dividend) ? 1.0F : -1.0F);
 }
 
+/// With a NaN among them, the least of the others.
+float median(float a, float b, float c) {
+  if (std::isnan(a) || std::isnan(b) || std::isnan(c)) return std::fmin(std::fmin(a, b), c);
+  return std::fmax(std::fmin(a, b), std::fmin(std::fmax(a, b), c));
+}
+
 /// `f` of two floats, twice. Modifiers pick and negate the words of each 64-bit source.
 template <class F>
 meaning packed(F f) {
@@ -137,6 +143,7 @@ table float_instructions() {
       {"v_pk_add_f32", packed([](float a, float b) { return a + b; })},
       {"v_pk_mul_f32", packed([](float a, float b) { return a * b; })},
       {"v_pk_mov_b32", packed_move},
+      {"v_med3_f32 v_med3_num_f32", lanewise([](float a, float b, float c) { return median(a, b, c); })},
       {"v_rndne_f32", lanewise([](float a) { return std::nearbyint(a); })},
       {"v_trunc_f32", lanewise([](float a) { return std::trunc(a); })},
 

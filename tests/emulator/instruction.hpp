@@ -52,6 +52,7 @@ table scalar_instructions();
 table control_instructions();
 table vector_instructions();
 table float_instructions();
+table float8_instructions();
 table comparison_instructions();
 table memory_instructions();
 

@@ -136,10 +136,11 @@ class audit : public watcher<support::on_host> {
 struct audit_block {
   using address = hb::detail::address;
   using chunk = hb::detail::chunk;
-  static constexpr bool loads_unaligned = true;
+  
 
   std::int64_t index;
   audit* log;
+  bool loads_unaligned = log->as_amd;
   mutable int thread = audit::all_threads;
   mutable bool awaited = false;
 
@@ -159,13 +160,13 @@ struct audit_block {
   void await_launches() const { awaited = true; }
 
   template <class T>
-  [[nodiscard]] T load(address at, int alignment = sizeof(T)) const {
+  [[nodiscard]] T load(address at) const {
+ const int alignment = sizeof(T) == sizeof(chunk) && loads_unaligned ? 1 : sizeof(T);
     T value{};
     if (log->read(at, sizeof(T), alignment))
       std::memcpy(&value, hb::detail::pointer_to<void>(at), sizeof(T));
     return value;
   }
-  [[nodiscard]] chunk load_unaligned(address at) const;
   template <class T>
   void store(address at, const T& value) const {
     if (log->write(at, sizeof(T))) std::memcpy(hb::detail::pointer_to<void>(at), &value, sizeof(T));
@@ -197,16 +198,6 @@ struct audit_block {
     return {};
   }
 };
-
-struct aligned_audit_block : audit_block {
-  static constexpr bool loads_unaligned = false;
-};
-
-/// Either way is taken at run time, so that each kernel is compiled once.
-inline hb::detail::chunk audit_block::load_unaligned(address at) const {
-  return log->as_amd ? load<chunk>(at, 1)
-                     : hb::detail::load_anywhere(aligned_audit_block{*this}, at);
-}
 
 struct audit_executor : hb::detail::executor_tag {
   audit* log;

@@ -25,94 +25,65 @@ void note_features(const Body& /*body*/, const path_notes& notes) {
   notes.add("plain");
 }
 
-template <class Walk>
-void note_walk(const Walk& /*walk*/, const std::string& /*prefix*/, const path_notes& /*notes*/) {}
+inline void note_walk(const hipblit::detail::view_walk& walk, const path_notes& notes) {
+  notes.add("fill", walk.fill_only);
+  notes.add("in place", walk.border_only);
+}
 
-template <class Index, int MaxAxes>
-void note_walk(const hipblit::detail::indexed_walk<Index, MaxAxes>& walk, const std::string& prefix,
-               const path_notes& notes) {
+inline void note_walk(const hipblit::detail::index_walk& walk, const path_notes& notes) {
   const char* names[2][2] = {{"gather", "scatter"}, {"pad_sequences", "pack_sequences"}};
-  notes.add(prefix + names[walk.position_axis >= 0][walk.scatters]);
+  notes.add(names[walk.has_sequences][walk.scatters]);
+  notes.add("several axes", walk.indexed_rank > 1);
+  notes.add("along a sequence", walk.along_role == hipblit::detail::axis_role::position);
+  notes.add(std::string("along indices of a ") + names[0][walk.scatters], walk.along_role == hipblit::detail::axis_role::entry);
 }
 
-template <class Index, class Op>
-void note_features(const hipblit::detail::crop_rows_kernel<Index, Op>& body,
-                   const path_notes& notes) {
-  notes.add(std::string(sizeof(Index) == 4 ? "32" : "64") + (Op::converts ? " converting" : ""));
-  notes.add("two layouts", body.shifted_width > 0);
-}
-
-template <class Op>
-void note_features(const hipblit::detail::ragged_rows_kernel<Op>& /*body*/,
-                   const path_notes& notes) {
-  notes.add(Op::converts ? "converting" : "plain");
-}
-
-template <class Index, class Op, class Walk>
-void note_features(const hipblit::detail::bordered_rows_kernel<Index, Op, Walk>& body,
-                   const path_notes& notes) {
-  const std::string bits = sizeof(Index) == 4 ? "32 " : "64 ";
-  notes.add(bits + (body.groups.even_threads > 0 ? "even" : "strided"));
-  notes.add(bits + "converting", Op::converts);
-  note_walk(body.writer.rows, bits, notes);
-  notes.add(
-      bits + (body.writer.mode == hipblit::border::constant ? "constant side" : "copied side"),
-      body.groups.zones[1].end > 0);
-  notes.add("constant by plane", body.writer.constant.plane_words > 0);
-  for (const auto& zone : body.groups.zones) {
-    notes.add("several chunks",
-              zone.end - zone.begin > 32 * zone.threads.value - 32 && zone.threads.value > 8);
-  }
-}
-
-template <class Table>
-void note_table(const Table& table, const path_notes& notes) {
-  notes.add(Table::is_long ? "long table" : "short table");
-  notes.add(table.splitting ? "split" : "concat");
-  notes.add(table.even ? "equal" : "searched");
-}
-
-template <int Words, class Op>
-void note_features(const hipblit::detail::concat_rows_kernel<Words, Op>& body,
-                   const path_notes& notes) {
-  note_table(body.table, notes);
-  notes.add("converting", Op::converts);
-  notes.add("several runs", body.run_bytes > 0);
-  notes.add("inner axes", body.table.rank - body.table.row_axes > 1);
-}
-
-template <class Walk>
-void note_features(const hipblit::detail::direct_copy_kernel<Walk>& body, const path_notes& notes) {
-  note_walk(body.units, "", notes);
-  notes.add("unit " + std::to_string(body.work.unit) + (body.work.depth > 1 ? " deep" : ""));
-  notes.add("in place", body.border_only);
-  notes.add("fill", body.fill_only);
-  notes.add("gaps", body.has_gaps);
-}
+inline void note_walk(const hipblit::detail::crop_walk& /*walk*/, const path_notes& notes) { notes.add("crops"); }
 
 template <int Words>
-void note_features(const hipblit::detail::direct_concat_kernel<Words>& body,
-                   const path_notes& notes) {
-  note_table(body.table, notes);
-  notes.add("short columns", body.work.full_threads < body.work.threads);
+void note_walk(const hipblit::detail::ragged_walk<Words>& /*walk*/, const path_notes& notes) { notes.add("ragged"); }
+
+template <int Words, bool Strided>
+void note_walk(const hipblit::detail::join_walk<Words, Strided>& /*walk*/, const path_notes& notes) {
+  notes.add(Words == hipblit::detail::short_table_words ? "short table" : "long table");
 }
+
+template <class Walk, class Op, int Jobs>
+void note_strips(const hipblit::detail::strip_work<Walk, Op, Jobs>& body, const path_notes& notes) {
+  const hipblit::detail::row_format& row = body.walks[0].row;
+  note_walk(body.walks[0], notes);
+  notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting") : "lane " + std::to_string(row.size.dst_bytes()));
+  notes.add("aligned source", row.aligned_source);
+  notes.add("interleaved", row.interleaved);
+  notes.add("groups", body.walks[0].group.value > 1);
+  notes.add("prefetches", row.prefetches);
+  notes.add("converted constant", body.converts_constant);
+  notes.add("scales along a row", row.operand_step[0] != 0);
+  notes.add(body.walks[0].mode == hipblit::border::constant ? "constant side" : "copied side", row.along.before != 0);
+}
+
+template <class Walk, class Op, int Jobs>
+void note_features(const hipblit::detail::runs_kernel<Walk, Op, Jobs>& body, const path_notes& notes) { note_strips(body, notes); }
+
+template <class Walk, class Op, int Jobs>
+void note_features(const hipblit::detail::direct_kernel<Walk, Op, Jobs>& body, const path_notes& notes) { note_strips(body, notes); }
 
 inline void note_series(const hipblit::detail::tile_series& series, const path_notes& notes) {
   notes.add(series.period_bits > 0 ? "interleaved series" : "series", series.length > 1);
 }
 
-template <class Op>
-void note_features(const hipblit::detail::box_tiles_kernel<Op>& body, const path_notes& notes) {
+template <class Op, bool Indexed>
+void note_features(const hipblit::detail::box_tiles_kernel<Op, Indexed>& body, const path_notes& notes) {
   notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
                          : "lane " + std::to_string(body.lane.bytes()));
   note_series(body.series, notes);
-  notes.add("list", !Op::converts && body.parts[Op::converts ? 0 : 1].dst != 0);
+  notes.add("list", std::size(body.parts) > 1 && body.parts[1 % std::size(body.parts)].dst != 0);
   notes.add("channels in run", Op::converts && body.period.value > 4);
   notes.add(body.constant.plane_words > 0 ? "constant by plane" : "constant", body.has_constant);
   notes.add("converting with constant", Op::converts && body.has_constant);
   notes.add("source's axis innermost", body.tiles_inside[0].value > 1);
   notes.add("bordered series", body.series.length > 1 && body.border_count > 0);
-  notes.add(Op::converts ? "converting gather" : "gather", body.gathered.at != 0);
+  notes.add(Op::converts ? "converting indexed" : "indexed", Indexed);
   notes.add("overhang", body.sector_mask != 0);
   notes.add("flip", body.first_place != 0);
   notes.add("broadcast series", body.series.length > 1 && body.src_step == 0);
@@ -146,29 +117,15 @@ inline path_set all_paths() {
   const auto add = [&](const char* kernel, std::initializer_list<const char*> features) {
     for (const char* feature : features) path_notes{kernel, paths}.add(feature);
   };
-  for (const char* kernel :
-       {"buffer_copy", "ragged_rows", "batch_reset", "batch_groups", "batch_shares"})
-    add(kernel, {"plain"});
-  for (const char* kernel : {"concat_rows", "direct_concat"})
-    add(kernel, {"long table", "short table", "split", "concat", "equal", "searched"});
-  for (const char* kernel : {"box_tiles", "concat_tiles"})
-    add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
-  add("bordered_rows",
-      {"32 even", "32 strided", "32 converting", "32 constant side", "32 copied side", "64 even",
-       "64 strided", "64 converting", "64 constant side", "64 copied side", "constant by plane",
-       "several chunks"});
-  for (const char* call : {"gather", "scatter", "pad_sequences", "pack_sequences"}) {
-    for (const char* kernel : {"bordered_rows 32", "bordered_rows 64", "direct_copy"})
-      add(kernel, {call});
+  for (const char* kernel : {"buffer_copy", "batch_reset", "batch_groups", "batch_shares"}) add(kernel, {"plain"});
+  for (const char* kernel : {"runs", "direct"}) {
+    add(kernel, {"fill", "gather", "scatter", "pad_sequences", "pack_sequences", "several axes", "along a sequence", "crops", "ragged", "short table",
+                 "long table", "requantizing", "converting", "lane 1", "prefetches", "converted constant", "scales along a row", "constant side", "copied side"});
   }
-  add("crop_rows", {"32", "64", "32 converting", "64 converting", "two layouts"});
-  add("ragged_rows", {"converting"});
-  add("box_tiles",
-      {"gather", "converting gather", "converting with constant", "source's axis innermost"});
-  add("concat_rows", {"converting", "several runs", "inner axes"});
-  add("direct_copy", {"unit 1", "unit 1 deep", "unit 2", "unit 2 deep", "unit 4", "unit 4 deep",
-                      "unit 8", "unit 8 deep", "unit 16", "in place", "fill", "gaps"});
-  add("direct_concat", {"short columns"});
+  add("runs", {"aligned source"});
+  add("direct", {"in place", "along indices of a gather", "along indices of a scatter", "lane 2", "lane 4", "lane 8", "interleaved", "groups"});
+  for (const char* kernel : {"box_tiles", "concat_tiles"}) add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
+  add("box_tiles", {"indexed", "converting indexed", "converting with constant", "source's axis innermost"});
   add("box_tiles",
       {"requantizing", "converting", "list", "channels in run", "constant", "constant by plane",
        "bordered series", "overhang", "flip", "repeats", "broadcast series", "partial between runs",

@@ -16,9 +16,10 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
-template <class Place, class On>
-class random_case : random_lookups<Place, On> {
-  using base = random_lookups<Place, On>;
+template <class Place, class On, class Dst = hb::float16, class Src = u8>
+class random_case : random_lookups<Place, On, Dst, Src> {
+  using base = random_lookups<Place, On, Dst, Src>;
+  using base::converts, base::destination_layout, base::draw_conversion, base::may_move, base::numbers, base::source_layout;
   using base::any_mode, base::between, base::border_of, base::conversion_of, base::destination,
       base::element, base::aligned, base::index_below, base::layout_of, base::on, base::one_in,
       base::pick, base::shape_of, base::shuffle, base::source, base::up_to, base::watching;
@@ -37,11 +38,11 @@ class random_case : random_lookups<Place, On> {
       case 6:
       case 7: pad(); break;
       case 8:
-      case 9: join(false); break;
-      case 10: join(true); break;
+      case 9:
+      case 10: join(one_in(3)); break;
       case 11: stack(); break;
       case 12: pad_and_stack(); break;
-      case 13: convert<hb::float16, u8>(); break;
+      case 13: convert<Dst, Src>(); break;
       case 14: one_in(2) ? convert<u8, float>() : convert<float, hb::float16>(); break;
       case 15: requantize<u8>(); break;
       case 16: requantize<std::int8_t>(); break;
@@ -51,9 +52,15 @@ class random_case : random_lookups<Place, On> {
     base::finish();
   }
 
-  /// Apart, since it has many kernels to compile.
-  void run_with_any_types() {
-    convert<void, void>();
+  /// Only calls that convert.
+  void run_conversion() {
+    switch (between(0, 5)) {
+      case 0: join(one_in(3)); break;
+      case 1: pad_and_stack(); break;
+      case 2:
+      case 3: base::look_up(); break;
+      default: convert<Dst, Src>();
+    }
     base::finish();
   }
 
@@ -123,20 +130,9 @@ class random_case : random_lookups<Place, On> {
     REQUIRE_OK(hb::pad(dst.view(), src.view(from), spec.before, after, rule, on));
   }
 
-  /// Any type, for void.
-  template <class T>
-  number_type draw_type() {
-    if constexpr (std::is_void_v<T>) {
-      return number_types[index_below(std::size(number_types))];
-    } else {
-      return type_of<T>();
-    }
-  }
-
-  template <class Dst, class Src>
+  template <class To, class From>
   void convert() {
-    conversion_spec numbers{draw_type<Dst>(), draw_type<Src>()};
-    aligned = true;
+    numbers = base::template types_of<To, From>();
     element = numbers.from.bytes;
     const ints shape = shape_of(1, 16, 10000 * element);
     ints after;
@@ -147,15 +143,8 @@ class random_case : random_lookups<Place, On> {
     element = numbers.to.bytes;
     auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
 
-    const hb::conversion how = conversion_of(numbers, dst.form.shape, spec.how);
-    const auto run = [&](const auto& to, const auto& from) {
-      REQUIRE_OK(hb::convert_pad(to, from, spec.before, after, numbers.border(spec.how), how, on));
-    };
-    if constexpr (std::is_void_v<Dst>) {
-      run(view_as(dst, numbers.to), view_as(src, numbers.from));
-    } else {
-      run(dst.template view<Dst>(), src.template view<Src>());
-    }
+    const hb::conversion how = conversion_of(numbers, dst.form.shape, shape, spec.how);
+    REQUIRE_OK(hb::convert_pad(view_as<To>(dst, numbers.to), view_as<From>(src, numbers.from), spec.before, after, numbers.border(spec.how), how, on));
     check_converted(dst, src, src.form, spec, numbers);
   }
 
@@ -213,6 +202,39 @@ class random_case : random_lookups<Place, On> {
   }
 
   void join(bool splitting) {
+    draw_conversion();
+    if (converts) return join_and_convert(splitting);
+    if constexpr (may_move) join_as_they_are(splitting);
+  }
+
+  void join_and_convert(bool splitting) {
+    const auto [shape, axis, extents] = joined_shape();
+    auto& whole = splitting ? source(source_layout(shape, one_in(2))) : destination(destination_layout(shape, one_in(2)));
+    const bool plain = one_in(2);
+    std::vector<tensor<Place>*> pieces;
+    std::vector<hb::view<Dst>> outputs;
+    std::vector<hb::view<Src>> inputs;
+    for (const std::int64_t extent : extents) {
+      const ints own = whole.form.part(axis, 0, extent).shape;
+      pieces.push_back(splitting ? &destination(destination_layout(own, plain)) : &source(source_layout(own, plain)));
+      splitting ? outputs.push_back(view_as<Dst>(*pieces.back(), numbers.to)) : inputs.push_back(view_as<Src>(*pieces.back(), numbers.from));
+    }
+    const hb::conversion how = conversion_of(numbers, shape, shape, mode::wrap);
+    REQUIRE_OK(splitting ? hb::split(outputs, view_as<Src>(whole, numbers.from), static_cast<int>(axis), how, on)
+                         : hb::concat(view_as<Dst>(whole, numbers.to), inputs, static_cast<int>(axis), how, on));
+
+    converted_check<Place> joined(whole, numbers);
+    const border_spec spec{{}, mode::wrap, {}, shape.size() - 1};
+    ints corner(shape.size());
+    for (tensor<Place>* piece : pieces) {
+      const window place = whole.form.part(axis, corner[axis], piece->form.shape[axis]);
+      splitting ? converted_check<Place>(*piece, numbers).add(piece->form, whole, place, spec, corner, corner.back())
+                : joined.add(place, *piece, piece->form, spec, corner, corner.back());
+      corner[axis] += place.shape[axis];
+    }
+  }
+
+  void join_as_they_are(bool splitting) {
     const auto [shape, axis, extents] = joined_shape();
     const window form = layout_of(shape, splitting, one_in(2));
     auto& whole = splitting ? source(form) : destination(form);
@@ -254,13 +276,12 @@ class random_case : random_lookups<Place, On> {
   }
 
   void pad_and_stack() {
-    const bool converts = base::draw_conversion();
+    draw_conversion();
     const std::int64_t count = one_in(12) ? between(1, 400) : up_to(8);
     ints shape = shape_of(0, 15, 80000 / count);
     const ints item = shape;
     shape.insert(shape.begin(), count);
-    auto& dst = destination(layout_of(shape, false, one_in(2)));
-    if (converts) element = 1;
+    auto& dst = destination(destination_layout(shape, one_in(2)));
     border_spec spec{{}, any_mode()};
     const hb::border rule = border_of(spec, item);
     const std::size_t ragged_axes = index_below(item.size() + 1);
@@ -268,7 +289,7 @@ class random_case : random_lookups<Place, On> {
 
     std::vector<const tensor<Place>*> sources;
     std::vector<hb::view<const void>> views;
-    std::vector<hb::view<const u8>> bytes;
+    std::vector<hb::view<Src>> typed;
     std::vector<hb::dims> offsets;
     const bool alike = one_in(4);
     window form;
@@ -281,23 +302,32 @@ class random_case : random_lookups<Place, On> {
         if (one_in(2)) spec.before[k] = between(-3, item[k] / 2 + 3);
       }
       if (packed(1, own).size() == 0 && spec.how != mode::constant) own = item;
-      if (i == 0 || !alike) form = layout_of(own, true, plain);
+      if (i == 0 || !alike) form = source_layout(own, plain);
       sources.push_back(&source(form));
       views.push_back(sources.back()->view());
-      bytes.push_back(sources.back()->template view<u8>());
+      if (converts) typed.push_back(view_as<Src>(*sources.back(), numbers.from));
       offsets.push_back(i > 0 && alike ? offsets[0] : hb::dims(spec.before));
     }
 
-    conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
-    const hb::conversion how = conversion_of(numbers, item, spec.how);
-    REQUIRE_OK(converts ? hb::pad_and_stack(dst.template view<hb::float16>(), bytes, offsets,
-                                            numbers.border(spec.how), how, on)
-                        : hb::pad_and_stack(dst.view(), views, offsets, rule, on));
+    if (converts) {
+      // Operands can differ from source to source, and along the axes that all of them share.
+      ints shared = shape;
+      std::fill_n(shared.begin() + 1, alike ? item.size() : ragged_axes, 1);
+      for (std::size_t k = 0; k < item.size(); ++k) {
+        for (const auto* one : sources) shared[k + 1] = one->form.shape[k] == item[k] ? shared[k + 1] : 1;
+      }
+      const hb::conversion how = conversion_of(numbers, item, shared, spec.how);
+      REQUIRE_OK(hb::pad_and_stack(view_as<Dst>(dst, numbers.to), typed, offsets, numbers.border(spec.how), how, on));
+    } else if constexpr (may_move) {
+      REQUIRE_OK(hb::pad_and_stack(dst.view(), views, offsets, rule, on));
+    }
     converted_check<Place> converted(dst, numbers);
     for (std::size_t i = 0; i < sources.size(); ++i) {
       spec.before.assign(offsets[i].begin(), offsets[i].end());
       const window part = dst.form.item(0, static_cast<std::int64_t>(i));
-      converts ? converted.add(part, *sources[i], sources[i]->form, spec)
+      ints corner(shape.size());
+      corner[0] = static_cast<std::int64_t>(i);
+      converts ? converted.add(part, *sources[i], sources[i]->form, spec, corner)
                : dst.expect(part, *sources[i], sources[i]->form, spec);
     }
   }

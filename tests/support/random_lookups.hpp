@@ -8,7 +8,8 @@
 
 namespace test {
 
-template <class Place, class On>
+/// Calls that convert make `Src` into `Dst`. With void they all do, between any types.
+template <class Place, class On, class Dst, class Src>
 class random_lookups : public random_operands<Place> {
   using base = random_operands<Place>;
 
@@ -21,9 +22,10 @@ class random_lookups : public random_operands<Place> {
       base::one_in, base::pick, base::shape_of, base::up_to;
 
   void look_up() {
-    converts_ = draw_conversion();
+    draw_conversion();
     how_ = base::any_mode();
-    wide_ = one_in(2);
+    index_type_ = number_types[one_in(2) ? 5 + 2 * between(0, 1) : between(1, 8)];
+    from_end_ = one_in(3);
     const bool scatters = one_in(3);
     switch (between(0, 3)) {
       case 0: return sequences(scatters);
@@ -32,14 +34,28 @@ class random_lookups : public random_operands<Place> {
     }
   }
 
-  /// Whether bytes are to become halves.
-  bool draw_conversion() {
-    if (!one_in(3)) return false;
-    element = 2;
-    return aligned = true;
+  static constexpr bool may_move = !std::is_void_v<Dst>;
+
+  void draw_conversion() {
+    converts = !may_move || one_in(3);
+    if (!converts) return;
+    numbers = base::template types_of<Dst, Src>();
+    element = std::max(numbers.to.bytes, numbers.from.bytes);
+  }
+
+  /// These two have the elements of their side of a conversion.
+  window destination_layout(const ints& shape, bool plain = false) {
+    if (converts) element = numbers.to.bytes;
+    return layout_of(shape, false, plain);
+  }
+  window source_layout(const ints& shape, bool plain = false) {
+    if (converts) element = numbers.from.bytes;
+    return layout_of(shape, true, plain);
   }
 
   On on;
+  bool converts = false;
+  conversion_spec numbers{};
 
  private:
   /// Gives the place in the indexed view for an index of the dense one, or false if there is none.
@@ -47,8 +63,12 @@ class random_lookups : public random_operands<Place> {
 
   void take(bool scatters) {
     ints indexed = shape_of(1, 13, 60000);
-    const std::size_t axis = one_in(3) ? indexed.size() - 1 : index_below(indexed.size());
-    const std::int64_t rows = indexed[axis];
+    std::vector<std::size_t> axes(indexed.size());
+    std::iota(axes.rbegin(), axes.rend(), 0);
+    if (!one_in(3)) base::shuffle(axes);
+    axes.resize(std::min<std::size_t>(one_in(3) ? index_below(3) + 1 : 1, axes.size()));
+    std::int64_t rows = 1;
+    for (const std::size_t k : axes) rows *= indexed[k];
     if (rows == 0) how_ = mode::constant;
     ints shape(static_cast<std::size_t>(one_in(2) ? 1 : between(0, 3)), 1);
     if (!shape.empty()) shape[0] = one_in(30) ? 0 : (one_in(2) ? rows : up_to(2 * rows + 3));
@@ -61,26 +81,48 @@ class random_lookups : public random_operands<Place> {
       const std::int64_t any = position(rows);
       if (!scatters || any < 0 || any >= rows) value = any;
     }
-    ints dense = indexed;
-    const auto first = static_cast<std::ptrdiff_t>(axis);
-    dense.insert(dense.erase(dense.begin() + first), shape.begin(), shape.end());
+    for (std::int64_t& value : values) value -= from_end_ && value >= 0 && value < rows && one_in(2) ? rows : 0;
+    const auto row_of = [&](std::int64_t entry) {
+      const std::int64_t index = value_of(entry, 2 * rows * std::max<std::int64_t>(rows - 1, 1));
+      return reference_index(from_end_ && index < 0 && index >= -rows ? index + rows : index, rows, scatters ? mode::constant : how_);
+    };
+    // Where two entries name one row, the result would not be known.
+    std::vector<bool> named(static_cast<std::size_t>(rows));
+    for (std::size_t i = 0; scatters && i < values.size(); ++i) {
+      const std::int64_t row = row_of(values[i]);
+      if (row < 0) continue;
+      if (named[static_cast<std::size_t>(row)]) values[i] = rows;
+      if (values[i] == rows && row_of(rows) >= 0) return;  // the type has no index that is skipped
+      named[static_cast<std::size_t>(row)] = true;
+    }
 
-    const hb::view<const void> indices = array_of(shape, values);
-    const int named = static_cast<int>(axis) - (one_in(2) ? static_cast<int>(indexed.size()) : 0);
+    ints dense;
+    std::ptrdiff_t first = 0;
+    std::vector<std::size_t> in_dense(indexed.size());
+    for (std::size_t k = 0; k < indexed.size(); ++k) {
+      in_dense[k] = dense.size();
+      if (k == axes[0]) first = static_cast<std::ptrdiff_t>(dense.size());
+      if (k == axes[0]) dense.insert(dense.end(), shape.begin(), shape.end());
+      if (std::count(axes.begin(), axes.end(), k) == 0) dense.push_back(indexed[k]);
+    }
+
+    const hb::view<const void> array = array_of(shape, values);
+    const auto indices = from_end_ ? hb::from_end(array) : array;
+    hb::axes along;
+    for (const std::size_t k : axes) along.push_back(static_cast<int>(k) - (one_in(2) ? static_cast<int>(indexed.size()) : 0));
     const window flat = packed(1, shape);
     check(
         scatters, dense, indexed,
         [&](const ints& index, ints& place) {
-          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(),
-                                                index.begin() + first, std::int64_t{0});
-          for (std::size_t k = 0; k < place.size(); ++k)
-            place[k] = k == axis ? 0 : index[k < axis ? k : k + shape.size() - 1];
-          return (place[axis] =
-                      reference_index(values[static_cast<std::size_t>(entry)], rows, how_)) >= 0;
+          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(), index.begin() + first, std::int64_t{0});
+          std::int64_t row = row_of(values[static_cast<std::size_t>(entry)]);
+          if (row < 0) return false;
+          for (std::size_t k = 0; k < place.size(); ++k) place[k] = in_dense[k] < index.size() ? index[in_dense[k]] : 0;
+          for (auto k = axes.rbegin(); k != axes.rend(); row /= indexed[*k++]) place[*k] = row % indexed[*k];
+          return true;
         },
         [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
-          return scatters ? hb::scatter(dst, src, indices, named, how..., on)
-                          : hb::gather(dst, src, indices, named, rule, how..., on);
+          return scatters ? hb::scatter(dst, src, indices, along, how..., on) : hb::gather(dst, src, indices, along, rule, how..., on);
         });
   }
 
@@ -92,13 +134,15 @@ class random_lookups : public random_operands<Place> {
     for (std::int64_t n = 0; n < count; ++n) offsets.push_back(rows += between(0, length + 2));
     rows = one_in(20) ? 0 : std::max<std::int64_t>(rows + between(-3, 3), 0);
     for (std::int64_t& offset : offsets) offset = one_in(8) ? position(rows) : offset;
+    for (std::int64_t& offset : offsets) offset = value_of(offset, 1);
     if (packs) std::sort(offsets.begin(), offsets.end());  // so that no row is written twice
 
     ints indexed = shape_of(0, 14, 60000 / std::max<std::int64_t>(count * length, 1));
     ints dense = indexed;
     indexed.insert(indexed.begin(), rows);
     dense.insert(dense.begin(), {count, length});
-    const hb::view<const void> array = array_of({count + 1}, offsets);
+    const hb::view<const void> entries = array_of({count + 1}, offsets);
+    const auto array = from_end_ ? hb::right_aligned(entries) : entries;
     check(
         packs, dense, indexed,
         [&](const ints& index, ints& place) {
@@ -106,7 +150,7 @@ class random_lookups : public random_operands<Place> {
             return std::clamp<std::int64_t>(offsets[static_cast<std::size_t>(n)], 0, rows);
           };
           const std::int64_t own = bound(index[0] + 1) - bound(index[0]);
-          const std::int64_t row = own > 0 ? reference_index(index[1], own, how_) : -1;
+          const std::int64_t row = own > 0 ? reference_index(index[1] - (from_end_ ? length - own : 0), own, how_) : -1;
           place.assign(index.begin() + 1, index.end());
           place[0] = bound(index[0]) + row;
           return row >= 0;
@@ -143,11 +187,12 @@ class random_lookups : public random_operands<Place> {
         false, dense, indexed,
         [&](const ints& index, ints& place) {
           for (std::size_t k = 0; k < place.size(); ++k) {
-            std::int64_t origin = origins[static_cast<std::size_t>(index[0]) * place.size() + k];
+            const std::int64_t period = 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
+ std::int64_t origin = value_of(origins[static_cast<std::size_t>(index[0]) * place.size() + k], period);
             // Nearer by a whole number of every mode's period, so that the sum cannot overflow.
             if (origin > INT64_MAX / 2)
               origin -=
-                  (index[k + 1] + 1) * 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
+                  (index[k + 1] + 1) * period;
             if (indexed[k] == 0) return false;
             place[k] = reference_index(origin + index[k + 1], indexed[k], how_);
             if (place[k] < 0) return false;
@@ -163,14 +208,23 @@ class random_lookups : public random_operands<Place> {
   std::int64_t position(std::int64_t n) {
     if (!one_in(4)) return between(0, std::max<std::int64_t>(n - 1, 0));
     if (!one_in(4)) return between(-3 * n - 2, 4 * n + 2);
-    const std::int64_t far = (wide_ ? INT64_MAX : INT32_MAX) >> pick({0, 0, between(0, 31)});
+    const std::int64_t far = INT64_MAX >> (64 - 8 * index_type_.bytes) >> pick({0, 0, between(0, 31)});
     return one_in(2) ? far : -1 - far;
+  }
+
+  /// What an entry of the array holds once it has been given `entry`'s low bits. One past INT64_MAX
+  /// comes nearer by a multiple of `period`.
+  [[nodiscard]] std::int64_t value_of(std::int64_t entry, std::int64_t period) const {
+    const real held = index_type_.decode(&entry);
+    if (held <= INT64_MAX) return static_cast<std::int64_t>(held);
+    const auto whole = static_cast<std::uint64_t>(std::max<std::int64_t>(period, 1));
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(entry) % whole + (std::uint64_t{1} << 61) / whole * whole);
   }
 
   /// With any strides.
   hb::view<const void> array_of(const ints& shape, const ints& values) {
     random_shapes layouts(static_cast<std::uint64_t>(between(0, INT32_MAX)));
-    layouts.element = wide_ ? 8 : 4;
+    layouts.element = index_type_.bytes;
     layouts.aligned = true;
     tensor<Place>& array = base::source(layouts.layout_of(shape, false));
     const std::int64_t* next = values.data();
@@ -179,24 +233,20 @@ class random_lookups : public random_operands<Place> {
                   static_cast<std::size_t>(layouts.element));
     });
     array.memory.write(array.expected);
-    if (wide_) return array.template view<std::int64_t>();
-    return array.template view<std::int32_t>();
+    return view_as(array, index_type_);
   }
 
   /// `call(dst, src, border, conversion or nothing)` should do what `find` says.
   template <class Call>
   void check(bool scatters, const ints& dense, const ints& indexed, const lookup& find, Call call) {
     if (scatters) how_ = mode::constant;
-    tensor<Place>& dst = base::destination(layout_of(scatters ? indexed : dense, false));
-    if (converts_) element = 1;
-    const tensor<Place>& src = base::source(layout_of(scatters ? dense : indexed, true));
+    tensor<Place>& dst = base::destination(destination_layout(scatters ? indexed : dense));
+    const tensor<Place>& src = base::source(source_layout(scatters ? dense : indexed));
     border_spec spec{{}, how_};
-    conversion_spec numbers{type_of<hb::float16>(), type_of<u8>()};
-    if (converts_) {
-      const hb::conversion how = base::conversion_of(numbers, dense, how_);
-      REQUIRE_OK(call(dst.template view<hb::float16>(), src.template view<u8>(),
-                      numbers.border(how_), how));
-    } else {
+    if (converts) {
+      const hb::conversion how = base::conversion_of(numbers, dense, src.form.shape, how_);
+      REQUIRE_OK(call(view_as<Dst>(dst, numbers.to), view_as<Src>(src, numbers.from), numbers.border(how_), how));
+    } else if constexpr (may_move) {
       REQUIRE_OK(call(dst.view(), src.view(), base::border_of(spec, dense)));
     }
 
@@ -208,13 +258,13 @@ class random_lookups : public random_operands<Place> {
       const std::int64_t to = dst.form.offset_of(scatters ? place : index);
       const std::int64_t at = found ? src.form.offset_of(scatters ? index : place) : -1;
       const std::int64_t channel = index.empty() ? 0 : index.back();
-      converts_ ? converted.add(src, to, at, channel)
+      converts ? converted.add(src, to, at, channel, numbers.operands_at(found ? (scatters ? index : place) : ints()))
                 : dst.expect_element(src, spec, to, at, channel);
     });
   }
 
-  bool converts_ = false;
-  bool wide_ = false;  ///< the array holds int64_t
+  number_type index_type_{};
+  bool from_end_ = false;
   mode how_ = mode::constant;
 };
 

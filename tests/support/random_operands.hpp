@@ -57,26 +57,59 @@ class random_operands : public random_shapes {
                               static_cast<std::size_t>(count));
   }
 
-  /// Draws the rest of `spec`, and gives the same conversion as the library takes it.
-  hb::conversion conversion_of(conversion_spec& spec, const ints& dst_shape, mode how) {
+  static number_type type_at(std::int64_t i) { return number_types[i]; }
+  number_type any_type() { return type_at(between(0, std::size(number_types) - 1)); }
+
+  /// Any two types for void, and often two that can be quantised. Layouts are aligned from now on.
+  template <class Dst, class Src>
+  conversion_spec types_of() {
+    aligned = true;
+    if constexpr (std::is_void_v<Dst>) {
+      const number_type code = type_at(one_in(2) ? between(1, 4) : between(13, 16));
+      const number_type value = type_at(between(9, 11));
+      conversion_spec spec{code, value};
+      if (one_in(2)) std::swap(spec.to, spec.from);
+      if (one_in(2)) return spec;
+      spec.to = any_type();
+      spec.from = any_type();
+      return spec;
+    } else {
+      return {type_of<Dst>(), type_of<Src>()};
+    }
+  }
+
+  /// Draws the rest of `spec`, and gives the same conversion as the library takes it. Its operands
+  /// broadcast against `src_shape`.
+  hb::conversion conversion_of(conversion_spec& spec, const ints& dst_shape, const ints& src_shape, mode how) {
     spec.toward_zero = one_in(3);
     spec.overflows = static_cast<overflow>(between(0, 2));
     spec.constant_after = one_in(3);
     spec.constant =
         how != mode::constant ? 0 : (spec.to.kind == 'b' || spec.from.kind == 'b' ? 1 : 112);
-    if (one_in(5)) return spec.how();
-
     const auto factors = [&](float divisor) {
       floats values(static_cast<std::size_t>(one_or_each(dst_shape)));
       for (float& value : values) value = static_cast<float>(between(-900, 900)) / divisor;
       return values;
     };
-    spec.scale = factors(257.5F);
-    spec.bias = factors(7);
-    if (!spec.constant_after || one_in(2)) return spec.how();
-    tensor<Place>& factor = source(packed(4, {}));
-    factor.memory.write(factor.expected = bytes_of(floats{spec.device_scale.emplace(0.37F)}));
-    return spec.how().with_device_scale(factor.template view<float>().data());
+    if (!one_in(3)) {
+      spec.scale = factors(257.5F);
+      spec.bias = factors(7);
+    }
+
+    const auto is_code = [](const number_type& type) { return type.kind == 'f' ? type.bytes == 1 : type.is_integer() && type.bytes <= 2; };
+    const auto is_value = [](const number_type& type) { return type.kind == 'f' && (type.bytes == 2 || type.bytes == 4); };
+    const bool quantizes = is_code(spec.to) && is_value(spec.from);
+    if (one_in(2) || !(quantizes || (is_code(spec.from) && is_value(spec.to)))) {
+      if (!one_in(4)) return spec.how();
+      spec.on_device = device_step::multiplies;
+      return spec.how().with_device_scale(static_cast<const float*>(draw_operand(spec, 0, type_of<float>(), {}, src_shape).data()));
+    }
+    spec.on_device = quantizes ? device_step::quantizes : device_step::dequantizes;
+    spec.toward_zero = false;
+    const hb::view<const void> scale = draw_operand(spec, 0, type_of<float>(), broadcast_shape(src_shape), src_shape);
+    if (one_in(2)) return quantizes ? spec.how().quantizing(scale) : spec.how().dequantizing(scale);
+    const hb::view<const void> zero = draw_operand(spec, 1, quantizes ? spec.to : spec.from, broadcast_shape(src_shape), src_shape);
+    return quantizes ? spec.how().quantizing(scale, zero) : spec.how().dequantizing(scale, zero);
   }
 
   watcher<Place>& watching;
@@ -84,6 +117,30 @@ class random_operands : public random_shapes {
  private:
   std::int64_t one_or_each(const ints& shape) {
     return !shape.empty() && shape.back() > 0 && shape.back() < 400 && one_in(2) ? shape.back() : 1;
+  }
+
+  /// The last few of `shape`'s extents, many of them as 1.
+  ints broadcast_shape(const ints& shape) {
+    ints own(shape.begin() + (one_in(2) ? 0 : between(0, static_cast<std::int64_t>(shape.size()))), shape.end());
+    for (std::int64_t& extent : own) extent = one_in(2) ? 1 : extent;
+    return own;
+  }
+
+  /// Scales are mostly moderate, and now and then any bits at all.
+  hb::view<const void> draw_operand(conversion_spec& spec, std::size_t which, const number_type& type, const ints& shape, const ints& src_shape) {
+    const std::int64_t held = std::exchange(element, type.bytes);
+    tensor<Place>& values = source(layout_of(shape, true));
+    element = held;
+    for (std::size_t at = 0; which == 0 && at < values.expected.size(); at += sizeof(float)) {
+      const float scale = static_cast<float>(between(1, 900)) / 256;
+      if (!one_in(30)) std::memcpy(&values.expected[at], &scale, sizeof scale);
+    }
+    values.memory.write(values.expected);
+    window spread{type.bytes, src_shape, ints(src_shape.size()), values.form.origin};
+    for (std::size_t k = 0; k < shape.size(); ++k) spread.strides[k + src_shape.size() - shape.size()] = shape[k] == 1 ? 0 : values.form.strides[k];
+    spec.operands[which] = {values.expected.data(), spread};
+    spec.constant_after = spec.constant_after || values.form.size() != 1;
+    return view_as(values, type);
   }
 
   std::deque<tensor<Place>> tensors_;

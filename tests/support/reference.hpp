@@ -99,6 +99,12 @@ void for_each_index(const ints& shape, F f) {
   }
 }
 
+/// The source's index for one of the destination, with -1 on each axis where it is in a constant.
+inline ints source_index(ints index, const ints& shape, const ints& before, mode how) {
+  for (std::size_t k = 0; k < index.size(); ++k) index[k] = reference_index(index[k] - (before.empty() ? 0 : before[k]), shape[k], how);
+  return index;
+}
+
 /// Calls `f(dst offset, src offset or -1, channel)` for each element of `dst`.
 template <class F>
 void for_each_element(const window& dst, const window& src, const ints& before, mode how,

@@ -11,20 +11,23 @@
 namespace test {
 
 inline hb::detail::tuning as_if_large(hb::detail::tuning tuned = hb::detail::tuning_table[0]) {
-  tuned.small_threads = tuned.tiny_bytes = 0;
+  tuned.tiny_bytes = 0;
+  tuned.cost.launch = tuned.cost.cache_wait = tuned.cost.memory_wait = tuned.cost.step = 0;
   return tuned;
 }
 
 inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
-  hb::detail::tuning tuned = hb::detail::tuning_table[seed % std::size(hb::detail::tuning_table)];
-  const std::uint64_t variant = seed / std::size(hb::detail::tuning_table) % 8;
-  if (variant > 1) tuned = as_if_large(tuned);
-  if (variant != 0 && variant != 2) tuned.resident_blocks = 1;
+  constexpr std::uint64_t rows = std::size(hb::detail::tuning_table);
+  hb::detail::tuning tuned = hb::detail::tuning_table[seed % rows];
+  const std::uint64_t variant = seed / rows % 8;
+  if (variant > 0) tuned = as_if_large(tuned);
+  if (variant > 2) tuned.units = 1;
+  if (variant % 2 == 1) tuned.cache_mib = 0;
   if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // long series
-  if (variant == 5) tuned.small_threads = 400;               // lists stay together
-  if (variant == 6) tuned.limits = {3, 0, INT64_MAX, 1024};  // 64-bit indices
-  if (variant == 7) tuned.limits = {5, 2000, 4000, 3};
-  tuned.streaming_loads = variant % 2 == 1;
+  if (variant == 7) tuned.limits = {5, 4000, 3};
+  // Any candidate must be right, whatever it costs. Tiles and cuts come last.
+  if (variant > 1) tuned.forced = static_cast<int>(seed * 2654435761U >> 12 & 0xFFFF);
+  if (variant == 4 || variant == 5) tuned.forced = 2520 - 1 - tuned.forced % 2;
   return tuned;
 }
 

@@ -22,18 +22,20 @@ struct tiling_recorder : executor_tag {
   [[nodiscard]] const tuning& tuned() const { return *row; }
   static access access_to(address /*at*/) { return access::granted; }
 
+  void note_choice(int candidates, double nanoseconds) const {
+    noted->candidates = greater(noted->candidates, candidates);
+    noted->expected_microseconds += nanoseconds / 1000;
+  }
+
   template <class Body>
   status launch(const Body& /*body*/, const grid& blocks) const {
-    const int launches = lesser(noted->launches, INT32_MAX - 1) + 1;
-    if (blocks.blocks > noted->blocks) {
-      *noted = {0,
-                Body::name,
-                blocks.blocks,
-                block_threads,
-                blocks.shared_bytes,
-                8 * sizeof(typename Body::index_type)};
-    }
-    noted->launches = launches;
+    noted->launches = lesser(noted->launches, INT32_MAX - 1) + 1;
+    if (blocks.blocks <= noted->blocks) return {};
+    noted->kernel = Body::name;
+    noted->blocks = blocks.blocks;
+    noted->threads = block_threads;
+    noted->shared_bytes = blocks.shared_bytes;
+    noted->index_bits = 8 * sizeof(typename Body::index_type);
     return {};
   }
 };
@@ -69,8 +71,8 @@ class plan {
     hipblit::tiling noted;
     if (!ok()) return noted;
     static_cast<void>(with_executor<File>(on, [&](const auto& executor) {
-      const hipblit::status rehearsed =
-          work_.rehearse(launcher<tiling_recorder>{tiling_recorder{{}, &noted, &executor.tuned()}});
+      const tiling_recorder recorder{{}, &noted, &executor.tuned()};
+      const hipblit::status rehearsed = work_.rehearse(launcher<tiling_recorder>{recorder});
       if (executor.most_blocks > 0) noted.blocks = lesser(noted.blocks, executor.most_blocks);
       return rehearsed;
     }));

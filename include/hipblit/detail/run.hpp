@@ -1,181 +1,153 @@
 #pragma once
 
-// Carries out what select/ chooses: a launch, or a cut whose pieces are run in turn.
-//
-// A `Transform` says what happens to elements on their way. It has an `op_type`, the `facts` about
-// that, and `op_for(copy)`, which makes one for a simplified copy.
+// The runner. It carries out what select/ chooses for a job: a launch, or a cut whose pieces are
+// jobs in turn. A file compiles only the kernels of the walks and the transforms that it calls.
 
 #include <cstdint>
+#include <type_traits>
 
-#include "hipblit/detail/describe/pointers.hpp"
-#include "hipblit/detail/describe/shapes.hpp"
-#include "hipblit/detail/kernels/runs/bordered_rows.hpp"
+#include "hipblit/detail/kernels/direct/direct.hpp"
+#include "hipblit/detail/kernels/ops/arithmetic.hpp"
 #include "hipblit/detail/kernels/runs/buffer_copy.hpp"
-#include "hipblit/detail/kernels/tiles/box_tiles.hpp"
-#include "hipblit/detail/kernels/tiles/concat_groups.hpp"
-#include "hipblit/detail/select/choose_for_concat.hpp"
+#include "hipblit/detail/kernels/runs/runs.hpp"
+#include "hipblit/detail/kernels/walks/crop_walk.hpp"
+#include "hipblit/detail/kernels/walks/index_walk.hpp"
+#include "hipblit/detail/kernels/walks/view_walk.hpp"
+#include "hipblit/detail/select/choose.hpp"
 
 namespace hipblit::detail {
 
-struct no_transform {
-  using op_type = verbatim;
-  static constexpr op_facts facts{};
+/// Where a call's rows come from.
+enum class rows_from { view, joined_parts, ragged_parts, indices, origins };
 
-  static verbatim op_for(const copy_desc& /*copy*/) { return {}; }
-  static status validate() { return {}; }
-  static status describe(const call_desc& call) { return check_same_elements(call); }
-};
-
-/// For piece `i` of a cut.
-template <class Executor>
-launcher<Executor> for_piece(const launcher<Executor>& on, const choice& cut, std::int64_t i,
-                             std::int64_t pieces) {
-  return cut.overlap ? on.overlapping(i, i + 1 == pieces) : launcher<Executor>{on.executor};
+template <template <class, class, int> class Kernel, class Walk, class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status launch_engine(const launcher<Executor>& on, const job& work, const strip_layout& layout, const Transform& transform) {
+  Kernel<Walk, typename Transform::strip_op, 1> body{};
+  body.describe(0, work, layout, transform, on.outgrows_cache);
+  return launch_strips(on, body, work.size);
 }
 
-/// Half `i` of a copy that is cut in two.
-HIPBLIT_OUT_OF_LINE inline copy_desc half_of(const copy_desc& copy, route way, int i) {
-  if (way == route::cut_elements)
-    return copy.slice_elements(copy.dst_element * i / 2, copy.dst_element * (i + 1) / 2);
-  int k = copy.channel_axis();
-  if (way != route::cut_channels) {
-    const auto size = [&](copy_axis axis) {
-      if (axis.extent == 1) return std::int64_t{0};
-      axis.src_extent = lesser(axis.src_extent, axis.extent);  // slicing leaves it as it was
-      return way == route::cut_longest ? axis.length_bytes() : magnitude(axis.dst_stride);
-    };
-    k = 0;
-    for (int other = 1; other < copy.rank; ++other)
-      k = size(copy.axis[other]) > size(copy.axis[k]) ? other : k;
-  }
-  return copy.slice(k, copy.axis[k].extent * i / 2, copy.axis[k].extent * (i + 1) / 2);
+template <class Walk, class DirectWalk = Walk, class Executor, class Transform>
+status launch_layout(const launcher<Executor>& on, const job& work, const strip_layout& layout, const Transform& transform) {
+  return layout.in_runs ? launch_engine<runs_kernel, Walk>(on, work, layout, transform)
+                        : launch_engine<direct_kernel, DirectWalk>(on, work, layout, transform);
 }
 
-/// `given` is not empty. It is not simplified either, since a cut may need axes that would merge.
-template <class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_copy(const launcher<Executor>& on, const copy_desc& given,
-                                    const Transform& transform) {
-  const copy_desc copy = simplified(given);
-  const choice chosen = choose_for_copy(copy, Transform::facts, on.tuned());
-  if constexpr (!Transform::facts.converts) {
-    if (chosen.way == route::buffer_copy)
-      return launch_buffer_copy(on, copy.dst, copy.src, copy.bytes());
-    if (chosen.way == route::direct_copy) return launch_direct_copy(on, copy);
+template <rows_from Rows, class Executor, class Transform>
+status launch_kernel_for(const launcher<Executor>& on, const job& work, const choice& chosen, const Transform& transform) {
+  constexpr op_facts op = Transform::facts;
+  if constexpr (Rows == rows_from::view && op.moves()) {
+    if (chosen.way == route::buffer_copy) return launch_buffer_copy(on, work.first.dst, work.first.src, work.bytes());
   }
-  if constexpr (Transform::facts.any_types) {
-    if (chosen.way == route::box_tiles || chosen.way == route::bordered_rows) {
-      return transform.with_op(copy, [&](const auto& op) {
-        if constexpr (op_facts::has_tiles_for(decltype(op.to)::bytes, decltype(op.from)::bytes)) {
-          if (chosen.way == route::box_tiles) return launch_box_tiles(on, copy, equal_parts(), op);
-        }
-        return launch_bordered_rows<int>(on, copy, op);
-      });
-    }
-    if (chosen.way == route::direct_convert) return transform.launch_direct(on, copy);
-  } else {
+  if constexpr (Rows == rows_from::view || Rows == rows_from::indices || (Rows != rows_from::origins && op.moves())) {
     if (chosen.way == route::box_tiles)
-      return launch_box_tiles(on, copy, equal_parts(), transform.op_for(copy));
-    if (chosen.way == route::bordered_rows)
-      return launch_bordered_rows<int>(on, copy, transform.op_for(copy));
-    if (chosen.way == route::bordered_rows_64)
-      return launch_bordered_rows<std::int64_t>(on, copy, transform.op_for(copy));
+      return transform.with_tile_op(work, [&](const auto& tile_op) { return launch_box_tiles<Rows == rows_from::indices>(on, work, tile_op); });
   }
-  std::int64_t piece = 0;
-  std::int64_t pieces = 0;
-  const auto count_piece = [&](const copy_desc& /*next*/) { return ++pieces, status(); };
-  const auto run_piece = [&](const copy_desc& next) {
-    return run_copy(for_piece(on, chosen, piece++, pieces), next, transform);
+  if constexpr (Rows == rows_from::joined_parts) {
+    if constexpr (!op.converts()) {
+      if (chosen.way == route::concat_tiles) return launch_concat_tiles(on, panel_list(work, chosen.folded), transform);
+    }
+    // A conversion's own arguments are long anyway.
+    if constexpr (op.moves()) {
+      if (chosen.short_table) return launch_layout<join_walk<short_table_words, false>>(on, work, chosen.layout, transform);
+    }
+    constexpr int words = join_fields::table_words(!op.moves());
+    return launch_layout<join_walk<words, false>, join_walk<words, true>>(on, work, chosen.layout, transform);
+  } else if constexpr (Rows == rows_from::ragged_parts) {
+    return launch_layout<ragged_walk<ragged_fields::table_words(!op.moves())>>(on, work, chosen.layout, transform);
+  } else {
+    using walk = std::conditional_t<Rows == rows_from::view, view_walk, std::conditional_t<Rows == rows_from::indices, index_walk, crop_walk>>;
+    return launch_layout<walk>(on, work, chosen.layout, transform);
+  }
+}
+
+/// `is_piece` says that a cut made the job.
+template <rows_from Rows, class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work, const Transform& transform, bool is_piece = false) {
+  constexpr bool of_parts = Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts;
+  if constexpr (of_parts) {
+    if (!work.is_list()) return run_job<rows_from::view>(on, work, transform, is_piece);
+  }
+  const chooser choices(work, Transform::facts, on.tuned(), is_piece ? -1 : on.tuned().forced);
+  const choice& chosen = choices.best();
+  if (!is_piece) on.executor.note_choice(choices.candidates(), chosen.nanoseconds);
+  if (chosen.way == route::nothing) return {};
+  if (chosen.way < route::cut_list) return launch_kernel_for<Rows>(on, work, chosen, transform);
+
+  // A piece that is in place may launch nothing, and so could not end what the last one started.
+  const bool may_overlap = !work.call.is_indexed() && Rows != rows_from::ragged_parts;
+  std::int64_t next = 0;
+  std::int64_t pieces = chosen.pieces;
+  const auto run_piece = [&](const job& piece) {
+    const std::int64_t i = next++;
+    return run_job<Rows>(may_overlap ? on.overlapping(i, next == pieces) : on.in_order(), piece, transform, true);
   };
-  switch (chosen.way) {
-    case route::nothing: return {};
-    case route::cut_border:
-      HIPBLIT_TRY(given.for_each_slab(count_piece));
-      return given.for_each_slab(run_piece);
-    case route::cut_wrap: {
-      copy_desc settled = given;
-      settle_borders(settled);
-      HIPBLIT_TRY(settled.for_each_zone(count_piece));
-      return settled.for_each_zone(run_piece);
+  if constexpr (of_parts) {
+    for (std::int64_t begin = 0; begin < work.size;) {
+      const std::int64_t count = divide_up(work.size - begin, pieces - next);
+      HIPBLIT_TRY(with_job(work.bound, work.parts() + begin, count, run_piece));
+      begin += count;
     }
-    default:
-      pieces = 2;
-      HIPBLIT_TRY(run_piece(half_of(given, chosen.way, 0)));
-      return run_piece(half_of(given, chosen.way, 1));
+    return {};
+  } else {
+    pieces = 0;
+    HIPBLIT_TRY(for_each_piece(work, chosen.way, on.tuned(), [&](const copy_desc& /*piece*/) { return ++pieces, status(); }));
+    return for_each_piece(work, chosen.way, on.tuned(), [&](const copy_desc& piece) { return run_piece(job(work.bound, piece)); });
   }
 }
 
-/// No part of `list` is empty or in place. A program compiles the kernels of only the lists that it
-/// has: `Ragged` ones or the others.
-template <bool Ragged, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_list(const launcher<Executor>& on, const copy_list& list,
-                                    const Transform& transform) {
-  if (list.size == 1) return run_copy(on, list.alone(0), transform);
-  const choice chosen = Ragged ? choose_for_ragged(list, Transform::facts, on.tuned())
-                               : choose_for_concat(list, Transform::facts, on.tuned());
-  if constexpr (Ragged) {
-    if (chosen.way == route::ragged_rows) return launch_ragged_rows(on, list, transform);
-  } else {
-    if (chosen.way == route::concat_tiles) return launch_concat_tiles(on, list, transform);
-    if (chosen.way == route::concat_rows) {
-      return chosen.short_table ? launch_concat_rows<short_table_words>(on, list, transform)
-                                : launch_concat_rows<long_table_words>(on, list, transform);
-    }
-  }
-  if constexpr (!Ragged && !Transform::facts.converts) {
-    if (chosen.way == route::direct_concat) {
-      return chosen.short_table ? launch_direct_concat<short_table_words>(on, list)
-                                : launch_direct_concat<long_table_words>(on, list);
-    }
-  }
-  if constexpr (!Transform::facts.converts) {
-    if (chosen.way == route::box_tiles)
-      return launch_box_tiles(on, simplified(list.alone(0)), equal_parts(list), verbatim{});
-  }
-  for (std::int64_t i = 0, begin = 0; i < chosen.pieces; ++i) {
-    const std::int64_t end = begin + divide_up(list.size - begin, chosen.pieces - i);
-    HIPBLIT_TRY(run_list<Ragged>(for_piece(on, chosen, i, chosen.pieces), list.slice(begin, end),
-                                 transform));
-    begin = end;
+/// Runs the parts of a call, as few lists as they are. A concat leaves out those that are in place.
+template <rows_from Rows, class Executor, class Transform>
+HIPBLIT_OUT_OF_LINE status run_lists(const launcher<Executor>& on, const bound_call& run, const part* parts, std::int64_t count, const Transform& transform) {
+  const auto is_left_out = [&](std::int64_t i) { return Rows == rows_from::joined_parts && run.is_placed(parts[i].copy.view); };
+  while (count > 0 && is_left_out(count - 1)) --count;
+  std::int64_t piece = 0;
+  for (std::int64_t begin = 0, end = 1; begin < count; begin = end++) {
+    if (is_left_out(begin)) continue;
+    while (end < count && parts[end].continues_list && !is_left_out(end)) ++end;
+    const bool is_alone = piece == 0 && end == count;
+    const launcher<Executor> own = is_alone ? on : (Rows == rows_from::joined_parts ? on.overlapping(piece, end == count) : on.in_order());
+    ++piece;
+    HIPBLIT_TRY(with_job(run, parts + begin, end - begin, [&](const job& work) { return run_job<Rows>(own, work, transform); }));
   }
   return {};
 }
 
-/// A call of one source, whose pointers have been checked.
-template <class Executor, class Transform>
-status run_single(const launcher<Executor>& on, const call_desc& call, address dst, address src,
-                  const Transform& transform) {
-  if (call.whole.form.size == 0) return {};
-  copy_desc copy = call.copy_of(0, dst, src);
-  copy.border_only =
-      !Transform::facts.converts && is_near_whole(call, 0, dst, src) && is_in_place(copy);
-  return run_copy(on, copy, transform);
+/// How many channels' factors and constants the arguments of one launch hold.
+HIPBLIT_OUT_OF_LINE inline std::int64_t channels_in_launch(const call_desc& call) {
+  std::int64_t most = call.scaled_by_channel ? arithmetic::max_channels : INT64_MAX;
+  if (call.constant.count() > 1 && call.constant_axes() != 0) {
+    const std::int64_t stride = call.whole.form.strides[call.channel_axis];
+    const bool is_looked_up = call.is_indexed() && call.lookup.indexes(call.indexed().rank() - 1);
+    const bool interleaved = !is_looked_up && (call.is_indexed() ? stride : magnitude(stride)) == call.whole.form.element_bytes;
+    most = lesser(most, greater(pattern_shape::most_channels(call.constant.type.bytes, interleaved), 1));
+  }
+  return most;
 }
 
-/// A call of a list, whose pointers have been checked. A part that is in place has only its border
-/// written, and the parts between such ones run as lists.
-template <bool Ragged, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_parts(const launcher<Executor>& on, const call_desc& call,
-                                     address whole, const address_list& pointers,
-                                     const Transform& transform) {
-  const copy_list all{call, whole, pointers, call.parts.data(), call.listed};
-  const auto is_placed = [&](std::int64_t i) {
-    return !Transform::facts.converts &&
-           is_near_whole(call, all[i].view, whole, pointers[all[i].view]) &&
-           is_in_place(all.alone(i));
-  };
-  std::int64_t piece = 0;
-  for (std::int64_t begin = 0, end = 1; begin < all.size; begin = end++) {
-    if (is_placed(begin)) {
-      copy_desc border = all.alone(begin);
-      border.border_only = true;
-      if (border.padded()) HIPBLIT_TRY(run_copy(on.overlapping(piece++, true), border, transform));
-      continue;
+/// Runs a call whose pointers have been checked, and that is not empty.
+template <rows_from Rows, class Executor, class Transform>
+status run_call(const launcher<Executor>& given, bound_call run, const Transform& transform) {
+  constexpr bool of_parts = Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts;
+  const call_desc& call = run.call;
+  const launcher<Executor> on = given.moving(real(call.dense().size) * real(call.whole.form.element_bytes + call.parts[0].view.form.element_bytes));
+  const auto run_channels = [&](const launcher<Executor>& own, const part* parts, std::int64_t count) {
+    if constexpr (of_parts) {
+      return run_lists<Rows>(own, run, parts, count, transform);
+    } else {
+      const copy_desc copy = run.copy(0);
+      return run_job<Rows>(own, job(run, copy), transform);
     }
-    while (end < all.size && all.parts[end].continues_list && !is_placed(end)) ++end;
-    const bool only = piece == 0 && end == all.size;
-    HIPBLIT_TRY(
-        run_list<Ragged>(only ? on : on.overlapping(piece++, end == all.size || is_placed(end)),
-                         all.slice(begin, end), transform));
+  };
+  const std::int64_t most = channels_in_launch(call);
+  if (call.channels() <= most) return run_channels(on, call.parts.data(), call.listed);
+
+  small_vector<part, 1> narrowed;
+  if (of_parts) HIPBLIT_TRY(narrowed.reset(call.parts.size()));
+  const std::int64_t group = divide_up(call.channels(), divide_up(call.channels(), most));
+  for (std::int64_t begin = 0; begin < call.channels(); begin += group) {
+    run.channels = {begin, begin + group};
+    HIPBLIT_TRY(run_channels(on.in_order(), of_parts ? narrowed.data() : nullptr, of_parts ? list_parts(call, narrowed.data(), run.channels) : 0));
   }
   return {};
 }

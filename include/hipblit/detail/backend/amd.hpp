@@ -2,6 +2,7 @@
 
 // What is particular to HIP on AMD. nvidia.hpp has the same names.
 
+#include "hipblit/detail/backend/intrinsics.hpp"
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
 
@@ -32,11 +33,22 @@ struct runtime {
   static const char* describe(error code) { return hipGetErrorString(code); }
   static error current_device(int& device) { return hipGetDevice(&device); }
 
-  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, const tuning*& row) {
+  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, tuning& found) {
     hipDeviceProp_t properties;
     const error code = hipGetDeviceProperties(&properties, device);
-    if (code == success) row = &tuning_for(properties.gcnArchName);
-    return code;
+    if (code != success) return code;
+    found = tuning_for(properties.gcnArchName);
+    // An MI300A, or a partition, has fewer dies than its row, each of as many units.
+    const int die_units = found.units / found.dies;
+    found.units = properties.multiProcessorCount;
+    if (found.dies > 1) found.dies = (found.units + die_units - 1) / die_units;
+#if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 701
+    // The runtime may be older than its headers, and would leave an error for the caller to find.
+    int version = 0;
+    if (hipRuntimeGetVersion(&version) == success && version >= 70'100'000)
+      return hipDeviceGetAttribute(&found.dies, hipDeviceAttributeNumberOfXccs, device);
+#endif
+    return success;
   }
 
   static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on) {
@@ -64,17 +76,20 @@ typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-
 struct device_memory {
   static constexpr bool loads_unaligned = true;
 
-  bool streaming_loads;
+  bool streaming;
 
-  /// An MI300 deals blocks in turn to its eight dies, each with a cache of its own. This numbers
-  /// them so that each die gets 2^`die_bits` neighbours, which may then share cache lines.
-  static HIPBLIT_DEVICE unsigned block_number(unsigned blocks, unsigned die_bits) {
-    constexpr unsigned dies = 8;
+  /// An MI300 deals blocks in turn to its dies, each with a cache of its own. This numbers them so
+  /// that each die gets a stretch of neighbours, which may then share cache lines.
+  static HIPBLIT_DEVICE unsigned block_number(const die_order& order) {
     const unsigned dealt = blockIdx.x;
-    const unsigned in_round = dealt & ((dies << die_bits) - 1);
-    if (dealt - in_round + (dies << die_bits) > blocks) return dealt;
-    return dealt - in_round + (in_round % dies << die_bits) + in_round / dies;
+    if (dealt >= order.whole_rounds) return dealt;
+    const unsigned turn = multiply_high(dealt, order.reciprocal);
+    const unsigned die = dealt - turn * order.dies;
+    const unsigned within = turn & ((1U << order.stretch_bits) - 1);
+    return (turn - within) * order.dies + (die << order.stretch_bits) + within;
   }
+
+  static HIPBLIT_DEVICE bool all(bool condition) { return __all(condition) != 0; }
 
   // Told that an address is global, the compiler avoids the slower flat instructions.
   template <class T>
@@ -92,15 +107,13 @@ struct device_memory {
     *global<T>(at) = value;
   }
 
-  [[nodiscard]] HIPBLIT_DEVICE chunk load_chunk(address at) const { return load_unaligned(at); }
-
   // In these two, empty statements keep the optimiser from merging both accesses into a plain one.
-  [[nodiscard]] HIPBLIT_DEVICE chunk load_unaligned(address at) const {
+  [[nodiscard]] HIPBLIT_DEVICE chunk load_chunk(address at) const {
     // Not through global(): a template argument would lose the type's alignment.
     using pointer = const __attribute__((address_space(1))) unaligned_words*;
     const auto from = reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
     words value;
-    if (streaming_loads) {
+    if (streaming) {
       asm volatile("");
       value = __builtin_nontemporal_load(from);
       asm volatile("");
@@ -110,7 +123,7 @@ struct device_memory {
     return {{value.x, value.y, value.z, value.w}};
   }
 
-  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool streaming) {
+  HIPBLIT_DEVICE void store_chunk(address at, const chunk& c) const {
     const words value = {c.word[0], c.word[1], c.word[2], c.word[3]};
     if (streaming) {
       asm volatile("");

@@ -102,7 +102,7 @@ status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
                     "hipblit: `on` must be a stream, a limited_stream or hipblit::host");
     }
     HIPBLIT_TRY(executor.open(stream));
-    if constexpr (std::is_same_v<On, tuned_stream>) executor.row = on.row;
+    if constexpr (std::is_same_v<On, tuned_stream>) executor.row = *on.row;
     return work(executor);
 #else
     static_assert(std::is_same_v<On, host_t>,

@@ -48,13 +48,16 @@ HIPBLIT_INLINE float negative_zero() { return bit_cast<float>(opaque(float_sign)
 HIPBLIT_INLINE float add_rounded(float a, float b) { return opaque(a + b); }
 HIPBLIT_INLINE float multiply_rounded(float a, float b) { return opaque(a * b); }
 
+HIPBLIT_INLINE float fused(float a, float b, float c) { return opaque(__builtin_fmaf(a, b, c)); }
+HIPBLIT_INLINE float rough_inverse(float value) { return __builtin_amdgcn_rcpf(value); }
+inline constexpr int division_corrections = 2;
+
 /// The steps that the compiler takes when it is not told to be fast.
 HIPBLIT_INLINE float divide_rounded(float a, float b) {
   bool rescales = false;
   const float divisor = __builtin_amdgcn_div_scalef(a, b, false, &rescales);
   const float dividend = __builtin_amdgcn_div_scalef(a, b, true, &rescales);
-  const auto fused = [](float x, float y, float z) { return opaque(__builtin_fmaf(x, y, z)); };
-  float inverse = __builtin_amdgcn_rcpf(divisor);
+  float inverse = rough_inverse(divisor);
   inverse = fused(fused(-divisor, inverse, 1), inverse, inverse);
   float quotient = multiply_rounded(dividend, inverse);
   quotient = fused(fused(-divisor, quotient, dividend), inverse, quotient);
@@ -83,6 +86,13 @@ HIPBLIT_INLINE float multiply_rounded(float a, float b) {
   asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
   return a;
 }
+HIPBLIT_INLINE float fused(float a, float b, float c) { return __fmaf_rn(a, b, c); }
+HIPBLIT_INLINE float rough_inverse(float value) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+inline constexpr int division_corrections = 1;
+
 HIPBLIT_INLINE float divide_rounded(float a, float b) {
   asm("div.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
   return a;
@@ -126,6 +136,8 @@ HIPBLIT_INLINE float multiply_rounded(float a, float b) {
   return narrowed(widened(a) * widened(b));
 }
 HIPBLIT_INLINE float divide_rounded(float a, float b) { return narrowed(widened(a) / widened(b)); }
+/// May round twice.
+HIPBLIT_INLINE float fused(float a, float b, float c) { return narrowed(widened(a) * widened(b) + widened(c)); }
 
 /// These two saturate, and take NaN as 0.
 HIPBLIT_INLINE int truncate_to_int(float value) {
@@ -140,6 +152,49 @@ HIPBLIT_INLINE int round_to_int(float value) {
 }
 
 #endif
+
+/// A divisor whose inverse serves several divisions. On a GPU these are the steps of its own true
+/// division, less those that guard the ends of the range. So a quotient is exact if the divisor
+/// `is_moderate` and the quotient is over 2^-18, has the right sign if it is smaller, and is NaN if
+/// it would overflow.
+struct divisor {
+  float value, inverse;
+
+  static constexpr std::uint32_t least_bits = (127 - 60) << 23, most_bits = (127 + 60) << 23;
+
+  /// From 2^-60 to 2^60, where `lowest` and `highest` are the bits of some divisors' extremes.
+  HIPBLIT_INLINE static bool is_moderate(std::uint32_t lowest, std::uint32_t highest) {
+    return lowest >= least_bits && highest <= most_bits;
+  }
+
+#if defined(HIPBLIT_DEVICE_PASS)
+  HIPBLIT_INLINE static divisor of(float value) {
+    const float rough = rough_inverse(value);
+    return {value, fused(fused(-value, rough, 1), rough, rough)};
+  }
+  [[nodiscard]] HIPBLIT_INLINE float quotient(float x) const {
+    float q = multiply_rounded(x, inverse);
+    // The remainder is negated twice, which keeps the sign of a zero.
+    HIPBLIT_UNROLL
+    for (int i = 0; i < division_corrections; ++i) q = fused(-fused(value, q, -x), inverse, q);
+    return q;
+  }
+#else
+  HIPBLIT_INLINE static divisor of(float value) { return {value, 0}; }
+  [[nodiscard]] HIPBLIT_INLINE float quotient(float x) const { return divide_rounded(x, value); }
+#endif
+};
+
+HIPBLIT_INLINE bool is_nan(float value) { return (float_bits(value) & ~float_sign) > float_infinity; }
+
+/// To the nearest whole number, ties to even.
+HIPBLIT_INLINE float round_to_whole(float value) { 
+#if defined(HIPBLIT_DEVICE_PASS)
+  return opaque(__builtin_rintf(value));
+#else
+  return is_finite(value) ? __builtin_rintf(value) : value;
+#endif
+ }
 
 #if defined(__CUDA_ARCH__)
 
@@ -161,5 +216,28 @@ HIPBLIT_INLINE std::uint64_t whole_number(double size, bool toward_zero) {
 }
 
 #endif
+
+/// As `divisor`, for doubles that are far from the ends of a float's range.
+struct double_divisor {
+  double value, inverse;
+
+#if defined(HIPBLIT_DEVICE_PASS)
+  HIPBLIT_INLINE static double_divisor of(double value) {
+    double inverse = rough_inverse(static_cast<float>(value));
+    HIPBLIT_UNROLL
+    for (int i = 0; i < 3; ++i) inverse = opaque(__builtin_fma(opaque(__builtin_fma(-value, inverse, 1)), inverse, inverse));
+    return {value, inverse};
+  }
+  [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const {
+    const double near = multiply_rounded(x, inverse);
+    return opaque(__builtin_fma(opaque(__builtin_fma(-value, near, x)), inverse, near));
+  }
+#else
+  HIPBLIT_INLINE static double_divisor of(double value) { return {value, 0}; }
+  [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const { return opaque(opaque(x) / opaque(value)); }
+#endif
+};
+
+HIPBLIT_INLINE double divide_rounded(double a, double b) { return double_divisor::of(b).quotient(a); }
 
 }  // namespace hipblit::detail

@@ -24,7 +24,6 @@ struct in_registers {
 
 struct gpu_block : device_memory {
   std::int64_t index;
-  bool streaming_stores;
 
   template <class Phase>
   HIPBLIT_DEVICE void threads(Phase phase) const {
@@ -49,7 +48,7 @@ struct gpu_block : device_memory {
     store_word(at, value);
   }
   HIPBLIT_DEVICE void store(address at, const chunk& value) const {
-    store_chunk(at, value, streaming_stores);
+    store_chunk(at, value);
   }
   HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
     return *pointer_to<const std::int64_t>(at);
@@ -84,8 +83,8 @@ struct arguments {
   std::int64_t first_block;
   unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
   unsigned blocks;        ///< a block past these does nothing else
-  bool admits_next, streaming_stores, streaming_loads;
-  std::uint8_t die_bits;  ///< the logarithm of `die_blocks`
+  bool admits_next, streaming;
+  die_order dies;
   Body body;
 };
 
@@ -100,9 +99,7 @@ static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     if (blockIdx.x == given.blocks) return;
   }
   if (given.admits_next) device_memory::admit_next_launch();
-  const unsigned number = device_memory::block_number(given.blocks, given.die_bits);
-  given.body(
-      gpu_block{{given.streaming_loads}, given.first_block + number, given.streaming_stores});
+  given.body(gpu_block{{given.streaming}, given.first_block + device_memory::block_number(given.dies)});
 }
 
 template <class Body>
@@ -118,7 +115,7 @@ static __global__ __launch_bounds__(block_threads) void limited_kernel(
   const limited_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
   const arguments<Body>& all = given.all;
   for (unsigned number = blockIdx.x; number < all.blocks; number += given.launched) {
-    all.body(gpu_block{{all.streaming_loads}, all.first_block + number, all.streaming_stores});
+    all.body(gpu_block{{all.streaming}, all.first_block + number});
     if (given.uses_shared) __syncthreads();
   }
 }
@@ -139,26 +136,32 @@ struct gpu_executor : executor_tag {
 
   stream_handle stream = nullptr;
   int device = 0;
-  const tuning* row = nullptr;
+  tuning row;
   int most_blocks = 0;  ///< in a launch, if `Limited`
 
   /// Finds the current device and its tuning, which is looked up once for each device.
   status open(stream_handle on) {
-    constexpr int cached_devices = 64;
-    static std::atomic<const tuning*> cache[cached_devices];
+    constexpr int cached_devices = 16;
+    enum : int { unknown, being_written, known };
+    static std::atomic<int> states[cached_devices];
+    static tuning rows[cached_devices];
 
     stream = on;
     typename api::error code = api::current_device(device);
-    const bool cached = code == api::success && device < cached_devices;
-    if (cached) row = cache[device].load(std::memory_order_relaxed);
-    if (code == api::success && row == nullptr) {
-      code = api::find_tuning(device, row);
-      if (cached) cache[device].store(row, std::memory_order_relaxed);
+    const bool has_slot = code == api::success && device < cached_devices;
+    if (has_slot && states[device].load(std::memory_order_acquire) == known) {
+      row = rows[device];
+      return {};
+    }
+    if (code == api::success) code = api::find_tuning(device, row);
+    if (int state = unknown; has_slot && code == api::success && states[device].compare_exchange_strong(state, being_written)) {
+      rows[device] = row;
+      states[device].store(known, std::memory_order_release);
     }
     return runtime_status<File>("finding the GPU", code);
   }
 
-  [[nodiscard]] const tuning& tuned() const { return *row; }
+  [[nodiscard]] const tuning& tuned() const { return row; }
   [[nodiscard]] int device_number() const { return device; }
 
   [[nodiscard]] access access_to([[maybe_unused]] address at) const {
@@ -179,10 +182,7 @@ struct gpu_executor : executor_tag {
         blocks.order == launch_order::waiting ? 0 : count,
         count,
         blocks.admits_next,
-        row->streaming_stores,
-        row->streaming_loads,
-        static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(row->die_blocks))),
-        body};
+        row.streams && blocks.outgrows_cache, die_order::of(count, row.dies, row.die_blocks), body};
     if constexpr (Limited) {
       const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,
                      blocks.shared_bytes};

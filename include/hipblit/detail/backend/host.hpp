@@ -45,7 +45,7 @@ struct host_block {
   HIPBLIT_INLINE void store(address at, const T& value) const {
     __builtin_memcpy(pointer_to<void>(at), &value, sizeof(T));
   }
-  [[nodiscard]] HIPBLIT_INLINE chunk load_unaligned(address at) const { return load<chunk>(at); }
+  [[nodiscard]] HIPBLIT_INLINE bool all(bool condition) const { return condition; }
   [[nodiscard]] HIPBLIT_INLINE std::int64_t load_recent(address at) const {
     return load<std::int64_t>(at);
   }

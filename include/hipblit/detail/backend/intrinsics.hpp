@@ -33,6 +33,15 @@ HIPBLIT_INLINE int count_bits(std::uint32_t bits) {
 #endif
 }
 
+/// `bits` is not 0.
+HIPBLIT_INLINE int leading_zeros(std::uint64_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __clzll(static_cast<long long>(bits));
+#else
+  return __builtin_clzll(bits);
+#endif
+}
+
 /// The word that starts `shift % 4` bytes into `low` and runs on into `high`.
 HIPBLIT_INLINE std::uint32_t align_bytes(std::uint32_t low, std::uint32_t high, int shift) {
   const auto bytes = static_cast<std::uint32_t>(shift);
@@ -70,6 +79,38 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
 #endif
 }
 
+/// Each byte of `order` is the number, from 0 to 7, of a byte of `low` and `high`.
+HIPBLIT_INLINE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, std::uint32_t order) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_amdgcn_perm(high, low, order);
+#elif defined(__CUDA_ARCH__)
+  return __byte_perm(low, high, __byte_perm(order | order >> 4, 0, 0x20));
+#else
+  std::uint32_t picked = 0;
+  for (int i = 0; i < 32; i += 8) picked |= static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (order >> i & 7) & 0xff) << i;
+  return picked;
+#endif
+}
+
+/// For factors of up to 24 bits, which AMD multiplies four times as fast.
+HIPBLIT_INLINE int multiply_short(int a, int b) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return (a << 8 >> 8) * (b << 8 >> 8);
+#else
+  return a * b;
+#endif
+}
+
+/// Byte `which` of `first` and of `second`, times the low and the high half of `weights`, added up.
+HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t second, int which, std::uint32_t weights) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+  const std::uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
+  return which % 2 == 0 ? __dp2a_lo(weights, both, 0U) : __dp2a_hi(weights, both, 0U);
+#else
+  return (first >> 8 * which & 0xff) * (weights & 0xffff) + (second >> 8 * which & 0xff) * (weights >> 16);
+#endif
+}
+
 /// Has the compiler take `word` as new at this point. So it waits here for a load of it, and does
 /// not unpack it ahead of a loop, into registers that would then be held throughout.
 HIPBLIT_INLINE void renew([[maybe_unused]] std::uint32_t& word) {
@@ -89,13 +130,20 @@ HIPBLIT_INLINE void forget([[maybe_unused]] T& value) {
 #endif
 }
 
-/// A word of a kernel's arguments, where neighbouring threads may want different words. NVIDIA's
-/// constant cache would serve those one at a time, so this goes through the data cache.
-HIPBLIT_INLINE int read_scattered(const int& argument) {
+/// 4 or 8 bytes of a kernel's arguments, where neighbouring threads may want different ones.
+/// NVIDIA's constant cache would serve those one at a time, so this goes through the data cache.
+template <class T>
+HIPBLIT_INLINE T read_scattered(const T& argument) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-  int value = 0;
-  asm("ld.s32 %0, [%1];" : "=r"(value) : "l"(&argument));
-  return value;
+  if constexpr (sizeof(T) == 4) {
+    std::uint32_t bits = 0;
+    asm("ld.b32 %0, [%1];" : "=r"(bits) : "l"(&argument));
+    return bit_cast<T>(bits);
+  } else {
+    std::uint64_t bits = 0;
+    asm("ld.b64 %0, [%1];" : "=l"(bits) : "l"(&argument));
+    return bit_cast<T>(bits);
+  }
 #else
   return argument;
 #endif

@@ -7,8 +7,8 @@
 //   threads(phase)                 calls phase(thread) for each of block_threads threads
 //   barrier()                      orders the phases around it
 //   load<T>(at), store(at, value)  global memory, at a multiple of sizeof(T)
-//   load_unaligned(at)             a chunk at any address, if `loads_unaligned`
-//   all(condition)                 otherwise: whether it holds for all threads that run in step
+//   loads_unaligned                whether a chunk may be loaded from any address too
+//   all(condition)                 whether it holds for all threads that run in step
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset
@@ -69,12 +69,27 @@ struct grid {
   /// The same call's next launch may start alongside. No other kernel is ever let in early, since
   /// it might not wait.
   bool admits_next = false;
+  bool outgrows_cache = false;  ///< the job does, so there is no use in keeping its bytes there
+};
+
+/// How a launch's blocks are shared among the dies of a GPU that has several.
+struct die_order {
+  unsigned whole_rounds = 0;  ///< the blocks before a last round that some die would miss
+  unsigned reciprocal = 0;    ///< 2^32 / dies, rounded up
+  std::uint8_t dies = 1, stretch_bits = 0;
+
+  /// Each die gets `stretch` neighbouring blocks, a power of two.
+  static die_order of(std::int64_t blocks, int dies, int stretch) {
+    if (dies < 2) return {};
+    return {static_cast<unsigned>(blocks - blocks % (dies * stretch)), UINT32_MAX / static_cast<unsigned>(dies) + 1,
+            static_cast<std::uint8_t>(dies), static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(stretch)))};
+  }
 };
 
 /// The registers that a body is known to fit, or 0. Holding the compiler to them keeps enough
 /// blocks resident, and so enough loads in flight.
 template <class Body>
-inline constexpr int register_budget = sizeof(typename Body::index_type) == 4 ? 32 : 0;
+inline constexpr int register_budget = 0;
 
 /// Whether a kernel can use an address.
 enum class access { granted, denied, at_another_address };
@@ -85,6 +100,8 @@ struct executor_tag {
   /// The GPU that it runs on, or -1.
   static int device_number() { return -1; }
   static constexpr int most_blocks = 0;  ///< in a launch; 0 for no limit
+  /// Is told how many candidates a call had, and the nanoseconds expected of the one that it took.
+  static void note_choice(int /*candidates*/, double /*estimate*/) {}
 };
 
 }  // namespace hipblit::detail

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "hipblit/detail/backend/intrinsics.hpp"
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
 
@@ -42,19 +43,21 @@ struct runtime {
   static const char* describe(error code) { return cudaGetErrorString(code); }
   static error current_device(int& device) { return cudaGetDevice(&device); }
 
-  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, const tuning*& row) {
+  HIPBLIT_OUT_OF_LINE static error find_tuning(int device, tuning& found) {
     int major = 0;
     int minor = 0;
     error code = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device);
+    if (code != success) return code;
     char name[32];
     std::snprintf(name, sizeof name, "sm_%d%d", major, minor);
-    if (code == success) row = &tuning_for(name);
+    found = tuning_for(name);
 #if defined(HIPBLIT_PORTABLE)
-    if (code == success) row = &with_amd_tiles(*row);
+    found.tile_bytes = tuning_for("gfx94").tile_bytes;
+    found.setup_bytes = tuning_for("gfx94").setup_bytes;
 #endif
-    return code;
+    return cudaDeviceGetAttribute(&found.units, cudaDevAttrMultiProcessorCount, device);
   }
 
   HIPBLIT_OUT_OF_LINE static error launch(const void* kernel, const grid& blocks, void** arguments,
@@ -80,17 +83,6 @@ struct runtime {
     }
 #endif
     return cudaLaunchKernel(kernel, dim3(count), dim3(block_threads), arguments, shared_bytes, on);
-  }
-
-  /// For HIPBLIT_PORTABLE. The first device's other values serve for all.
-  static const tuning& with_amd_tiles(const tuning& own) {
-    static const tuning mixed = [row = own, &amd = tuning_for("gfx94")]() mutable {
-      row.tile_bytes = amd.tile_bytes;
-      row.setup_bytes = amd.setup_bytes;
-      row.short_bordered_row_bytes = amd.short_bordered_row_bytes;
-      return row;
-    }();
-    return mixed;
   }
 
   /// For HIPBLIT_PORTABLE. Asks for so much shared memory that no more blocks fit a multiprocessor
@@ -138,20 +130,33 @@ struct runtime {
 struct device_memory {
   static constexpr bool loads_unaligned = false;
 
-  bool streaming_loads;  ///< not used
+  bool streaming;  ///< not used
 
-  static HIPBLIT_DEVICE unsigned block_number(unsigned /*blocks*/, unsigned /*die_bits*/) {
+  static HIPBLIT_DEVICE unsigned block_number(const die_order& /*order*/) {
     return blockIdx.x;
   }
 
-  // Not by the read-only path: nvcc may move such a load above the wait for an earlier launch.
+  // Accesses are spelled out, because nvcc cannot tell that a number is a global address. Loads do
+  // not take the read-only path, on which they might pass the wait for an earlier launch.
   template <class T>
   static HIPBLIT_DEVICE T load_word(address at) {
-    const T* from = pointer_to<const T>(at);
-    __builtin_assume(__isGlobal(from));
-    return *from;
+    lane_word<T> word = 0;
+    if constexpr (sizeof(T) == 1) {
+      asm volatile("ld.global.u8 %0, [%1];" : "=r"(word) : "l"(at));
+    } else if constexpr (sizeof(T) == 2) {
+      asm volatile("ld.global.u16 %0, [%1];" : "=r"(word) : "l"(at));
+    } else if constexpr (sizeof(T) == 4) {
+      asm volatile("ld.global.u32 %0, [%1];" : "=r"(word) : "l"(at));
+    } else {
+      asm volatile("ld.global.u64 %0, [%1];" : "=l"(word) : "l"(at));
+    }
+    if constexpr (sizeof(T) < 4) {
+      __builtin_assume(word >> 8 * sizeof(T) == 0);
+      return static_cast<T>(word);
+    } else {
+      return bit_cast<T>(word);
+    }
   }
-  // Spelled out, because nvcc cannot tell that a number is a global address.
   template <class T>
   static HIPBLIT_DEVICE void store_word(address at, T value) {
     const auto word = static_cast<std::uint32_t>(value);
@@ -177,12 +182,13 @@ struct device_memory {
   }
 
   static HIPBLIT_DEVICE chunk load_chunk(address at) {
-    const uint4 value = load_word<uint4>(at);
-    return {{value.x, value.y, value.z, value.w}};
+    chunk c;
+    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(c.word[0]), "=r"(c.word[1]), "=r"(c.word[2]), "=r"(c.word[3]) : "l"(at));
+    return c;
   }
 
-  // Spelled out, because nvcc splits a plain store into words when a narrower one is near.
-  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c, bool /*streaming*/) {
+  
+  static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c) {
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(at), "r"(c.word[0]),
                  "r"(c.word[1]), "r"(c.word[2]), "r"(c.word[3])
                  : "memory");

@@ -1,7 +1,7 @@
 #pragma once
 
-// What differs between architectures. `scripts/bench --tune` sweeps each value, and prints a row
-// for the card at hand.
+// What differs between architectures. `scripts/bench --tune` measures it, and prints a row for the
+// card at hand.
 
 #include <cstdint>
 #include <cstring>
@@ -15,46 +15,72 @@ struct launch_limits {
   std::int64_t blocks = (1 << 24) - 1;  ///< AMD needs blocks x threads under 2^32
   /// The largest extent or stride for 32-bit arithmetic, in which two of them must add up.
   std::int64_t int32 = (1 << 30) - 256;
-  /// Halving a copy to fit 32 bits stops here, since a huge stride may never come to fit.
-  std::int64_t least_halved_bytes = 1 << 29;
   int parts = 1024;  ///< of a list, if the kernel's arguments hold as many
+};
+
+/// What select/ estimates a kernel's time from. The tuner fits them all to measured times, so they
+/// are near their physical meanings but not equal to them.
+struct cost_weights {
+  // Nanoseconds.
+  float launch, memory_wait, cache_wait;
+  float step;  ///< from one instruction of a thread to its next
+  // Nanoseconds of one compute unit's time. Lines and instructions are those of 32 threads.
+  float memory_sector, cached_sector, partial_sector;
+  float instruction, line, sector_read, sector_written;
+  // Instructions of a thread that moves strips.
+  float walk, axis, search, look_up;
+  float run, strip, window, run_end;
+  float direct_strip, lane_load, lane_store, row_end, stretch;
+  float convert, any_types;  ///< for each lane, and for each strip whose types are not fixed
+  // Instructions, and turns of shared memory, of a thread for each tile.
+  float tile, pick, pick_turns, tile_end;
+};
+
+/// Instructions of a thread before its first tile, fitted to the best lengths of series.
+struct setup_weights {
+  int box = 480, axis = 50, border = 120, table_entry = 120, box_pick = 11, carry = 4, look_up = 14;
+  int panels = 210, panel_pick = 27, search_round = 6, op_tables = 1200, op_table = 45;
 };
 
 struct tuning {
   const char* architecture;  ///< matches every name that starts with it
   bool measured;             ///< false: a guess from the architecture's documents
 
-  int tile_bytes;   ///< the most that a tile writes, if its threads' registers hold so much
+  int units;       ///< compute units; a call uses the device's own number
+  int dies;        ///< likewise, where the runtime can tell
+  int cache_mib;   ///< what the last level of cache keeps of a job
+  int tile_bytes;  ///< the most that a tile writes, if its threads' registers hold so much
   int setup_bytes;  ///< that a block of tiles moves for each instruction of a thread's set-up
+  int tiny_bytes;   ///< up to this size, estimating costs the host more than it saves the GPU
 
-  // Runs shorter than these go through tiles.
-  int short_run_bytes;
-  int short_aligned_run_bytes;      ///< for runs of whole aligned chunks
-  int short_bordered_row_bytes;     ///< for rows with borders at their ends
-  int short_requantized_run_bytes;  ///< lower, as looking codes up already keeps shared memory busy
+  bool streams;    ///< jobs that outgrow the cache take non-temporal loads and stores; AMD only
+  int die_blocks;  ///< neighbouring blocks that share a die; a power of two; AMD only
 
-  int thread_chunks;    ///< chunks of a long run that each thread takes; a power of two
-  int small_threads;    ///< while a direct kernel needs no more threads, tiles do not pay
-  int tiny_bytes;       ///< up to this size a direct kernel also beats whole chunks
-  int resident_blocks;  ///< about how many blocks the device runs at once
-
-  bool streaming_stores;  ///< non-temporal stores; AMD only
-  bool streaming_loads;   ///< non-temporal loads; AMD only
-  int die_blocks;         ///< neighbouring blocks that share a die; a power of two; AMD only
-
+  cost_weights cost;
+  setup_weights setup = {};
   launch_limits limits = {};
+  /// If not negative, a call takes this one of its candidates, counted round, whatever they cost.
+  int forced = -1;
+
+  /// About how many blocks the device runs at once.
+  [[nodiscard]] int resident_blocks() const { return 8 * units; }
+  [[nodiscard]] bool caches(double bytes) const { return bytes <= cache_mib * 1048576.0; }
 };
 
-// The first match wins.
 // clang-format off
+inline constexpr cost_weights h200_costs = {
+    1500, 700, 350, 3, 0.98F, 0.6F, 1.5F, 0.16F, 0.4F, 0.6F, 0.8F,
+    60, 18, 12, 50, 50, 12, 25, 200, 80, 6, 6, 35, 120, 5, 60, 110, 2.5F, 1.5F, 40};
+
+// The first match wins.
 inline constexpr tuning tuning_table[] = {
-    //               tiles      short runs         chunks  small   tiny  blocks  streaming     die
-    {"sm_90", true,  16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 1056,   false, false, 1},
-    {"gfx94", false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 2432,   true,  false, 8},
-    {"gfx95", false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536, 2048,   true,  false, 8},
-    {"gfx9",  false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  880,   false, false, 1},
-    {"gfx",   false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  384,   false, false, 1},
-    {"",      false, 16384, 56, 256, 64, 1024, 96, 2,     524288, 65536,  768,   false, false, 1},
+    //                units dies cache  tile  setup  tiny  streams die
+    {"sm_90",  true,  132,  1,   30,    16384, 56, 262144, false,  1,  h200_costs},
+    {"gfx94",  false, 304,  8,   256,   16384, 56, 262144, true,   64, h200_costs},
+    {"gfx95",  false, 256,  8,   256,   16384, 56, 262144, true,   64, h200_costs},
+    {"gfx9",   false, 110,  1,   8,     16384, 56, 262144, false,  1,  h200_costs},
+    {"gfx",    false, 48,   1,   64,    16384, 56, 262144, false,  1,  h200_costs},
+    {"",       false, 96,   1,   30,    16384, 56, 262144, false,  1,  h200_costs},
 };
 // clang-format on
 

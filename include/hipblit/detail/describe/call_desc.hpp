@@ -4,9 +4,8 @@
 // is copied to a window of it, or in a split from one.
 
 #include <cstdint>
-#include <new>
 
-#include "hipblit/detail/describe/simplify.hpp"
+#include "hipblit/detail/describe/copy_desc.hpp"
 #include "hipblit/detail/support/constant_values.hpp"
 #include "hipblit/detail/support/small_vector.hpp"
 #include "hipblit/view.hpp"
@@ -42,32 +41,103 @@ struct part {
   }
 };
 
+enum class lookup_kind { none, indices, offsets, origins };
+
+/// The most axes that one index can count through.
+inline constexpr int max_indexed_axes = 8;
+
+/// An array of integers on the device. One view of its call is dense: each of its elements is
+/// copied, from or to a place in the other, the indexed view, that the array gives.
+struct lookup_desc {
+  lookup_kind kind = lookup_kind::none;
+  raw_view array;
+  bool from_end = false;  ///< negative indices count from the end, or sequences end with their rows
+  int axis_count = 0;
+  int axes[max_indexed_axes] = {};  ///< of the indexed view, the slowest first
+
+  [[nodiscard]] label name() const {
+    constexpr const char* names[] = {"", "`indices`", "`offsets`", "`origins`"};
+    return {names[static_cast<int>(kind)]};
+  }
+
+  /// How many axes of the dense view stand for the indexed ones, or in a crop come before them.
+  [[nodiscard]] int dense_axes() const {
+    return kind == lookup_kind::indices ? array.form.rank() : (kind == lookup_kind::offsets ? 2 : 1);
+  }
+  [[nodiscard]] bool indexes(int axis) const {
+    bool found = false;
+    for (int i = 0; i < axis_count; ++i) found = found || axes[i] == axis;
+    return found;
+  }
+};
+
+/// How an operand lies along the source's axes.
+struct operand_desc {
+  int strides[max_rank] = {};  ///< in elements; 0 where it is broadcast
+  bool follows_whole = false;  ///< on the join axis; otherwise it starts anew with each part
+};
+
+/// Some of a call's channels.
+struct channel_range {
+  std::int64_t begin = 0, end = INT64_MAX;
+};
+
 struct call_desc {
   arrangement kind = arrangement::single;
   raw_view whole;
   int join_axis = -1;
+  bool stacks = false;  ///< the user's parts lack the join axis
   small_vector<part, 8> parts;
   std::int64_t listed = 0;  ///< how many parts are not empty
+  lookup_desc lookup;
 
   border_mode mode = border_mode::constant;
   constant_values constant;
   int channel_axis = -1;
-  bool scaled_by_channel = false;
-  bool has_device_scale = false;
-  address device_scale = 0;
+
+  // What a conversion adds.
+  bool converts = false, scaled_by_channel = false, converts_constant = false;
+  operand_desc operands[operand_count];
 
   [[nodiscard]] bool splitting() const { return kind == arrangement::split; }
+  [[nodiscard]] bool scatters() const { return kind == arrangement::scatter; }
   [[nodiscard]] bool is_indexed() const { return kind >= arrangement::gather; }
   /// The view whose every element takes part.
-  [[nodiscard]] const geometry& dense() const {
-    return kind == arrangement::scatter ? parts[0].view.form : whole.form;
-  }
+  [[nodiscard]] const geometry& dense() const { return scatters() ? parts[0].view.form : whole.form; }
+  [[nodiscard]] const geometry& indexed() const { return scatters() ? whole.form : parts[0].view.form; }
+  [[nodiscard]] const raw_view& source(std::int64_t i) const { return splitting() ? whole : parts[i].view; }
+  [[nodiscard]] const raw_view& destination(std::int64_t i) const { return splitting() ? parts[i].view : whole; }
   [[nodiscard]] bool is_empty() const { return whole.form.size == 0 || dense().size == 0; }
   [[nodiscard]] std::int64_t channels() const {
     return channel_axis < 0 ? 1 : dense().shape[channel_axis];
   }
   [[nodiscard]] const unsigned char* constant_bytes() const {
     return constant.count() > 0 ? constant.bytes.data() : nullptr;
+  }
+
+  /// The product of the indexed axes' extents.
+  [[nodiscard]] std::int64_t indexed_rows() const {
+    std::int64_t rows = 1;
+    for (int i = 0; i < lookup.axis_count; ++i) rows = limited_product(rows, indexed().shape[lookup.axes[i]]);
+    return rows;
+  }
+
+  /// A bit for each axis of the source on which an element may get the constant. Bit `max_rank`
+  /// stands for a source that is empty.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE unsigned constant_axes() const {
+    if (kind == arrangement::concat || splitting() || scatters()) return 0;
+    if (mode != border_mode::constant && lookup.kind != lookup_kind::offsets) return 0;
+    unsigned bits = 0;
+    for (const part& one : parts) {
+      const geometry& own = one.view.form;
+      if (own.size == 0) bits |= 1U << max_rank;
+      for (int k = 0; k < own.rank(); ++k) {
+        const bool bordered = is_indexed() ? lookup.kind == lookup_kind::origins || lookup.indexes(k)
+                                           : k != join_axis && (one.before[k] > 0 || one.before[k] + own.shape[k] < whole.form.shape[k]);
+        if (bordered) bits |= 1U << k;
+      }
+    }
+    return bits;
   }
 
   /// A copy of a plan may have lacked memory.
@@ -83,82 +153,8 @@ struct call_desc {
     if (kind == arrangement::single || is_indexed()) return {"the source"};
     return {kind == arrangement::concat ? "input" : (splitting() ? "output" : "source"), i};
   }
-
-  /// What all of the call's copies have, for one with no axes yet.
-  void start_copy(copy_desc& copy, const geometry& to, const geometry& from) const {
-    copy.dst_element = to.element_bytes;
-    copy.src_element = from.element_bytes;
-    copy.mode = mode;
-    copy.scaled_by_channel = scaled_by_channel;
-    copy.constant = constant_bytes();
-    copy.constant_stride = constant.count() > 1 ? to.element_bytes : 0;
-  }
-
-  /// Part `i` as a copy of its own, not simplified, given the pointers of the whole and the part.
-  [[nodiscard]] HIPBLIT_FOR_SPEED copy_desc copy_of(std::int64_t i, address at_whole,
-                                                    address at_part) const {
-    const geometry& own = parts[i].view.form;
-    const geometry& to = splitting() ? own : whole.form;
-    const geometry& from = splitting() ? whole.form : own;
-    if (join_axis >= 0) at_whole += parts[i].start * whole.form.strides[join_axis];
-    if (own.size == 0) at_part = 0;
-
-    copy_desc copy;
-    copy.dst = splitting() ? at_part : at_whole;
-    copy.src = splitting() ? at_whole : at_part;
-    start_copy(copy, to, from);
-    copy.view = i;
-    copy.fill_only = own.size == 0;
-    for (int k = to.rank() - 1; k >= 0; --k) {
-      copy.axis[copy.rank++] = {k == join_axis ? parts[i].extent : whole.form.shape[k],
-                                to.strides[k],
-                                own.shape[k],
-                                from.strides[k],
-                                parts[i].before[k],
-                                k == channel_axis};
-    }
-    return copy;
-  }
-
-  /// Simplifies the parts that are not empty, as one list or a few.
-  HIPBLIT_OUT_OF_LINE void list_parts() {
-    for (std::int64_t i = 0; i < parts.size() && whole.form.size > 0; ++i) {
-      if (parts[i].extent == 0) continue;
-      copy_desc& copy =
-          *new (&parts[listed++].copy) copy_desc(copy_of(i, 0, 0));  // with no copying
-      if (kind == arrangement::ragged) settle_borders(copy);
-      copy.constant = nullptr;  // it would dangle in a copy of the plan
-      copy.axis[copy.rank - 1 - join_axis].joins = kind != arrangement::ragged;
-      sort_axes(copy, splitting(),
-                scaled_by_channel || (copy.constant_stride != 0 && mode == border_mode::constant));
-    }
-    group_parts();
-    for (std::int64_t begin = 0, end = 0; begin < listed; begin = end) {
-      unsigned continuing = ~0U;
-      do {
-        continuing &= continuing_axes(parts[end++].copy, splitting());
-      } while (end < listed && parts[end].continues_list);
-      for (std::int64_t i = begin; i < end; ++i) merge_axes(parts[i].copy, continuing);
-    }
-  }
-
- private:
-  /// One transposed part would leave all of a list with runs of one element. So a list ends where
-  /// parts start or stop being contiguous, unless that would take more launches than it is worth.
-  HIPBLIT_OUT_OF_LINE void group_parts() {
-    constexpr int most_lists = 8;
-    const auto is_contiguous = [](const copy_desc& copy) {
-      const copy_axis& inner = copy.axis[lesser(1, copy.rank - 1)];
-      return inner.extent == 1 ||
-             (inner.dst_stride == copy.dst_element && inner.src_stride == copy.src_element);
-    };
-    std::int64_t lists = 1;
-    for (std::int64_t i = 1; i < listed; ++i) {
-      parts[i].continues_list = is_contiguous(parts[i].copy) == is_contiguous(parts[i - 1].copy);
-      if (!parts[i].continues_list) ++lists;
-    }
-    for (std::int64_t i = 1; i < listed && lists > most_lists; ++i) parts[i].continues_list = true;
-  }
+  [[nodiscard]] label source_name(std::int64_t i) const { return splitting() ? whole_name() : part_name(i); }
+  [[nodiscard]] label destination_name(std::int64_t i) const { return splitting() ? part_name(i) : whole_name(); }
 };
 
 }  // namespace hipblit::detail

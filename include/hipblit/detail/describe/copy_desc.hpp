@@ -10,11 +10,15 @@
 #include "hipblit/border_index.hpp"
 #include "hipblit/detail/backend/machine.hpp"
 #include "hipblit/detail/support/geometry.hpp"
+#include "hipblit/dtype.hpp"
 
 namespace hipblit::detail {
 
 /// A view's axes, and the pixel that simplifying puts inside them.
 inline constexpr int max_axes = max_rank + 1;
+
+/// Arrays on the device that are read beside the source, at the same index.
+enum operand : int { scale_operand, zero_operand, operand_count };
 
 /// What an axis has to do with an array of indices on the device.
 enum class axis_role : std::uint8_t {
@@ -32,6 +36,14 @@ struct copy_axis {
   bool joins = false;     ///< the parts of a concat or a split follow each other along it
   axis_role role = axis_role::plain;
   std::int8_t array_axis = 0;  ///< an entry's axis of the array, or a window's column of it
+  int operand_stride[operand_count] = {};  ///< in elements
+
+  [[nodiscard]] bool moves_operands() const { return (operand_stride[scale_operand] | operand_stride[zero_operand]) != 0; }
+  /// Has the source and the operands take `step` of their present steps for each index.
+  void step_source_by(int step) {
+    src_stride *= step;
+    for (int& stride : operand_stride) stride *= step;
+  }
 
   [[nodiscard]] bool has_role() const { return role != axis_role::plain; }
   /// Whether neighbouring indices may lie anywhere in the indexed view.
@@ -43,6 +55,8 @@ struct copy_axis {
     return greater((extent - 1) * magnitude(dst_stride), (src_extent - 1) * magnitude(src_stride));
   }
   [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent || has_role(); }
+  /// A bound on its indices and positions.
+  [[nodiscard]] std::int64_t reach() const { return padded() ? extent + src_extent + magnitude(before) : extent; }
   [[nodiscard]] std::int64_t interior_begin() const { return clamped(before, 0, extent); }
   [[nodiscard]] std::int64_t interior_end() const {
     return clamped(before + src_extent, 0, extent);
@@ -52,6 +66,8 @@ struct copy_axis {
 struct copy_desc {
   address dst = 0, src = 0;
   std::int64_t dst_element = 0, src_element = 0;  ///< in bytes
+  dtype dst_type = dtype::unknown, src_type = dtype::unknown;
+  int operand_offset[operand_count] = {};  ///< in elements, for the source's first index
   std::int64_t view = 0;                          ///< which of the call's list of views it is for
   int rank = 0;
   border_mode mode = border_mode::constant;
@@ -59,6 +75,8 @@ struct copy_desc {
   bool border_only = false;  ///< the source is in place, and only the border is written
   bool scaled_by_channel = false;
   bool scatters = false;  ///< the indexed view is the destination
+  bool may_lack_source = false;  ///< though no axis says so: a sequence or a part may be empty
+  bool converts_constant = false;  ///< it is of the source's type, and the kernel converts it
 
   const unsigned char* constant = nullptr;  ///< in host memory; null for zeros
   std::int64_t constant_stride = 0;         ///< between channels; 0 if they share a value
@@ -107,7 +125,14 @@ struct copy_desc {
     return found;
   }
   [[nodiscard]] bool uses_constant() const {
-    return fill_only || (mode == border_mode::constant && padded());
+    return fill_only || may_lack_source || (mode == border_mode::constant && !scatters && padded());
+  }
+  [[nodiscard]] std::int64_t constant_element() const { return converts_constant ? src_element : dst_element; }
+
+  /// Starts the source and the operands so many `indices` further along one of its axes.
+  void advance_source(const copy_axis& along, std::int64_t indices) {
+    src += indices * along.src_stride;
+    for (int o = 0; o < operand_count; ++o) operand_offset[o] += to_int(indices * along.operand_stride[o]);
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE int channel_axis() const {
@@ -139,10 +164,7 @@ struct copy_desc {
     bool fits = true;
     for (int k = 0; k < rank; ++k) {
       const copy_axis& a = axis[k];
-      const std::int64_t reach =
-          a.padded() ? a.extent + a.src_extent + magnitude(a.before) : a.extent;
-      fits = fits && reach <= limit && magnitude(a.dst_stride) <= limit &&
-             magnitude(a.src_stride) <= limit;
+      fits = fits && a.reach() <= limit && magnitude(a.dst_stride) <= limit && magnitude(a.src_stride) <= limit;
     }
     return fits;
   }
@@ -151,7 +173,7 @@ struct copy_desc {
   [[nodiscard]] copy_desc slice(int k, std::int64_t begin, std::int64_t end) const {
     copy_desc piece = *this;
     if (scatters && axis[k].looked_up()) {
-      piece.src += begin * axis[k].src_stride;
+      piece.advance_source(axis[k], begin);
     } else {
       piece.dst += begin * axis[k].dst_stride;
     }
@@ -167,7 +189,7 @@ struct copy_desc {
     piece.dst_element = piece.src_element = end - begin;
     piece.dst += begin;
     piece.src += begin;
-    piece.constant += begin;
+    if (constant != nullptr) piece.constant += begin;
     return piece;
   }
 
@@ -182,19 +204,6 @@ struct copy_desc {
       if (begin > 0) HIPBLIT_TRY(f(rest.slice(k, 0, begin)));
       if (end < axis[k].extent) HIPBLIT_TRY(f(rest.slice(k, end, axis[k].extent)));
       rest = rest.slice(k, begin, end);
-    }
-    return {};
-  }
-
-  /// Calls `f(zone)` for the interior of the outermost border's axis, and for what lies to each
-  /// side.
-  template <class F>
-  HIPBLIT_OUT_OF_LINE status for_each_zone(F f) const {
-    const int k = outermost_border();
-    const std::int64_t bounds[] = {0, axis[k].interior_begin(), axis[k].interior_end(),
-                                   axis[k].extent};
-    for (int i = 0; i < 3; ++i) {
-      if (bounds[i] < bounds[i + 1]) HIPBLIT_TRY(f(slice(k, bounds[i], bounds[i + 1])));
     }
     return {};
   }

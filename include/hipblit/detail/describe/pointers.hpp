@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "hipblit/detail/describe/call_desc.hpp"
 #include "hipblit/detail/describe/checks.hpp"
+#include "hipblit/detail/describe/copies.hpp"
 #include "hipblit/detail/describe/disjoint.hpp"
 #include "hipblit/list.hpp"
 
@@ -34,12 +34,11 @@ inline bool is_near_whole(const call_desc& call, std::int64_t i, address whole, 
 /// For part `i`, which overlaps the whole, or may. That is allowed only in place, and then nothing
 /// that is written may be read by another thread.
 HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
-                                                 address whole, address at, bool converts,
-                                                 overlap found) {
+                                                 address whole, address at, overlap found) {
   if (call.is_indexed()) return check_apart(found, the_destination, the_source);
-  const copy_desc copy = call.copy_of(i, whole, at);
+  const copy_desc copy = copy_of(call, i, whole, at);
   const bool single = call.kind == arrangement::single;
-  bool allowed = is_in_place(copy) && !(converts && copy.padded());
+  bool allowed = is_in_place(copy) && !(call.converts && copy.padded());
   // What a negative margin crops could lie in another part's window.
   for (int k = 0; k < copy.rank && !single; ++k) {
     const copy_axis& axis = copy.axis[k];
@@ -65,19 +64,22 @@ status check_view(const Executor& executor, label name, address at, const raw_vi
   return check_pointer(executor, name, at, planned.form);
 }
 
-/// For numbers that a kernel reads to know what to do, while it writes the whole.
+/// For numbers that a kernel reads to know what to do, while it writes the call's destinations.
 template <class Executor>
-HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, address at,
-                                         const raw_view& planned, const call_desc& call,
-                                         address whole) {
+HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, address at, const raw_view& planned,
+                                         const call_desc& call, address whole, const address_list& parts) {
   HIPBLIT_TRY(check_view(executor, name, at, planned));
   HIPBLIT_TRY(check_aligned(name, at, planned.form));
-  return check_apart(overlap_of(whole, call.whole.form, at, planned.form), call.whole_name(), name);
+  for (std::int64_t i = 0; i < (call.splitting() ? parts.size() : 1); ++i) {
+    const overlap found = overlap_of(call.splitting() ? parts[i] : whole, call.destination(i).form, at, planned.form);
+    HIPBLIT_TRY(check_apart(found, call.destination_name(i), name));
+  }
+  return {};
 }
 
 template <class Executor>
 HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_desc& call,
-                                          address whole, const address_list& at, bool converts) {
+                                          address whole, const address_list& at) {
   HIPBLIT_TRY(call.validate());
   HIPBLIT_TRY(check_pointer_count(at.size(), call.parts.size()));
   if (call.is_empty()) return {};
@@ -86,14 +88,10 @@ HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_d
     const geometry& form = call.parts[i].view.form;
     HIPBLIT_TRY(check_view(executor, call.part_name(i), at[i], call.parts[i].view));
     const overlap found = overlap_of(whole, call.whole.form, at[i], form);
-    if (found != overlap::none) HIPBLIT_TRY(check_in_place(call, i, whole, at[i], converts, found));
-    if (converts) HIPBLIT_TRY(check_aligned(call.part_name(i), at[i], form));
+    if (found != overlap::none) HIPBLIT_TRY(check_in_place(call, i, whole, at[i], found));
+    if (call.converts) HIPBLIT_TRY(check_aligned(call.part_name(i), at[i], form));
   }
-  if (converts) HIPBLIT_TRY(check_aligned(call.whole_name(), whole, call.whole.form));
-  if (call.has_device_scale) {
-    return check_operand(executor, {"the device scale"}, call.device_scale,
-                         {0, geometry::packed(sizeof(float), {})}, call, whole);
-  }
+  if (call.converts) HIPBLIT_TRY(check_aligned(call.whole_name(), whole, call.whole.form));
   if (!call.splitting()) return {};
 
   disjoint_check outputs;

@@ -115,6 +115,8 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
   HIPBLIT_TRY(call.parts.reset(views.size()));
   call.whole = whole;
   call.join_axis = axis;
+  call.stacks = stacking;
+  call.channel_axis = all.rank() - 1;
 
   const dims slice = stacking ? all.without_axis(axis).shape : dims();
   std::int64_t total = 0;
@@ -122,7 +124,6 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
     const geometry& form = views[i].form;
     const label name = call.part_name(i);
     HIPBLIT_TRY(call.splitting() ? check_writable(name, form) : form.validate(name));
-    HIPBLIT_TRY(check_same_elements(name, views[i], call.whole_name(), whole));
     HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
                          : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
     call.parts[i].place(views[i], total, stacking ? 1 : form.shape[axis]);
@@ -136,7 +137,15 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
     return failure(errc::shape_mismatch, "the {}s add up to extent {} on axis {}, but {} has {}",
                    call.part_name(0).name, total, axis, call.whole_name(), all.shape[axis]);
   }
-  call.list_parts();
+  return {};
+}
+
+inline status describe_concat_width(call_desc& call, const raw_view& dst, const raw_view_list& sources, layout order) {
+  HIPBLIT_TRY(dst.form.validate({"the output"}));
+  HIPBLIT_TRY(image_axes::validate({"the output"}, order, dst.form.rank()));
+  const image_axes axes = image_axes::of(order, dst.form.rank());
+  HIPBLIT_TRY(describe_concat(call, arrangement::concat, dst, sources, axes.width));
+  call.channel_axis = axes.channel;
   return {};
 }
 
@@ -171,8 +180,7 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
   return {};
 }
 
-/// A pad_and_stack. `offsets` has an entry for each source, or is null. The parts are not yet
-/// listed.
+/// A pad_and_stack. `offsets` has an entry for each source, or is null.
 HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_view& dst,
                                                   const raw_view_list& sources,
                                                   const list<dims>* offsets,
@@ -191,6 +199,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_vie
   call.kind = arrangement::ragged;
   call.whole = dst;
   call.join_axis = 0;
+  call.stacks = true;
   call.channel_axis = all.rank() > 1 ? all.rank() - 1 : -1;
   HIPBLIT_TRY(describe_border(call, type, rule));
   HIPBLIT_TRY(call.parts.reset(sources.size()));

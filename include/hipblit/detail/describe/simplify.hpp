@@ -30,9 +30,9 @@ HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) 
                                          ? stretch<std::int64_t>{0, 0, UINT64_MAX}
                                          : border_stretch(first, axis.src_extent, copy.mode);
   if (even.count >= static_cast<std::uint64_t>(axis.extent)) {
-    copy.src += even.index * axis.src_stride;
+    copy.advance_source(axis, even.index);
     axis.src_extent = axis.extent;
-    axis.src_stride *= even.step;
+    axis.step_source_by(even.step);
     axis.before = 0;
   } else if (misses_source) {
     axis.before = -static_cast<std::int64_t>(
@@ -40,10 +40,13 @@ HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) 
   }
 }
 
-HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy) {
+/// The parts of a ragged list must keep the same axes, so they settle only those of one index.
+HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy, std::int64_t longest = max_size) {
   for (int k = 0; k < copy.rank && !copy.fill_only; ++k) {
-    if (copy.axis[k].padded() && !copy.axis[k].has_role()) settle_border(copy, copy.axis[k]);
+    copy_axis& axis = copy.axis[k];
+    if (axis.padded() && !axis.has_role() && axis.extent <= longest) settle_border(copy, axis);
   }
+  copy.border_only = copy.border_only && !copy.fill_only;
   // A fill's source is made to look like its destination, so that it keeps no axes apart.
   for (int k = 0; k < copy.rank && copy.fill_only; ++k) {
     copy_axis& axis = copy.axis[k];
@@ -56,9 +59,9 @@ HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy) {
 /// Walks an axis the other way on both sides. Every border mode reads the same from either end.
 inline void reverse(copy_desc& copy, copy_axis& axis) {
   copy.dst += (axis.extent - 1) * axis.dst_stride;
-  copy.src += (axis.src_extent - 1) * axis.src_stride;
+  copy.advance_source(axis, axis.src_extent - 1);
   axis.dst_stride = -axis.dst_stride;
-  axis.src_stride = -axis.src_stride;
+  axis.step_source_by(-1);
   axis.before = axis.extent - axis.src_extent - axis.before;
   if (axis.channels) {
     copy.first_channel += axis.extent - 1;
@@ -89,8 +92,7 @@ HIPBLIT_FOR_SPEED inline void sort_axes(copy_desc& copy, bool splitting, bool by
     for (; place > 0 && key(copy.axis[place - 1]) > key(copy.axis[place]); --place)
       std::swap(copy.axis[place - 1], copy.axis[place]);
   }
-  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() &&
-      copy.axis[0].dst_stride == copy.dst_element) {
+  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() && !copy.axis[0].joins && copy.axis[0].dst_stride == copy.dst_element) {
     copy.row_channels = copy.axis[0].extent;
     copy.axis[0].channels = false;
   }
@@ -109,6 +111,10 @@ inline unsigned continuing_axes(const copy_desc& copy, bool splitting) {
       continue;
     const bool in_dst = outer.dst_stride == inner.extent * inner.dst_stride;
     const bool in_src = outer.src_stride == inner.extent * inner.src_stride;
+    bool in_operands = true;  // a pixel of one element takes on any stride in them
+    for (int o = 0; o < operand_count && k > 1; ++o)
+      in_operands = in_operands && outer.operand_stride[o] == inner.extent * inner.operand_stride[o];
+    if (!in_operands) continue;
     // A part that has one index of the join axis never takes a step along it.
     if (outer.extent == 1 ? (splitting ? in_src : in_dst) : in_dst && in_src) bits |= 1U << k;
   }
@@ -121,6 +127,7 @@ HIPBLIT_FOR_SPEED inline void merge_axes(copy_desc& copy, unsigned continuing) {
   for (int k = 1; k < copy.rank; ++k) {
     copy_axis& inner = copy.axis[kept - 1];
     if ((continuing >> k & 1) != 0) {
+      for (int o = 0; o < operand_count && k == 1; ++o) inner.operand_stride[o] = copy.axis[k].operand_stride[o];
       inner.src_extent = inner.extent *= copy.axis[k].extent;
       inner.joins = copy.axis[k].joins;
     } else if (kept++ < k) {

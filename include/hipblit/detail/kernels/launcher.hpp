@@ -9,8 +9,8 @@
 
 namespace hipblit::detail {
 
-/// The most threads or rows that a 32-bit kernel numbers.
-inline constexpr std::int64_t max_int32_count = INT32_MAX - 4 * block_threads;
+/// The most threads or rows that a 32-bit kernel numbers, with room for idle ones after them.
+inline constexpr std::int64_t max_int32_count = INT32_MAX - (1 << 20);
 
 /// An executor, and when its next launch may start.
 template <class Executor>
@@ -19,6 +19,8 @@ struct launcher {
   launch_order order = launch_order::after;
   bool admits_next = false;  ///< a later launch of the call will start alongside this work's last
 
+  bool outgrows_cache = false;
+
   [[nodiscard]] const tuning& tuned() const { return executor.tuned(); }
 
   /// For piece `i` of this work, where no piece reads or writes what another writes, and each
@@ -26,8 +28,12 @@ struct launcher {
   [[nodiscard]] launcher overlapping(std::int64_t i, bool is_last) const {
     const bool follows = i > 0 || order == launch_order::alongside;
     return {executor, follows ? launch_order::alongside : launch_order::after,
-            !is_last || admits_next};
+            !is_last || admits_next, outgrows_cache};
   }
+  /// For a piece of this work that must follow the last.
+  [[nodiscard]] launcher in_order() const { return {executor, launch_order::after, false, outgrows_cache}; }
+  /// For a call that reads and writes so many `bytes`.
+  [[nodiscard]] launcher moving(double bytes) const { return {executor, order, admits_next, outgrows_cache || !tuned().caches(bytes)}; }
 
   /// Runs `blocks` blocks of a kernel, in one launch unless the grid would be too large.
   template <class Body>
@@ -42,9 +48,9 @@ struct launcher {
   [[nodiscard]] HIPBLIT_OUT_OF_LINE grid grid_from(std::int64_t first, std::int64_t blocks,
                                                    std::int64_t shared_bytes) const {
     // Blocks that start early and wait take room from the work that they wait for.
-    const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks / 4;
+    const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks() / 4;
     return {first, lesser(blocks - first, tuned().limits.blocks), to_int(shared_bytes),
-            crowds || first > 0 ? launch_order::after : order, admits_next};
+            crowds || first > 0 ? launch_order::after : order, admits_next, outgrows_cache};
   }
 };
 

@@ -23,11 +23,16 @@ struct pattern_shape {
     if (copy.constant == nullptr || !copy.uses_constant()) return {};
     if (copy.constant_stride != 0) {
       // Period 1 stands for one byte everywhere, so planes of bytes get 2.
-      return {greater(copy.row_channels * copy.dst_element, copy.planes() > 1 ? 2 : 1),
+      return {greater(copy.row_channels * copy.constant_element(), copy.planes() > 1 ? 2 : 1),
               copy.planes()};
     }
-    const auto rest = static_cast<std::size_t>(copy.dst_element - 1);
-    return {std::memcmp(copy.constant, copy.constant + 1, rest) == 0 ? 1 : copy.dst_element};
+    const auto rest = static_cast<std::size_t>(copy.constant_element() - 1);
+    return {std::memcmp(copy.constant, copy.constant + 1, rest) == 0 ? 1 : copy.constant_element()};
+  }
+
+  /// How many channels a pattern can hold, of elements of so many bytes.
+  static std::int64_t most_channels(std::int64_t element, bool interleaved) {
+    return interleaved ? 4 * (pattern_words - 4) / element : pattern_words / pattern_shape{greater(element, 2)}.plane_words();
   }
 
   /// One period, and a chunk that starts at its last byte.
@@ -54,7 +59,7 @@ struct pattern_shape {
       std::int64_t in_row = 0;
       for (std::int64_t i = 0; i < 4 * plane_words(); ++i) {
         *next++ = value_of(plane + in_row)[byte];
-        if (++byte < copy.dst_element) continue;
+        if (++byte < copy.constant_element()) continue;
         byte = 0;
         if (++in_row == copy.row_channels) in_row = 0;
       }
@@ -62,25 +67,22 @@ struct pattern_shape {
   }
 };
 
-template <class Index>
 struct pattern {
-  divider<Index> period;
-  bool same_in_every_chunk;
+  divider period;
   int plane_words;
   std::uint32_t word[pattern_words];
 
   /// The chunk at byte `offset` of a row, which is above -16.
-  [[nodiscard]] HIPBLIT_INLINE chunk at(int plane, Index offset) const {
+  [[nodiscard]] HIPBLIT_INLINE chunk at(int plane, int offset) const {
     if (period.value == 1) return {{word[0], word[0], word[0], word[0]}};
-    const int phase = to_int(period.divide(offset + chunk_bytes * period.value).remainder);
+    const int phase = period.divide(offset + chunk_bytes * period.value).remainder;
     const int i = plane * plane_words + (phase >> 2);
     return align_words(word[i], word[i + 1], word[i + 2], word[i + 3], word[i + 4], phase);
   }
 
   HIPBLIT_OUT_OF_LINE void describe(const copy_desc& copy) {
     const pattern_shape shape = pattern_shape::of(copy);
-    period = divider<Index>(shape.period);
-    same_in_every_chunk = chunk_bytes % shape.period == 0;
+    period = divider(shape.period);
     plane_words = shape.planes > 1 ? to_int(shape.plane_words()) : 0;
     shape.write(copy, word);
   }

@@ -14,9 +14,9 @@ struct internal {
     return list.items_;
   }
 
-  template <class Conversion>
-  static const auto& options(const Conversion& how) {
-    return how.options_;
+  template <class Conversion, class... Arguments>
+  static auto describe(const Conversion& how, Arguments&... arguments) {
+    return how.describe(arguments...);
   }
 };
 

@@ -28,11 +28,19 @@ struct number_format {
   bool wide = false;  ///< a float cannot hold all its values
   int bytes = 0;
   int fraction_bits = 0, bias = 0;
+  dtype type = dtype::unknown;
 
-  static constexpr number_format of(dtype type) {
+  static constexpr number_format of(dtype named) {
+    number_format found = bits_of(named);
+    found.type = named;
+    return found;
+  }
+
+ private:
+  static constexpr number_format bits_of(dtype named) {
     constexpr number_kind with_sign = number_kind::signed_integer;
     constexpr number_kind without = number_kind::unsigned_integer;
-    switch (type) {
+    switch (named) {
       case dtype::boolean: return {number_kind::boolean, {}, false, false, 1};
       case dtype::int8: return of_integer(with_sign, 1);
       case dtype::uint8: return of_integer(without, 1);
@@ -54,8 +62,7 @@ struct number_format {
     }
   }
 
- private:
-  static constexpr number_format of_integer(number_kind sign, int size) {
+ static constexpr number_format of_integer(number_kind sign, int size) {
     return {sign, {}, true, size > 2, size};
   }
   static constexpr number_format of_float(int size, int fraction, int exponent_bias,
@@ -107,6 +114,7 @@ struct sized_format<std::uint32_t> : number_format {
 /// One that is known in full, so that no code is made for the others.
 template <dtype Type>
 struct fixed_format {
+  static constexpr dtype type = Type;
   static constexpr number_kind kind = number_format::of(Type).kind;
   static constexpr float_specials specials = number_format::of(Type).specials;
   static constexpr bool integer = number_format::of(Type).integer;
@@ -117,10 +125,12 @@ struct fixed_format {
   using lane = unsigned_of<bytes>;
 };
 
-/// Whether a `Format` can have under 8 bytes. Code for those does not compile for the others.
-template <class Format>
-inline constexpr bool may_be_short =
-    std::is_same_v<Format, number_format> || sizeof(typename Format::lane) < 8;
+/// Whether a `Format` can be `Type`. No code is made for what it cannot.
+template <class Format, dtype Type>
+inline constexpr bool may_be = std::is_same_v<Format, number_format> || std::is_same_v<Format, fixed_format<Type>> ||
+                               std::is_same_v<Format, sized_format<typename fixed_format<Type>::lane>>;
+template <class Format, dtype... Types>
+inline constexpr bool may_be_any = (may_be<Format, Types> || ...);
 
 template <class Format>
 HIPBLIT_INLINE constexpr std::uint64_t sign_bit(const Format& format) {

@@ -43,7 +43,7 @@ HIPBLIT_OUT_OF_LINE inline geometry reshaped(const geometry& form, const dims& t
       if (left > 1 && form.strides[old] != left * stride) {
         return geometry::flawed(
             errc::invalid_argument,
-            "reshapes axes {} and {} into one, but their strides do not allow it; copy it first",
+            "reshapes axes {} and {} into one, but their strides do not allow it; copy a source first, or index both with `axes`",
             old, last_taken);
       }
       if (left == 1) stride = form.strides[old];

@@ -7,9 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hipblit/detail/kernels/chunks.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
-#include "hipblit/detail/kernels/launcher.hpp"
+#include "hipblit/detail/kernels/runs/buffer_copy.hpp"
 
 namespace hipblit::detail {
 
@@ -243,7 +242,7 @@ template <class Executor>
 status launch_copy_batch(const launcher<Executor>& on, address dsts, address srcs, address sizes,
                          std::int64_t count, address scratch) {
   if (count == 0) return {};
-  const int resident = on.tuned().resident_blocks;
+  const int resident = on.tuned().resident_blocks();
   const std::int64_t wanted = lesser(8 * std::int64_t{resident}, most_wanted_groups);
   const batch_groups groups{dsts, srcs, sizes, count,
                             to_int(lesser(floor_power_of_two(count / wanted), block_threads))};

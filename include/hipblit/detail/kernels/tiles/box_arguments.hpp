@@ -3,8 +3,9 @@
 // The arguments of box_tiles that do not depend on its `Op`.
 
 #include <cstdint>
+#include <utility>
 
-#include "hipblit/detail/describe/copy_list.hpp"
+#include "hipblit/detail/describe/job.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
 #include "hipblit/detail/kernels/tiles/box_axis.hpp"
 #include "hipblit/detail/kernels/tiles/box_shape.hpp"
@@ -20,18 +21,37 @@ struct equal_parts {
   std::int64_t dst_bits = 0, src_bits = 0;  ///< the offsets below, or-ed together
   std::int64_t dst_offset[max_box_parts], src_offset[max_box_parts];  ///< from the first
 
-  equal_parts() { dst_offset[0] = src_offset[0] = 0; }
-  HIPBLIT_OUT_OF_LINE explicit equal_parts(const copy_list& list) : count(to_int(list.size)) {
+  /// The first so many `parts` of a list, or a job's one copy.
+  HIPBLIT_OUT_OF_LINE equal_parts(const job& list, std::int64_t parts) : count(to_int(parts)) {
     for (int i = 0; i < count; ++i) {
-      const std::int64_t in_whole = list.in_whole(i) - list.in_whole(0);
-      const std::int64_t own = list.own(i) - list.own(0);
-      dst_bits |= dst_offset[i] = list.call.splitting() ? own : in_whole;
-      src_bits |= src_offset[i] = list.call.splitting() ? in_whole : own;
+      dst_bits |= dst_offset[i] = list.dst(i) - list.dst(0);
+      src_bits |= src_offset[i] = list.src(i) - list.src(0);
     }
   }
 };
 
-/// Where one of those is.
+/// The copy that a job's boxes are cut from: the first of a list, or a scatter as the gather that
+/// it is once its indices are inverted.
+HIPBLIT_OUT_OF_LINE inline copy_desc box_copy(const job& work) {
+  copy_desc copy = simplified(work.alone(0));
+  for (int k = 1; k < copy.rank; ++k) {
+    if (!copy.axis[k].looked_up()) continue;
+    if (copy.scatters) std::swap(copy.axis[k].extent, copy.axis[k].src_extent);
+    copy.axis[k].before = 0;  // a cut's place in the array is for the kernel to add
+  }
+  return copy;
+}
+
+/// Lanes that are not converted are the widest of 1, 2 and 4 bytes that fit.
+HIPBLIT_OUT_OF_LINE inline tile_budget box_budget(const copy_desc& copy, const equal_parts& parts, bool converts, bool looks_up, const tuning& tuned) {
+  const std::int64_t period = pattern_shape::of(copy).period;
+  const int lane = common_alignment(copy.alignment_bits() | parts.dst_bits | parts.src_bits | (period > 1 ? period : 0), 4);
+  const tile_views views = looks_up ? tile_views::indexed : tile_views::one;
+  const thread_slots each = converts ? thread_slots::of(copy.src_element, copy.dst_element, views) : thread_slots::of(1, 1, views);
+  return tile_budget::of(converts ? to_int(copy.src_element) : lane, converts ? to_int(copy.dst_element) : lane, each, copy.bytes() * parts.count, tuned);
+}
+
+/// Where one of the equal parts is.
 struct box_part {
   address dst;
   address lowest;  ///< byte of its source
@@ -46,7 +66,7 @@ struct box_arguments {
   static constexpr int partial_axes = 2;
 
   // Blocks are numbered as their first tiles are, but for the series' axis.
-  divider<int> part_blocks, inner_tiles, series_blocks;
+  divider part_blocks, inner_tiles, series_blocks;
   int series_tiles;
   tile_series series;
   int dst_step, src_step;
@@ -70,19 +90,17 @@ struct box_arguments {
   border_mode mode;
   bool has_constant;
   bool prefetch;         ///< which costs more than it gains if spans are much shorter than a line
-  divider<int> period;   ///< in the destination's bytes, of the constant or of the channels
-  index_array gathered;  ///< in a gather, the indices of the one border; otherwise at 0
-  std::int64_t index_stride;
-
+  divider period;   ///< in the destination's bytes, of the constant or of the channels
   box_grid_axis grid[max_rank + partial_axes];
   box_segments spans, runs;
   box_lanes run_lanes;
-  divider<int> tiles_inside[max_rank + partial_axes];
+  divider tiles_inside[max_rank + partial_axes];
   box_border borders[max_box_borders];
-  pattern<int> constant;
+  pattern constant;
 
-  /// `first` is the first of `equal`, each of which gets its entry in `parts`.
-  HIPBLIT_OUT_OF_LINE void describe(const copy_desc& first, const equal_parts& equal,
+  /// `first` is the first of `equal`, each of which gets its entry in `parts`. Returns the
+  /// number of each one's tiles. The steps depend on each other, in the order in which they stand.
+  HIPBLIT_OUT_OF_LINE std::int64_t describe(const copy_desc& first, const equal_parts& equal,
                                     const tile_budget& budget, bool converts, box_part* parts) {
     const box_shape shape(first, budget, equal.dst_bits, equal.src_bits);
     const copy_desc& copy = shape.copy;
@@ -92,7 +110,7 @@ struct box_arguments {
     constant.describe(copy);
     period = has_constant && copy.constant_stride == 0 && !converts
                  ? constant.period
-                 : divider<int>(copy.row_channels * copy.dst_element);
+                 : divider(copy.row_channels * copy.dst_element);
     image_start = has_constant ? constant_bytes : 0;
 
     int grid_axis[max_axes] = {};
@@ -104,6 +122,16 @@ struct box_arguments {
 
     for (int i = 0; i < equal.count; ++i)
       parts[i] = {copy.dst + equal.dst_offset[i], copy.src + equal.src_offset[i]};
+    return tiles;
+  }
+
+  /// The set-up walks each axis, fills each border's table, and works out each pick.
+  [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
+    const setup_weights& w = *budget.setup;
+    int tables = 0;
+    for (int b = 0; b < border_count; ++b) tables += w.border + w.table_entry * borders[b].count / block_threads;
+    return w.box + w.axis * (grid_rank - partial_axes + spans.rank + runs.rank) + tables +
+           budget.thread_picks * (w.box_pick + w.carry * run_lanes.carries + w.look_up * run_borders);
   }
 
  private:
@@ -118,7 +146,7 @@ struct box_arguments {
       grid_axis[k] = k == dst_partial
                          ? 0
                          : (k == second_partial ? 1 : (shape.tiles(k) > 1 ? grid_rank++ : --last));
-      grid[grid_axis[k]] = {divider<int>(shape.tiles(k)),
+      grid[grid_axis[k]] = {divider(shape.tiles(k)),
                             to_int(axis.dst_stride),
                             axis.padded() ? 0 : to_int(axis.src_stride),
                             shape.box.tile[k],
@@ -131,7 +159,7 @@ struct box_arguments {
     std::int64_t tiles = 1;
     for (int i = 0; i < grid_rank; ++i) {
       const int g = i < partial_axes ? i ^ inner : i;
-      tiles_inside[g] = divider<int>(tiles);
+      tiles_inside[g] = divider(tiles);
       tiles *= grid[g].tiles.value;
     }
     return tiles;
@@ -213,24 +241,6 @@ struct box_arguments {
     swizzled = swizzle::best_for(places);
   }
 
-  /// The set-up walks each axis, fills each border's table, and works out each pick. The weights
-  /// are not counts: they are fitted to the best lengths of series on an H100.
-  [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
-    constexpr int fixed = 480;
-    constexpr int each_axis = 50;
-    constexpr int each_border = 120;
-    constexpr int each_pick = 11;
-    constexpr int each_carry = 4;
-    constexpr int each_look_up = 14;
-    constexpr int each_entry = 120;  // which may wait for a gather's index
-    int tables = 0;
-    for (int b = 0; b < border_count; ++b)
-      tables += each_border + each_entry * borders[b].count / block_threads;
-    return fixed + each_axis * (grid_rank - partial_axes + spans.rank + runs.rank) + tables +
-           budget.thread_picks *
-               (each_pick + each_carry * run_lanes.carries + each_look_up * run_borders);
-  }
-
   /// Takes the axis that puts the most tiles in a block. Along a broadcast they need only be
   /// stored, and along an overhang the cache still has it, so those count for more. Of axes within
   /// an eighth of each other, the outermost leaves neighbouring tiles to neighbouring blocks.
@@ -263,8 +273,8 @@ struct box_arguments {
     src_step = to_int(indices * shape.copy.axis[best].src_stride);
     if (repeats.count == 1) repeats.step = dst_step;  // for a series that only stores
     inner_tiles = tiles_inside[grid_axis[best]];
-    series_blocks = divider<int>(series.blocks());
-    part_blocks = divider<int>(tiles / series_tiles * series.blocks());
+    series_blocks = divider(series.blocks());
+    part_blocks = divider(tiles / series_tiles * series.blocks());
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE tile_series series_along(const box_shape& shape, int k,

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/index_array.hpp"
+#include "hipblit/border_index.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
 #include "hipblit/detail/kernels/tiles/tile_loop.hpp"
 
@@ -54,6 +54,13 @@ struct box_segments {
     axes[rank++] = {small_reciprocal(extent) + 1, extent, to_int(stride), image_stride};
     count *= extent;
     return {count / extent, extent};
+  }
+
+  /// Where the segments may start, from the first: their strides, or-ed together.
+  [[nodiscard]] int stride_bits() const {
+    int bits = 0;
+    for (int k = 0; k < rank; ++k) bits |= axes[k].stride;
+    return bits;
   }
 
   /// The segments of a thread's slots, where the first segment is at `at` and `image`.
@@ -133,7 +140,7 @@ struct box_lanes {
 ///     covered  [-------]   [-------]
 ///                      [-------]
 struct box_grid_axis {
-  divider<int> tiles;
+  divider tiles;
   int dst_stride = 0, src_stride = 0;  ///< the source's is 0 if the axis has a border
   int tile = 1, overhang = 0;
   int last_begin = 0;
@@ -173,12 +180,8 @@ struct box_border {
 
   /// Where the destination's index `i` is in the source, counted as that lies in memory.
   [[nodiscard]] HIPBLIT_INLINE int position_of(int i) const { return origin + direction * i; }
-  /// The same for an index that a gather has read. Its tile has all of the source's indices.
-  [[nodiscard]] HIPBLIT_INLINE int position_of_gathered(std::int64_t index,
-                                                        border_mode mode) const {
-    const int position = near_position(index, src_extent, src_extent, mode);
-    return direction > 0 ? position : src_extent - 1 - position;
-  }
+  /// The same for the source's own `index`, in a gather or a scatter. -1 stays outside.
+  [[nodiscard]] HIPBLIT_INLINE int position_of_source(int index) const { return direction > 0 ? index : src_extent - 1 - index; }
 
   /// What the table holds for a position.
   [[nodiscard]] HIPBLIT_INLINE int place_of(int position, int src_begin, border_mode mode) const {

@@ -62,7 +62,7 @@ class box_shape : public measured_box {
   HIPBLIT_OUT_OF_LINE void take_repeats() {
     constexpr int most_repeats = 8;
     constexpr int least_stride = 4 * line_bytes;
-    for (int k = 2; k < copy.rank; ++k) {
+    for (int k = 2; k < copy.rank && !copy.scatters; ++k) {
       const copy_axis axis = copy.axis[k];
       if (axis.src_stride != 0 || axis.padded() || axis.channels || axis.extent > most_repeats)
         continue;

@@ -1,23 +1,32 @@
 #pragma once
 
 // Tiles of one copy, or of a list of equal ones: any permute, flip, step, broadcast or border, or a
-// gather along a short axis, with or without a conversion.
+// gather or a scatter along a short axis, with or without a conversion.
 
 #include <cstdint>
 
 #include "hipblit/detail/kernels/launcher.hpp"
 #include "hipblit/detail/kernels/tiles/box_arguments.hpp"
+#include "hipblit/detail/kernels/walks/index_array.hpp"
 
 namespace hipblit::detail {
 
-template <class Op>
+/// The indices of a box's one border, in a gather or a scatter.
+struct box_indices {
+  index_array array;
+  std::int64_t stride;
+  bool scatters;
+};
+
+template <class Op, bool Indexed>
 struct box_tiles_kernel : box_arguments {
   static constexpr const char* name = "box_tiles";
   using index_type = int;
-  using thread_type = tile_thread<verbatim, Op>;
+  using thread_type = tile_thread<verbatim, Op, Indexed ? tile_views::indexed : tile_views::one>;
 
   lane_size<Op> lane;
-  box_part parts[Op::converts ? 1 : max_box_parts];
+  box_part parts[Op::converts || Indexed ? 1 : max_box_parts];
+  box_indices indices;
   Op op;
 
   template <class Block>
@@ -41,6 +50,10 @@ struct box_tiles_kernel : box_arguments {
       }
     });
     if (border_count > 0) block.barrier();
+    if (Indexed && indices.scatters) {
+      block.threads([&](int thread) { invert_indices(block, thread, tile); });
+      block.barrier();
+    }
     block.threads([&](int thread) {
       chunk_origin chunks[thread_type::store_slots];
       find_stores(block, thread, tile, origins[thread], threads[thread], chunks);
@@ -72,9 +85,9 @@ struct box_tiles_kernel : box_arguments {
   };
 
   [[nodiscard]] HIPBLIT_INLINE first_tile first_tile_of(int block) const {
-    const division<int> part = part_blocks.divide(block);
-    const division<int> inner = inner_tiles.divide(part.remainder);
-    const division<int> outer = series_blocks.divide(inner.quotient);
+    const division part = part_blocks.divide(block);
+    const division inner = inner_tiles.divide(part.remainder);
+    const division outer = series_blocks.divide(inner.quotient);
     const tile_series::share mine = series.share_of(outer.remainder);
     const address lowest = parts[part.quotient].lowest;
     first_tile tile{
@@ -85,9 +98,9 @@ struct box_tiles_kernel : box_arguments {
         lowest,
         {}};
 
-    const auto move_by = [&](const box_grid_axis& axis, int indices) {
-      tile.dst += std::int64_t{indices} * axis.dst_stride;
-      tile.src += std::int64_t{indices} * axis.src_stride;
+    const auto move_by = [&](const box_grid_axis& axis, int steps) {
+      tile.dst += std::int64_t{steps} * axis.dst_stride;
+      tile.src += std::int64_t{steps} * axis.src_stride;
     };
     HIPBLIT_UNROLL
     for (int g = 0; g < partial_axes; ++g) {
@@ -159,12 +172,34 @@ struct box_tiles_kernel : box_arguments {
                                  int begin, int src_begin) const {
     HIPBLIT_ROLLED
     for (int i = thread; i < border.count; i += block_threads) {
-      const int position =
-          gathered.at == 0
-              ? border.position_of(begin + i)
-              : border.position_of_gathered(gathered.read(block, (begin + i) * index_stride), mode);
+      int position = border.position_of(begin + i);
+      if constexpr (Indexed) {
+        const std::int64_t index = indices.scatters ? -1 : indices.array.row_of(indices.array.read(block, (begin + i) * indices.stride), border.src_extent, mode);
+        position = border.position_of_source(to_int(index));
+      }
       block.put(border.entry_place(i),
                 static_cast<std::uint16_t>(border.place_of(position, src_begin, mode)));
+    }
+  }
+
+  /// Notes in a scatter's table, which starts with none, the source's row for each that is named.
+  template <class Block>
+  HIPBLIT_INLINE void invert_indices(const Block& block, int thread, const first_tile& tile) const {
+    constexpr int batch = 4;  // loads in flight
+    const box_border& border = borders[0];
+    const int begin = begin_on(border.axis, tile);
+    const box_grid_axis& axis = grid[border.axis];
+    const int rows = axis.last_begin + border.count;
+    HIPBLIT_ROLLED
+    for (int first = thread; first < border.src_extent; first += batch * block_threads) {
+      const int count = lesser(divide_up(border.src_extent - first, block_threads), batch);
+      const auto read = indices.array.read<batch>(block, bit_range(0, count), [&](int i) { return (first + i * block_threads) * indices.stride; });
+      HIPBLIT_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        const std::int64_t row = indices.array.row_of(read.lane[i], rows, border_mode::constant) - begin;
+        if (i >= count || !is_within(row, border.count)) continue;
+        block.put(border.entry_place(to_int(row)), static_cast<std::uint16_t>(border.position_of_source(first + i * block_threads) * border.image_stride));
+      }
     }
   }
 
@@ -234,13 +269,27 @@ struct box_tiles_kernel : box_arguments {
                                  thread_type& mine) const {
     HIPBLIT_UNROLL
     for (int i = 0; i < thread_type::store_slots; ++i) {
+      if constexpr (Indexed) mine.named_lanes[i] = 0;
       if (mine.stores[i].is_idle()) continue;
+      std::uint32_t holes = 0;
       mine.set_picks(i, lane, swizzled, [&](int first, auto& places) {
         find_places(block, chunks[i].image, chunks[i].lane + first, places);
-        if (has_constant)
-          place_constants(mine.stores[i].constant_byte() + first * lane.bytes(), places);
+        if (has_constant) place_constants(mine.stores[i].constant_byte() + first * lane.bytes(), places);
+        if (Indexed && indices.scatters) holes |= take_holes(places) << first;
       });
+      if constexpr (Indexed) mine.leave_out(i, lane, holes);
     }
+  }
+
+  /// A bit for each lane that no index names, which then picks the image's first byte.
+  HIPBLIT_INLINE static std::uint32_t take_holes(int (&places)[group_lanes]) {
+    std::uint32_t holes = 0;
+    HIPBLIT_UNROLL
+    for (int l = 0; l < group_lanes; ++l) {
+      holes |= places[l] >= max_image_bytes ? 1U << l : 0;
+      if (places[l] >= max_image_bytes) places[l] = 0;
+    }
+    return holes;
   }
 
   /// The image's places for the lanes from `first` of the run at `image`. A lane outside the run
@@ -293,29 +342,26 @@ struct box_tiles_kernel : box_arguments {
   }
 };
 
-template <class Op>
-inline constexpr int register_budget<box_tiles_kernel<Op>> =
-    box_tiles_kernel<Op>::thread_type::registers;
+template <class Op, bool Indexed>
+inline constexpr int register_budget<box_tiles_kernel<Op, Indexed>> = box_tiles_kernel<Op, Indexed>::thread_type::registers;
 
-/// `copy` is the first of `parts`. Bytes that are not converted move in the widest lanes that fit.
-template <class Executor, class Op>
-HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const copy_desc& copy,
-                                            const equal_parts& parts, const Op& op,
-                                            const index_array& indices = {},
-                                            std::int64_t index_stride = 0) {
-  const std::int64_t period = pattern_shape::of(copy).period;
-  box_tiles_kernel<Op> body{};
-  body.lane = lane_size<Op>::dividing(copy.alignment_bits() | parts.dst_bits | parts.src_bits |
-                                      (period > 1 ? period : 0));
-  body.describe(
-      copy, parts,
-      decltype(body)::thread_type::budget(body.lane, copy.bytes() * parts.count, on.tuned()),
-      Op::converts, body.parts);
-  body.gathered = indices;
-  body.index_stride = index_stride;
+/// The job is one copy, or up to `max_box_parts` equal ones.
+template <bool Indexed, class Executor, class Op>
+HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const job& work, const Op& op) {
+  const copy_desc copy = box_copy(work);
+  const equal_parts parts(work, work.size);
+  const tile_budget budget = box_budget(copy, parts, Op::converts, Indexed, on.tuned());
+  box_tiles_kernel<Op, Indexed> body{};
+  body.lane = lane_size<Op>::of(budget.dest_lane);
+  body.describe(copy, parts, budget, Op::converts, body.parts);
   body.op = op;
-  return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
-                   Op::table_bytes + body.shared_bytes);
+  for (int k = 1; Indexed && k < work.rank(); ++k) {
+    const copy_axis& axis = work.first.axis[k];
+    if (!axis.looked_up()) continue;
+    body.indices = {index_array::of(work), work.call.lookup.array.form.strides[axis.array_axis], copy.scatters};
+    body.indices.array.at -= axis.before * body.indices.stride;
+  }
+  return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count, Op::table_bytes + body.shared_bytes);
 }
 
 }  // namespace hipblit::detail

@@ -5,11 +5,18 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hipblit/detail/kernels/concat_table.hpp"
 #include "hipblit/detail/kernels/tiles/panel.hpp"
+#include "hipblit/detail/kernels/tiles/panel_table.hpp"
 #include "hipblit/detail/kernels/tiles/tile_series.hpp"
 
 namespace hipblit::detail {
+
+/// Panels are found by a search, and each may have a table to fill.
+inline int panel_setup_instructions(int entries, bool has_tables, const tile_budget& budget) {
+  const setup_weights& w = *budget.setup;
+  const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
+  return w.panels + budget.thread_picks * (w.panel_pick + w.search_round * search_rounds) + (has_tables ? w.op_tables + w.op_table * entries : 0);
+}
 
 /// The entries of the table are cut into groups, each as wide as a tile. Shared memory holds the
 /// image and the `Op`'s tables. Until the picks are known, the image's room holds the panels, and
@@ -19,13 +26,8 @@ struct concat_tiles_kernel {
   static constexpr const char* name = "concat_tiles";
   using index_type = int;
 
-  /// An entry's first slot and first chunk of the image, within its group, are halves of one word.
-  enum : int { places_field, op_field, kernel_words = op_field + op_words<Op> };
-  static constexpr int table_words = 880;
-  static constexpr int max_entries = table_words / (kernel_words + 4);
-  static constexpr int max_group = Op::table_bytes > 0 ? 64 : 128;
-  using table_type = concat_table<table_words, kernel_words, true>;
-  using thread_type = tile_thread<Op, verbatim, true>;
+  static constexpr int max_entries = panel_table::words / (panel_table::own_strides + 1);
+  using thread_type = tile_thread<Op, verbatim, tile_views::several>;
 
   lane_size<verbatim> lane;
   int tile_rows;
@@ -33,34 +35,22 @@ struct concat_tiles_kernel {
   int own_slack, whole_slack;
   int first_channel;  ///< the `Op`'s, for a group's first entry
   swizzle swizzled;
-  divider<int> groups, row_blocks;
+  divider groups, row_blocks;
+  int passes;  ///< of a row through the parts
+  divider pass_bytes;  ///< if there are several
   tile_series series;
   std::uint8_t group_start[max_entries + 1];
-  table_type table;
+  panel_table table;
 
   /// Neighbouring threads read columns 16 apart, which the padding spreads over the banks.
   HIPBLIT_INLINE static constexpr int column_place(int entries, int column) {
     return panel_place(entries + 1) + 4 * (column + (column >> 4));
   }
 
-  /// Panels are found by a search, and each may have a table to fill. The weights are not counts:
-  /// they are fitted to the best lengths of series on an H100.
-  [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
-    constexpr int fixed = 210;
-    constexpr int each_pick = 27;
-    constexpr int each_round = 6;
-    constexpr int with_tables = 1200;
-    constexpr int each_table = 45;
-    const int entries = table.parts.count / groups.value;
-    const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
-    return fixed + budget.thread_picks * (each_pick + each_round * search_rounds) +
-           (Op::table_bytes > 0 ? with_tables + each_table * entries : 0);
-  }
-
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const division<int> group = groups.divide(to_int(block.index));
-    const division<int> down = row_blocks.divide(group.quotient);
+    const division group = groups.divide(to_int(block.index));
+    const division down = row_blocks.divide(group.quotient);
     const tile_series::share mine = series.share_of(down.remainder);
     if (mine.count == 0) return;
     const int first = group_start[group.remainder];
@@ -76,12 +66,11 @@ struct concat_tiles_kernel {
     block.threads([&](int thread) {
       find_loads(block, thread, count, threads[thread]);
       threads[thread].load(block, mine.count, true);
-      fill_columns(block, thread, count);
+      fill_columns(block, thread, first, count);
       if constexpr (Op::table_bytes > 0) {
         HIPBLIT_ROLLED
         for (int i = 0; i < count; ++i)
-          table.parts.template get_value<Op>(first + i, op_field)
-              .fill_table(block, thread, first_channel + i);
+          table.op<Op>(first + i).fill_table(block, thread, first_channel + i);
       }
     });
     block.barrier();
@@ -98,9 +87,9 @@ struct concat_tiles_kernel {
                                               const tile_series::share& mine) const {
     const bool is_whole = i == count;
     const int entry = first + (is_whole ? 0 : i);
-    const auto start_of = [&](int e) { return table.parts.get(e, table_type::start); };
+    const auto start_of = [&](int e) { return table.get(e, panel_table::start); };
     const auto stride_of = [&](int k) -> std::int64_t {
-      return is_whole ? table.axes[k].stride : table.parts.get(entry, table_type::own_strides + k);
+      return is_whole ? table.axes[k].stride : table.get(entry, panel_table::own_strides + k);
     };
     const int all_rows = table.axes[0].extent.value;
     const int rows = lesser(tile_rows, all_rows - mine.first * tile_rows);
@@ -109,11 +98,11 @@ struct concat_tiles_kernel {
     panel made{};
     made.pitch = to_int(stride_of(0));
     made.column = start_of(entry) - start_of(first);
-    made.width = start_of(is_whole ? first + count : entry + 1) - start_of(entry);
+    made.width = is_whole ? passes * (start_of(first + count) - start_of(entry)) : start_of(entry + 1) - start_of(entry) + table.folded_bytes(entry);
     const panel_layout layout =
         panel_layout::of(tile_rows, made.width, made.pitch, is_whole == table.splitting,
                          is_whole ? +whole_slack : +own_slack);
-    const int places = is_whole ? 0 : table.parts.get(entry, places_field);
+    const int places = is_whole ? 0 : table.get(entry, panel_table::places);
     const int reach = layout.one_run ? (rows - 1) * made.pitch : 0;
     made.start = (is_whole ? +at.whole : +at.own) + lesser(reach, 0);
     made.step = layout.step;
@@ -128,7 +117,7 @@ struct concat_tiles_kernel {
 
     const std::int64_t travel = std::int64_t{mine.count - 1} * series_rows * made.pitch;
     const address corner = is_whole ? table.whole + start_of(entry)
-                                    : table.parts.get_address(entry, table_type::own_address);
+                                    : table.own(entry);
     made.low = corner - lesser(travel, 0);
     made.high = corner + made.width - greater(travel, 0);
     HIPBLIT_ROLLED
@@ -174,15 +163,15 @@ struct concat_tiles_kernel {
   }
 
   template <class Block>
-  HIPBLIT_INLINE void fill_columns(const Block& block, int thread, int count) const {
+  HIPBLIT_INLINE void fill_columns(const Block& block, int thread, int first, int count) const {
     const int width = block.template get<int>(panel_place(count) + to_int(offsetof(panel, width)));
     HIPBLIT_ROLLED
-    for (int column = thread * lane.bytes(); column < width;
-         column += block_threads * lane.bytes()) {
-      const auto from = block.template get<panel>(
-          panel_place(find_panel(block, table.splitting, count, offsetof(panel, column), column)));
+    for (int column = thread * lane.bytes(); column < width; column += block_threads * lane.bytes()) {
+      const division pass = passes > 1 ? pass_bytes.divide(column) : division{0, column};
+      const int number = find_panel(block, table.splitting, count, offsetof(panel, column), pass.remainder);
+      const auto from = block.template get<panel>(panel_place(number));
       block.put(column_place(count, lane.lanes_in(column)),
-                from.step * 0x10000 + from.origin + column - from.column);
+                from.step * 0x10000 + from.origin + pass.remainder - from.column + table.pass_offset(first + number, pass.quotient));
     }
   }
 

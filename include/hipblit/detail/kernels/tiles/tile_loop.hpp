@@ -12,8 +12,8 @@
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/chunks.hpp"
 #include "hipblit/detail/kernels/indexing.hpp"
+#include "hipblit/detail/kernels/ops/verbatim.hpp"
 #include "hipblit/detail/kernels/tiles/swizzle.hpp"
 #include "hipblit/detail/kernels/tiles/tile_series.hpp"
 #include "hipblit/detail/kernels/tiles/tile_slot.hpp"
@@ -32,22 +32,19 @@ HIPBLIT_INLINE std::uint32_t small_reciprocal(int d) {
 }
 
 /// What one thread does with each tile. `StageOp` changes the source's chunks on their way into the
-/// image, and `PickOp` the lanes on their way out. Slots of `SeveralViews` share no base or step,
-/// so fewer of them fit.
-template <class StageOp, class PickOp, bool SeveralViews = false>
+/// image, and `PickOp` the lanes on their way out.
+template <class StageOp, class PickOp, tile_views Views>
 struct tile_thread {
   static constexpr int least_lane = sizeof(typename PickOp::dest_lane);
   static constexpr int most_lanes = chunk_bytes / least_lane;
 
   /// Most tiles load no more than this.
   static constexpr int usual_loads = 2;
-  static constexpr thread_slots slot_counts =
-      SeveralViews ? thread_slots{usual_loads, 2}
-                   : thread_slots::of(sizeof(typename PickOp::source_lane), least_lane);
+  static constexpr thread_slots slot_counts = thread_slots::of(sizeof(typename PickOp::source_lane), least_lane, Views);
   static constexpr int load_slots = slot_counts.loads;
   static constexpr int store_slots = slot_counts.stores;
-  /// For four blocks on an NVIDIA multiprocessor, or three that do arithmetic.
-  static constexpr int registers = PickOp::converts && PickOp::table_bytes == 0 ? 80 : 64;
+  /// For four blocks on an NVIDIA multiprocessor, three that do arithmetic, or two of large tiles.
+  static constexpr int registers = Views == tile_views::indexed ? 128 : (PickOp::converts && PickOp::table_bytes == 0 ? 80 : 64);
   /// Picks are worked out so many at a time, which bounds the registers that it takes.
   static constexpr int group_lanes = lesser(most_lanes, PickOp::converts ? 4 : 8);
 
@@ -58,12 +55,8 @@ struct tile_thread {
   chunk loaded[load_slots];
   chunk picked[store_slots];
 
-  /// For a launch that writes so many `bytes`.
-  static tile_budget budget(lane_size<PickOp> lane, std::int64_t bytes, const tuning& tuned) {
-    const int source_lane =
-        PickOp::converts ? to_int(sizeof(typename PickOp::source_lane)) : lane.bytes();
-    return tile_budget::of(source_lane, lane.bytes(), slot_counts, bytes, tuned);
-  }
+  /// In a scatter, a bit for each lane of a store that is written. 0 if no index is missing.
+  std::uint32_t named_lanes[Views == tile_views::indexed ? store_slots : 1];
 
   template <class F>
   HIPBLIT_INLINE void for_each_load(F f) const {
@@ -92,6 +85,15 @@ struct tile_thread {
                                                     static_cast<std::uint32_t>(places[2 * i + 1])));
       }
     }
+  }
+
+  /// Has a store skip the lanes whose bits are set in `holes`.
+  HIPBLIT_INLINE void leave_out(int slot, lane_size<PickOp> lane, std::uint32_t holes) {
+    tile_slot& own = stores[slot];
+    const std::uint32_t covered = own.is(tile_slot::whole) ? bit_range(0, lane.lanes_in(chunk_bytes)) : bit_range(lane.lanes_in(own.from()), lane.lanes_in(own.to()));
+    if ((covered & holes) == 0) return;
+    named_lanes[slot] = covered & ~holes;
+    if (named_lanes[slot] == 0) own.packed &= ~(tile_slot::whole | tile_slot::partial);
   }
 
   /// Starts the loads of the first of so many `tiles`, and waits for none. Registers alone hold too
@@ -144,13 +146,17 @@ struct tile_thread {
   }
 
   template <class Block>
-  HIPBLIT_INLINE void store(const Block& block, const tile_repeats& repeats) {
+  HIPBLIT_INLINE void store(const Block& block, lane_size<PickOp> lane, const tile_repeats& repeats) {
     std::uint32_t kinds = repeats.count > 1 ? tile_slot::partial : 0;
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       renew(stores[i].packed);
       kinds |= stores[i].packed;
-      if (stores[i].is(tile_slot::whole)) block.store(stores[i].at(), picked[i]);
+      if (has_holes(i)) {
+        store_lanes<most_lanes>(block, lane.bytes(), named_lanes[i], picked[i], evenly{stores[i].at(), lane.bytes()});
+      } else if (stores[i].is(tile_slot::whole)) {
+        block.store(stores[i].at(), picked[i]);
+      }
     }
     if ((kinds & tile_slot::partial) != 0) store_rest(block, repeats);
     HIPBLIT_UNROLL
@@ -158,8 +164,10 @@ struct tile_thread {
   }
 
  private:
+  [[nodiscard]] HIPBLIT_INLINE bool has_holes(int slot) const { return Views == tile_views::indexed && named_lanes[slot] != 0; }
+
   HIPBLIT_INLINE static void advance(tile_slot& slot) {
-    if constexpr (SeveralViews) {
+    if constexpr (Views == tile_views::several) {
       slot.base += std::int64_t{slot.step} * chunk_bytes;
     } else {
       slot.offset += static_cast<std::uint32_t>(slot.step);
@@ -209,8 +217,7 @@ struct tile_thread {
         // The shift is 0, which nvcc cannot know. Or it would hold each byte's test in a register.
         const tile_slot slot{at, 0, 0, stores[i].packed >> misalignment(at)};
         if (r > 0 && slot.is(tile_slot::whole)) block.store(at, picked[i]);
-        if (slot.is(tile_slot::partial))
-          store_some(block, at, picked[i], slot.from(), slot.to(), least_lane);
+        if (slot.is(tile_slot::partial) && !has_holes(i)) store_some(block, at, picked[i], slot.from(), slot.to(), least_lane);
       }
     }
   }
@@ -243,7 +250,7 @@ HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, 
     if (tiles > 0) block.barrier();
     block.threads([&](int thread) {
       if (tiles > 0) threads[thread].stage(block);
-      if (has_picked) threads[thread].store(block, repeats);
+      if (has_picked) threads[thread].store(block, lane, repeats);
       threads[thread].load(block, tiles - 1, prefetch);
     });
     if (tiles == 0) return;

@@ -18,6 +18,7 @@ struct tile_budget {
   int thread_picks;
   int setup_bytes;
   int enough_blocks;
+  const setup_weights* setup;
 
   /// Half as many again as a tile stores, for overhangs and misaligned spans.
   static int loads_within(thread_slots each, const tuning& tuned) {
@@ -29,8 +30,8 @@ struct tile_budget {
                         const tuning& tuned) {
     // For their registers, at most half as many of these blocks are resident. A launch keeps the
     // device busy with a quarter, and its tiles shrink if there are fewer than two thirds.
-    const int enough_blocks = divide_up(tuned.resident_blocks, 4);
-    const std::int64_t share = bytes / chunk_bytes / divide_up(2 * tuned.resident_blocks, 3);
+    const int enough_blocks = divide_up(tuned.resident_blocks(), 4);
+    const std::int64_t share = bytes / chunk_bytes / divide_up(2 * tuned.resident_blocks(), 3);
     const int most_stores = lesser(tuned.tile_bytes / chunk_bytes, each.stores * block_threads);
     return {source_lane,
             dest_lane,
@@ -38,7 +39,7 @@ struct tile_budget {
             to_int(lesser(round_up(share + 1, block_threads), most_stores)),
             each.stores * chunk_bytes / dest_lane,
             tuned.setup_bytes,
-            enough_blocks};
+            enough_blocks, &tuned.setup};
   }
 
   /// For a launch of so many `tiles`, which on average read and write `moved_bytes`. Short series

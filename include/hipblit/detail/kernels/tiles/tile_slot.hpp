@@ -68,13 +68,23 @@ struct tile_slot {
   [[nodiscard]] HIPBLIT_INLINE int constant_byte() const { return place() >> 2; }
 };
 
+/// What a block's slots lie in.
+enum class tile_views {
+  one,
+  several,  ///< they share no base or step, so fewer of them fit
+  indexed,  ///< one, of a gather or a scatter, which may leave lanes of a chunk unwritten
+};
+
 /// As many slots as fit a thread's registers. Stores of bytes hold the most picks. Spare loads
 /// serve overhangs, steps and misaligned spans.
 struct thread_slots {
   int loads, stores;
 
-  /// For a conversion. Lanes that stay as they are take the slots of bytes, whatever their size.
-  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane) {
+  /// Lanes that stay as they are take the slots of bytes, whatever their size.
+  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane, tile_views views) {
+    if (views == tile_views::several) return {2, 2};
+    // Such a tile loads all of an axis, so it should store as much.
+    if (views == tile_views::indexed && source_lane == dest_lane) return {4, 4};
     // By the source's lane, then the destination's: 1, 2, 4 and 8 bytes.
     constexpr thread_slots by_lanes[4][4] = {{{4, 2}, {3, 3}, {3, 4}, {3, 4}},
                                              {{4, 2}, {4, 3}, {3, 4}, {3, 4}},
@@ -93,10 +103,7 @@ struct lane_size {
 
   int chosen_bits;
 
-  /// For the addresses, strides and sizes that are or-ed into `alignment_bits`.
-  static lane_size dividing(std::int64_t alignment_bits) {
-    return {__builtin_ctz(static_cast<unsigned>(common_alignment(alignment_bits, 4)))};
-  }
+  static lane_size of(int bytes) { return {__builtin_ctz(static_cast<unsigned>(bytes))}; }
 
   [[nodiscard]] HIPBLIT_INLINE int bytes() const { return 1 << bits(); }
   [[nodiscard]] HIPBLIT_INLINE int lanes_in(int size) const { return size >> bits(); }

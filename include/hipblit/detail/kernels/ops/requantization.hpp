@@ -1,0 +1,67 @@
+#pragma once
+
+// From one scale and zero point of an 8-bit type to another. A division for each code would cost
+// more than moving it, so a block works out all 256 results for each part, and looks them up.
+
+#include <cstdint>
+
+#include "hipblit/detail/backend/floats.hpp"
+#include "hipblit/detail/kernels/ops/verbatim.hpp"
+#include "hipblit/detail/kernels/walks/walk.hpp"
+
+namespace hipblit::detail {
+
+/// For one part. As a tile's `Op`, its channel is the number of its table.
+struct requantization {
+  static constexpr bool converts = true;
+  static constexpr int table_bytes = block_threads;
+  using source_lane = std::uint8_t;
+  using dest_lane = std::uint8_t;
+
+  float scale_in, scale_out;
+  std::int8_t least;               ///< the type's lowest value
+  std::uint8_t zero_in, zero_out;  ///< above that
+  bool rounds_first;               ///< and then adds the zero point
+
+  template <class Block>
+  HIPBLIT_INLINE void fill_table(const Block& block, int thread, int table) const {
+    const float real = multiply_rounded(static_cast<float>(thread - zero_in), scale_in);
+    const int late = rounds_first ? least + zero_out : 0;
+    const float code = add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out - late));
+    block.put(table * table_bytes + ((least + thread) & 255),
+              static_cast<std::uint8_t>(clamped(round_to_int(code), least - late, least + 255 - late) + late));
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<std::uint8_t, chunk_bytes>& in, int table) const {
+    const auto look_up = [&](int i) -> std::uint32_t { return block.template get<std::uint8_t>(table * table_bytes + in[i]); };
+    return lanes<std::uint8_t, chunk_bytes>::from(look_up).part[0];
+  }
+};
+
+/// The `Op` for strips, with all the parts of a launch.
+struct requantizations : fetches_nothing {
+ static constexpr bool converts = true, any_sizes = false;
+  static constexpr int table_bytes = requantization::table_bytes, most_lanes = chunk_bytes, least_dst_bytes = 1;
+  static constexpr int registers = 56;
+  /// Their tables take a quarter of a compute unit's shared memory.
+  static constexpr int most_parts = 64;
+
+  int count;
+  requantization parts[most_parts];
+
+  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& /*chosen*/) { return {0, 0, chunk_bytes}; }
+
+  template <class Block>
+  HIPBLIT_INLINE void fill_tables(const Block& block, int thread) const {
+    HIPBLIT_ROLLED
+    for (int i = 0; i < count; ++i) parts[i].fill_table(block, thread, i);
+  }
+
+  template <class Block, class Walk, class Strip>
+  HIPBLIT_INLINE static chunk apply(const Block& block, const chunk& in, nothing /*fetched*/, const Walk& /*walk*/, const place& at, const Strip& /*own*/) {
+    return requantization{}(block, {{in}}, at.part);
+  }
+};
+
+}  // namespace hipblit::detail
