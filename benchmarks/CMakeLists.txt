@@ -8,7 +8,7 @@ find_path(CXXOPTS_INCLUDE cxxopts.hpp REQUIRED)
 # What the portable build shares.
 add_library(bench_rig OBJECT cost_fit.cpp random_workloads.cpp standard_workloads.cpp workload.cpp)
 hipblit_sources(bench_rig
-  json.cpp main.cpp overlap_growth.cpp peers.cpp resizing.cpp rig.cpp serving.cpp suites.cpp tuner.cpp
+  json.cpp main.cpp overlap_growth.cpp peers.cpp rig.cpp serving.cpp suites.cpp tuner.cpp
   with_naive_kernel.cpp with_pixel_kernel.cpp)
 target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE} ${CXXOPTS_INCLUDE})
 
@@ -17,7 +17,12 @@ if(TARGET CUDA::nppidei)
   target_compile_definitions(bench_rig PRIVATE HAVE_NPP)
 endif()
 
-hipblit_library_calls(calls)
+set(calls with_hipblit.cpp without_conversion.cpp resizing.cpp)
+foreach(pair RANGE 5)
+  file(CONFIGURE OUTPUT pair_${pair}.cpp CONTENT "#include \"benchmarks/with_conversion.hpp\"
+template bench::library_calls bench::with_conversion<${pair}>(const workload&, arenas, const hb::detail::tuning*);\n")
+  list(APPEND calls ${CMAKE_CURRENT_BINARY_DIR}/pair_${pair}.cpp)
+endforeach()
 hipblit_program(hipblit_bench ${calls})
 target_link_libraries(hipblit_bench PRIVATE bench_rig)
 

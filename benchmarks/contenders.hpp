@@ -50,9 +50,13 @@ struct library_calls {
 };
 
 /// With the device's own tuning, unless another is given, which must outlive the calls.
-library_calls with_hipblit(const workload& job, arenas at, const hipblit::detail::tuning* tuned = nullptr);
+library_calls with_hipblit(const workload& job, arenas at,
+                           const hipblit::detail::tuning* tuned = nullptr);
 
-/// The same for one of `pair_types`. Each has a file of its own, so that they compile side by side.
+/// The same for a job that does not convert, and for each of `pair_types`. Each has a file of its
+/// own, so that they compile side by side.
+library_calls without_conversion(const workload& job, arenas at,
+                                 const hipblit::detail::tuning* tuned);
 template <std::size_t Pair>
 library_calls with_conversion(const workload& job, arenas at, const hipblit::detail::tuning* tuned);
 

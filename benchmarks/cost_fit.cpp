@@ -13,7 +13,8 @@ using hipblit::detail::tuning;
 
 std::vector<double> estimates_of(const timed_job& job, tuning tuned) {
   std::vector<double> estimates;
-  for (tuned.forced = 0; estimates.size() < job.microseconds.size(); ++tuned.forced) estimates.push_back(job.tiling(tuned).expected_microseconds);
+  for (tuned.forced = 0; estimates.size() < job.microseconds.size(); ++tuned.forced)
+    estimates.push_back(job.tiling(tuned).expected_microseconds);
   return estimates;
 }
 
@@ -44,8 +45,10 @@ double regret(const std::vector<timed_job>& jobs, tuning tuned) {
   double sum = 0;
   for (const timed_job& job : jobs) {
     const std::vector<double> estimates = estimates_of(job, tuned);
-    const auto chosen = static_cast<std::size_t>(std::min_element(estimates.begin(), estimates.end()) - estimates.begin());
-    sum += std::log(job.microseconds[chosen] / *std::min_element(job.microseconds.begin(), job.microseconds.end()));
+    const auto chosen = static_cast<std::size_t>(
+        std::min_element(estimates.begin(), estimates.end()) - estimates.begin());
+    sum += std::log(job.microseconds[chosen] /
+                    *std::min_element(job.microseconds.begin(), job.microseconds.end()));
   }
   return std::exp(sum / static_cast<double>(jobs.size()));
 }
@@ -59,7 +62,7 @@ cost_weights fit_costs(const std::vector<timed_job>& jobs, tuning tuned) {
     trial[which] *= factor;
     std::memcpy(&tuned.cost, trial.data(), sizeof trial);
     const double found = loss(jobs, tuned);
-    if (found > least * 0.999) return false;
+    if (!(found < least * 0.999)) return false;
     least = found;
     weights = trial;
     return true;

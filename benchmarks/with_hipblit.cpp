@@ -1,68 +1,24 @@
-#include <memory>
-
-#include "library_calls.hpp"
+#include "contenders.hpp"
 #include "typed_pairs.hpp"
 
 namespace bench {
 namespace {
 
-library_calls requantize_calls(const workload& job, arenas at, const hb::detail::tuning* tuned) {
-  const auto dst = views_of<std::uint8_t>(job.dsts, at.dst, 1, dtype::uint8)[0];
-  const auto srcs = views_of<const std::uint8_t>(job.srcs, at.src, 1, dtype::uint8);
-  const hb::quantization out{output_quantization.scale, output_quantization.zero_point};
-  std::vector<hb::quantization> in;
-  in.reserve(srcs.size());
-  for (std::size_t i = 0; i < srcs.size(); ++i) in.push_back({input_quantization(i).scale, input_quantization(i).zero_point});
-  return calls(
-      tuned, [=, axis = static_cast<int>(job.axis)] { return hb::plan_concat_requantize(dst, out, srcs, in, axis); },
-      [dst, pointers = pointers_of(srcs)](const auto& plan, auto on) { return plan.run(dst.data(), pointers, on); });
-}
-
-library_calls batch_calls(const workload& job, arenas at, const hb::detail::tuning* tuned) {
-  const std::size_t count = job.entries.size();
-  const auto arrays = std::make_shared<batch_arrays>(job, at);
-  const auto scratch = std::make_shared<support::buffer<char>>(hb::copy_batch_scratch_bytes(count));
-  return calls(
-      tuned, [=] { return hb::plan_copy_batch(count); },
-      [=](const auto& plan, auto on) {
-        return plan.run(arrays->dsts.data(), arrays->srcs.data(), arrays->sizes.data(), scratch->data(), scratch->size(), on);
-      });
-}
-
 template <std::size_t Pair = std::size(typed_pairs)>
-library_calls converting_calls(const workload& job, arenas at, const hb::detail::tuning* tuned) {
+library_calls converting_calls(const workload& job, arenas at,
+                               const hipblit::detail::tuning* tuned) {
   if constexpr (Pair > 0) {
     constexpr type_pair own = type_pair::of<Pair>();
-    if (job.types_at_run_time || own.to != job.to || own.from != job.from) return converting_calls<Pair - 1>(job, at, tuned);
+    if (job.types_at_run_time || own.to != job.to || own.from != job.from)
+      return converting_calls<Pair - 1>(job, at, tuned);
   }
   return with_conversion<Pair>(job, at, tuned);
 }
 
 }  // namespace
 
-library_calls with_hipblit(const workload& job, arenas at, const hb::detail::tuning* tuned) {
-  if (job.converts()) return converting_calls(job, at, tuned);
-  if (job.kind == operation::requantize) return requantize_calls(job, at, tuned);
-  if (job.kind == operation::batch) return batch_calls(job, at, tuned);
-  if (job.kind != operation::buffer) return calls_on_views<void, void>(job, at, tuned);
-  return calls(
-      tuned, [bytes = static_cast<std::size_t>(job.dsts[0].size())] { return hb::plan_copy(bytes); },
-      [dst = at.dst + job.dsts[0].offset, src = at.src + job.srcs[0].offset](const auto& plan, auto on) { return plan.run(dst, src, on); });
-}
-
-batch_arrays::batch_arrays(const workload& job, arenas at)
-    : dsts(job.entries.size()), srcs(job.entries.size()), sizes(job.entries.size()) {
-  std::vector<void*> to;
-  std::vector<const void*> from;
-  std::vector<std::size_t> bytes;
-  for (const batch_entry& entry : job.entries) {
-    to.push_back(at.dst + entry.dst);
-    from.push_back(at.src + entry.src);
-    bytes.push_back(static_cast<std::size_t>(entry.size));
-  }
-  dsts.write(to);
-  srcs.write(from);
-  sizes.write(bytes);
+library_calls with_hipblit(const workload& job, arenas at, const hipblit::detail::tuning* tuned) {
+  return job.converts() ? converting_calls(job, at, tuned) : without_conversion(job, at, tuned);
 }
 
 }  // namespace bench

@@ -75,18 +75,6 @@ function(hipblit_program name)
   hipblit_sources(${name} ${ARGN})
 endfunction()
 
-# Sets `variable` to the sources that turn the benchmark's workloads into calls, with one for each of
-# its pairs of types.
-function(hipblit_library_calls variable)
-  set(sources ${PROJECT_SOURCE_DIR}/benchmarks/with_hipblit.cpp)
-  foreach(pair RANGE 5)
-    file(CONFIGURE OUTPUT pair_${pair}.cpp CONTENT "#include \"benchmarks/with_conversion.hpp\"
-template bench::library_calls bench::with_conversion<${pair}>(const workload&, arenas, const hb::detail::tuning*);\n")
-    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/pair_${pair}.cpp)
-  endforeach()
-  set(${variable} ${sources} PARENT_SCOPE)
-endfunction()
-
 # A test that needs a GPU, and is reported as skipped without one. The emulator plays the first
 # architecture.
 function(hipblit_gpu_test name)

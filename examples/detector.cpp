@@ -1,69 +1,79 @@
-// A detector's input, and then its second stage's, each in one launch: BGR frames of mixed sizes
-// become a letterboxed, normalised, RGB, f16 NCHW batch, and so do crops at boxes on the device.
+// Both stages of a detector, each fed in one launch. Frames of mixed sizes and formats become a
+// letterboxed batch. Boxes found in that batch are mapped back, and cut from a full-size frame.
 
-#include <cmath>
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <hipblit/hipblit.hpp>
 
 #include "support/memory.hpp"
 
 namespace hb = hipblit;
+using support::check;
 
 namespace {
 
-constexpr int side = 64, count = 3;
-constexpr float scale[] = {1 / 58.395F, 1 / 57.12F, 1 / 57.375F};
-constexpr float bias[] = {-2.118F, -2.036F, -1.804F};
+constexpr int height = 180, width = 320, side = 64, crop_side = 24;
 
-/// A window of a frame whose byte i is `i * 7`.
-struct window {
-  int height, width;  ///< of the frame
-  int top, left;
-};
-
-int count_wrong(const std::vector<hb::float16>& batch, const window (&windows)[count]) {
-  int wrong = 0;
-  for (int i = 0; i < count * 3 * side * side; ++i) {
-    const window& at = windows[i / side / side / 3];
-    const int c = i / side / side % 3, y = i / side % side + at.top, x = i % side + at.left;
-    const bool inside = y >= 0 && y < at.height && x >= 0 && x < at.width;
-    const auto source =
-        static_cast<float>(inside ? ((y * at.width + x) * 3 + 2 - c) * 7 % 256 : 114);
-    wrong += std::abs(static_cast<float>(batch[static_cast<std::size_t>(i)]) -
-                      (source * scale[c] + bias[c])) < 0.002F
-                 ? 0
-                 : 1;
+/// In BGR: black, with a red patch.
+std::vector<std::uint8_t> draw_frame() {
+  std::vector<std::uint8_t> pixels(std::size_t{height} * width * 3);
+  for (std::size_t y = 50; y < 100; ++y) {
+    for (std::size_t x = 200; x < 275; ++x) pixels[(y * width + x) * 3 + 2] = 255;
   }
-  return wrong;
+  return pixels;
+}
+
+/// Stands for a model: x0, y0, x1 and y1 of what is red in the first item of a batch.
+std::array<int, 4> detect(const std::vector<hb::float16>& batch) {
+  std::array box{side, side, 0, 0};
+  for (int i = 0; i < side * side; ++i) {
+    if (static_cast<float>(batch[static_cast<std::size_t>(i)]) < 0.9F) continue;
+    const int x = i % side, y = i / side;
+    box = {std::min(box[0], x), std::min(box[1], y), std::max(box[2], x + 1),
+           std::max(box[3], y + 1)};
+  }
+  return box;
 }
 
 }  // namespace
 
 int main() {
-  std::vector<std::uint8_t> bytes(std::size_t{3} * side * side);
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i * 7);
-  const support::buffer<std::uint8_t> pixels(bytes);
-  const support::buffer<hb::float16> memory(count * bytes.size());
+  const auto on = support::on_best::on();
+  const support::buffer<std::uint8_t> bgr(draw_frame());
+  const support::buffer<std::uint8_t> nv12(
+      std::vector<std::uint8_t>(std::size_t{120} * 90 * 3 / 2, 128));
+  const hb::image camera = hb::view(bgr.data(), {height, width, 3}).flip(2);
+  const hb::image video = hb::yuv420(hb::view(nv12.data(), {120, 90}),
+                                     hb::view(nv12.data() + std::size_t{120} * 90, {60, 45, 2}),
+                                     hb::yuv::bt709_limited);
 
-  // The views turn BGR to RGB, and NHWC to NCHW.
-  const auto batch = hb::view(memory.data(), {count, 3, side, side}).permute({0, 2, 3, 1});
-  const auto normalize = hb::conversion{}.with_scale(scale).with_bias(bias);
-  const window centred[] = {{36, 64, -14, 0}, {64, 43, 0, -10}, {50, 50, -7, -7}};
-  std::vector<hb::view<std::uint8_t>> frames;
-  std::vector<hb::dims> offsets;
-  for (const window& at : centred) {
-    frames.push_back(hb::view(pixels.data(), {at.height, at.width, 3}).flip(2));
-    offsets.push_back({-at.top, -at.left, 0});
-  }
-  support::check(hb::pad_and_stack(batch, frames, offsets, hb::constant(114), normalize,
-                                   support::on_best::on()));
-  int wrong = count_wrong(memory.read(), centred);
+  const support::buffer<hb::float16> batch(std::size_t{2} * 3 * side * side);
+  const hb::placement placed = hb::letterbox(height, width, side, side);
+  const auto to_unit = hb::conversion{}.with_scale(1 / 255.F);
+  check(hb::resize_and_stack(hb::view(batch.data(), {2, 3, side, side}).permute({0, 2, 3, 1}),
+                             {camera, video}, {placed, hb::letterbox(120, 90, side, side)},
+                             hb::filter::opencv_linear, hb::constant(114), to_unit, on));
 
-  const support::buffer<int> origins(std::vector{5, 9, 0, -20, 30, 0, 30, -3, 0});
-  support::check(hb::crop_batch(batch, frames[0], hb::view(origins.data(), {count, 3}),
-                                hb::constant(114), normalize, support::on_best::on()));
-  wrong += count_wrong(memory.read(), {{36, 64, 5, 9}, {36, 64, -20, 30}, {36, 64, 30, -3}});
+  const auto [x0, y0, x1, y1] = detect(batch.read());
+  const auto column = [&](int x) {
+    return static_cast<float>((x - placed.left) * width) / static_cast<float>(placed.width);
+  };
+  const auto row = [&](int y) {
+    return static_cast<float>((y - placed.top) * height) / static_cast<float>(placed.height);
+  };
+  const support::buffer<float> boxes(std::vector{0.0F, column(x0), row(y0), column(x1), row(y1)});
 
-  std::printf("%d wrong values, on %s\n", wrong, support::on_best::name);
+  const support::buffer<hb::float16> crops(std::size_t{3} * crop_side * crop_side);
+  check(hb::crop_and_resize(
+      hb::view(crops.data(), {1, 3, crop_side, crop_side}).permute({0, 2, 3, 1}), camera,
+      hb::view(boxes.data(), {1, 5}), hb::filter::pillow_bilinear, hb::constant(114), to_unit, on));
+
+  // The crop should be all red, and have no green or blue.
+  int wrong = 0, i = 0;
+  for (const hb::float16 value : crops.read())
+    wrong += static_cast<float>(value) == (i++ < crop_side * crop_side ? 1.0F : 0.0F) ? 0 : 1;
+  std::printf("a box from (%g, %g) to (%g, %g); %d wrong values, on %s\n", column(x0), row(y0),
+              column(x1), row(y1), wrong, support::on_best::name);
   return wrong == 0 ? 0 : 1;
 }

@@ -17,20 +17,17 @@ Kernel = dict[str, Any]
 
 EXPECTED = {
     "buffer_copy",
-    "bordered_rows",
-    "ragged_rows",
-    "crop_rows",
-    "direct_copy",
-    "direct_concat",
+    "runs",
+    "direct",
     "box_tiles",
-    "concat_rows",
     "concat_tiles",
+    "resize_linear",
+    "resize_antialiased",
     "batch_reset",
     "batch_groups",
     "batch_shares",
 }
-OPTIONAL = {"direct_convert"}  # only for types that are known at run time
-MOVES_NO_CHUNKS = {"batch_reset", "direct_convert"}
+MOVES_NO_CHUNKS = {"batch_reset", "direct", "resize_linear", "resize_antialiased"}
 WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
 WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
 STREAMING_STORE = re.compile(r"global_store_(dwordx4|b128) .*\b(slc|nt|TH_STORE_NT)\b")
@@ -75,7 +72,7 @@ def check_kernels(path: Path) -> list[str]:
             f"{architecture}: {name} {fault}"
             for fault in faults_of(kernel, kind, code, architecture)
         ]
-    if kinds - OPTIONAL != EXPECTED:
+    if kinds != EXPECTED:
         faults.append(f"{architecture}: missing or unknown kernels: {sorted(kinds ^ EXPECTED)}")
     registers = max(kernel[".vgpr_count"] for kernel in kernels)
     arguments = max(kernel[".kernarg_segment_size"] for kernel in kernels)

@@ -18,21 +18,25 @@ bool look_up(const How&... how) {
   const hb::view<int> indices;
   return hb::gather(dst, src[0], indices, 0, hb::border::wrap, how...).ok() &&
          hb::crop_batch(dst, src[0], indices, hb::border::wrap, how...).ok() &&
-         hb::pad_and_stack(dst, src, hb::border::wrap, how...).ok() && hb::concat(dst, src, 0, how...).ok();
+         hb::pad_and_stack(dst, src, hb::border::wrap, how...).ok() &&
+         hb::concat(dst, src, 0, how...).ok();
 }
 
 /// Each pair of types has kernels of its own, so a pair of sizes stands for all its types.
 bool convert() {
   using std::int16_t, std::int8_t, std::uint8_t;
-  bool ok = convert_to<uint8_t, float>() && look_up<hb::float16, uint8_t>(hb::conversion{});
+  bool ok = hb::resize(hb::view<hb::float16>(), hb::view<uint8_t>(), {}, hb::conversion{}).ok() &&
+            convert_to<uint8_t, float>() && look_up<hb::float16, uint8_t>(hb::conversion{});
 #if !defined(FEW_PAIRS)
- const hb::view<hb::float8_e4m3fn> codes;
- const hb::view<hb::bfloat16> rows;
+  const hb::view<hb::float8_e4m3fn> codes;
+  const hb::view<hb::bfloat16> rows;
   ok = ok && convert_to<void, void>() && convert_to<hb::float16, uint8_t, float>() &&
        convert_to<int8_t, uint8_t>() && convert_to<hb::bfloat16, int16_t>() &&
        convert_to<float, uint8_t, hb::float16, float, double>() &&
        convert_to<std::int64_t, int>() &&
-       look_up<hb::float8_e4m3fn, hb::bfloat16>(hb::conversion{}) && hb::scatter_pair({codes, codes}, {rows, rows}, rows, 0, {{}, {}}).ok() && convert_to<hb::bfloat16, hb::float8_e4m3fn>();
+       look_up<hb::float8_e4m3fn, hb::bfloat16>(hb::conversion{}) &&
+       hb::scatter_pair({codes, codes}, {rows, rows}, rows, 0, {{}, {}}).ok() &&
+       convert_to<hb::bfloat16, hb::float8_e4m3fn>();
 #endif
   return ok;
 }

@@ -115,7 +115,7 @@ TEST_EVERYWHERE(narrow_planes, "planes of short rows are bordered wherever a til
 
 TEST_EVERYWHERE(several_planes, "planes that share tiles are bordered, the last ones too") {
   hb::detail::tuning tuned = as_if_large();
-  tuned.resident_blocks = 1;
+  tuned.units = 1;
   for (const mode how : {mode::constant, mode::replicate, mode::symmetric, mode::reflect101}) {
     for (const auto& [element, side, offset] :
          {std::array{3, 32, 0}, {3, 33, 7}, {2, 58, 2}, {4, 42, 0}, {1, 61, 3}}) {

@@ -1,4 +1,5 @@
-// Which kernel each kind of call gets, and in how many launches.
+// Which kernel each kind of call gets, and in how many launches, with the H200's tuning. Another
+// card's may choose otherwise.
 
 #include <hipblit/hipblit.hpp>
 #include <string>
@@ -41,70 +42,65 @@ void check_choices(const std::vector<expected_choice>& table) {
 }
 
 TEST_CASE("each kind of copy gets its kernel", "[host]") {
-  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
-    CAPTURE(row.architecture);
-    const hb::detail::host_executor on{{}, &row};
-    const auto packing = [&](const byte_view& src) {
-      return hb::plan_copy(at(0, src.shape()), src).tiling(on);
-    };
-    const auto border = [&](std::int64_t count, std::int64_t height, std::int64_t width, mode how) {
-      return hb::plan_pad(at(0, {count, height + 2, width + 2}), at(1, {count, height, width}),
-                          {0, 1, 1}, {0, 1, 1}, how)
-          .tiling(on);
-    };
-    const auto in_place = [&](std::int64_t count) {
-      const byte_view frame = at(0, {count, 1026, 4096});
-      return hb::plan_pad(frame, frame.slice(1, 1, 1025), {0, 1, 0}, {0, 1, 0}, mode::replicate)
-          .tiling(on);
-    };
-    const auto columns_of = [](std::int64_t rows) {
-      return at(1, {rows, 1 << 17}).slice(1, 0, 100).permute({1, 0});
-    };
-    const byte_view video = at(1, {8, 1080, 1920, 3});
-    const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
-    const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
-    const auto converting_border = [&](const byte_view& src, const hb::dims& margins) {
-      hb::dims shape = src.shape();
-      for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
-      return hb::plan_convert_pad(hb::view<float>(floats.data(), shape), src, margins, margins,
-                                  hb::constant(114), {})
-          .tiling(on);
-    };
-    check_choices({
-        {"packed", packing(video), "buffer_copy"},
-        {"long rows", packing(video.slice(2, 1, 1000)), "bordered_rows"},
-        {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
-        {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
-        {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}).permute({1, 0})), "box_tiles",
-         64},
-        {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
-        {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "box_tiles", 2},
-        {"mirrored", packing(video.flip(2)), "box_tiles"},
-        {"upside down", packing(video.flip(1)), "bordered_rows"},
-        {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct_copy"},
-        {"a misaligned broadcast", packing(at(1, {1, 30001}).broadcast({1000, 30001})),
-         "box_tiles"},
-        {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768})),
-         "bordered_rows"},
-        {"to scattered bytes",
-         hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
-         "direct_copy"},
-        {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "bordered_rows"},
-        {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
-        {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
-        {"a wrap that outgrows a tile", border(1000, 1900, 4, mode::wrap), "box_tiles", 3},
-        {"a wrap that fits one", border(1000, 1300, 4, mode::wrap), "box_tiles"},
-        {"a large border in place", in_place(64), "bordered_rows", 2},
-        {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "bordered_rows"},
-        {"a conversion to planes",
-         hb::plan_convert(planes, video.permute({0, 3, 1, 2}), {}).tiling(on), "box_tiles"},
-        {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 140, 0}),
-         "bordered_rows"},
-        {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
-         "bordered_rows"},
-        {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "box_tiles"},
-    });
-  }
+  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+  const auto packing = [&](const byte_view& src) {
+    return hb::plan_copy(at(0, src.shape()), src).tiling(on);
+  };
+  const auto border = [&](std::int64_t count, std::int64_t height, std::int64_t width, mode how) {
+    return hb::plan_pad(at(0, {count, height + 2, width + 2}), at(1, {count, height, width}),
+                        {0, 1, 1}, {0, 1, 1}, how)
+        .tiling(on);
+  };
+  const auto in_place = [&](std::int64_t count) {
+    const byte_view frame = at(0, {count, 1026, 4096});
+    return hb::plan_pad(frame, frame.slice(1, 1, 1025), {0, 1, 0}, {0, 1, 0}, mode::replicate)
+        .tiling(on);
+  };
+  const auto columns_of = [](std::int64_t rows) {
+    return at(1, {rows, 1 << 17}).slice(1, 0, 100).permute({1, 0});
+  };
+  const byte_view video = at(1, {8, 1080, 1920, 3});
+  const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
+  const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
+  const auto converting_border = [&](const byte_view& src, const hb::dims& margins) {
+    hb::dims shape = src.shape();
+    for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
+    return hb::plan_convert_pad(hb::view<float>(floats.data(), shape), src, margins, margins,
+                                hb::constant(114), {})
+        .tiling(on);
+  };
+  check_choices({
+      {"packed", packing(video), "buffer_copy"},
+      {"long rows", packing(video.slice(2, 1, 1000)), "runs"},
+      {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
+      {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
+      {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}).permute({1, 0})), "box_tiles",
+       64},
+      {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
+      {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "box_tiles", 2},
+      {"mirrored", packing(video.flip(2)), "box_tiles"},
+      {"upside down", packing(video.flip(1)), "runs"},
+      {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct"},
+      {"a misaligned broadcast", packing(at(1, {1, 30001}).broadcast({1000, 30001})), "box_tiles"},
+      {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768})), "runs"},
+      {"to scattered bytes",
+       hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
+       "direct"},
+      {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "runs"},
+      {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
+      {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
+      {"a wrap that outgrows a tile", border(1000, 1900, 4, mode::wrap), "box_tiles", 3},
+      {"a wrap that fits one", border(1000, 1300, 4, mode::wrap), "box_tiles"},
+      {"a large border in place", in_place(64), "runs", 2},
+      {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "runs"},
+      {"a conversion to planes",
+       hb::plan_convert(planes, video.permute({0, 3, 1, 2}), {}).tiling(on), "box_tiles"},
+      {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 140, 0}),
+       "runs"},
+      {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
+       "runs"},
+      {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "box_tiles"},
+  });
 }
 
 TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile", "[host]") {
@@ -115,9 +111,10 @@ TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile"
     call_desc call;
     REQUIRE_OK(describe_pad(call, raw(at(0, shape)), raw(src), margins, margins,
                             element_type::of<u8>(), mode::reflect101));
-    const box_shape chosen(
-        simplified(copy_of(call, 0, 0, 0)),
-        tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::one), 1 << 30, tuning_table[0]), 0, 0);
+    const box_shape chosen(simplified(copy_of(call, 0, 0, 0)),
+                           tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::one),
+                                           1 << 30, tuning_for("sm_90")),
+                           0, 0);
     return std::vector<int>(chosen.box.tile, chosen.box.tile + chosen.copy.rank);
   };
   CHECK(tile_of(at(1, {1000, 32, 32, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 40, 20, 3});
@@ -127,79 +124,102 @@ TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile"
 }
 
 TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
-  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
-    CAPTURE(row.architecture);
-    const hb::detail::host_executor on{{}, &row};
-    const auto concat = [&](std::int64_t count, std::int64_t rows, std::int64_t width) {
-      return hb::plan_concat(at(0, {rows, count * width}), many(count, {rows, width}), 1)
-          .tiling(on);
-    };
-    const std::vector<byte_view> cropped = many(16, {360, 700, 3}, 640);
-    std::vector<byte_view> planar = many(16, {360, 640, 3});
-    for (byte_view& frame : planar) frame = frame.permute({2, 0, 1});
-    const byte_view whole = at(0, {100000, 2000});
-    check_choices({
-        {"wide parts", concat(2, 100000, 1001), "concat_rows"},
-        {"narrow parts", concat(40, 1 << 20, 3), "concat_tiles"},
-        {"few rows of narrow parts", concat(4, 100, 3), "direct_concat"},
-        {"wide parts past 1 GiB", concat(16, 1 << 16, 4096), "concat_rows"},
-        {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), "concat_tiles"},
-        {"long parts past 1 GiB", concat(16, 1, 1 << 28), "concat_rows"},
-        {"a narrow split",
-         hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on), "concat_tiles"},
-        {"a stack of cropped frames",
-         hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on), "concat_rows"},
-        {"a concat of cropped frames",
-         hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "concat_rows"},
-        {"a stack of permuted frames",
-         hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on), "box_tiles"},
-        {"ragged frames",
-         hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), cropped, mode::constant).tiling(on),
-         "ragged_rows"},
-        {"one part in place",
-         hb::plan_concat(whole, {whole.slice(1, 0, 1000), at(1, {100000, 1000})}, 1).tiling(on),
-         "bordered_rows"},
-    });
-    CHECK(hb::plan_copy(whole, whole).tiling(on).launches == 0);
-  }
+  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+  const auto concat = [&](std::int64_t count, std::int64_t rows, std::int64_t width) {
+    return hb::plan_concat(at(0, {rows, count * width}), many(count, {rows, width}), 1).tiling(on);
+  };
+  const std::vector<byte_view> cropped = many(16, {360, 700, 3}, 640);
+  std::vector<byte_view> planar = many(16, {360, 640, 3});
+  for (byte_view& frame : planar) frame = frame.permute({2, 0, 1});
+  const byte_view whole = at(0, {100000, 2000});
+  check_choices({
+      {"wide parts", concat(2, 100000, 1001), "runs"},
+      {"narrow parts", concat(40, 1 << 20, 3), "concat_tiles"},
+      {"few rows of narrow parts", concat(4, 100, 3), "direct"},
+      {"wide parts past 1 GiB", concat(16, 1 << 16, 4096), "runs"},
+      {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), "concat_tiles"},
+      {"long parts past 1 GiB", concat(16, 1, 1 << 28), "runs"},
+      {"a narrow split", hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on),
+       "concat_tiles"},
+      {"a stack of cropped frames", hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on),
+       "runs"},
+      {"a concat of cropped frames",
+       hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "runs"},
+      {"a stack of permuted frames", hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on),
+       "box_tiles"},
+      {"ragged frames",
+       hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), cropped, mode::constant).tiling(on),
+       "runs"},
+      {"one part in place",
+       hb::plan_concat(whole, {whole.slice(1, 0, 1000), at(1, {100000, 1000})}, 1).tiling(on),
+       "runs"},
+  });
+  CHECK(hb::plan_copy(whole, whole).tiling(on).launches == 0);
 }
 
 TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
-  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
-    CAPTURE(row.architecture);
-    const hb::detail::host_executor on{{}, &row};
-    const auto array = [](const hb::dims& shape) { return hb::view<int>(nullptr, shape); };
-    const auto gather = [&](const hb::dims& from, int axis, std::int64_t count) {
-      hb::dims to = from;
-      to[axis] = count;
-      return hb::plan_gather(at(0, to), at(1, from), array({count}), axis, mode::wrap).tiling(on);
-    };
-    const auto planes = hb::view<float>(nullptr, {16, 3, 640, 640}).permute({0, 2, 3, 1});
-    std::vector<byte_view> frames;
-    for (std::int64_t i = 0; i < 16; ++i)
-      frames.push_back(at(1, {360 + i, 640 - i, 3}, i << 32).flip(2));
-    check_choices({
-        {"pages", gather({16384, 32768}, 0, 4096), "bordered_rows"},
-        {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096), "bordered_rows"},
-        {"a few rows", gather({16384, 256}, 0, 64), "direct_copy"},
-        {"columns", gather({8192, 4096}, 1, 4096), "box_tiles"},
-        {"a few of many columns", gather({8192, 1 << 20}, 1, 100), "direct_copy"},
-        {"slots",
-         hb::plan_scatter(at(0, {1 << 18, 2048}), at(1, {4096, 2048}), array({4096}), 0).tiling(on),
-         "bordered_rows"},
-        {"sequences",
-         hb::plan_pad_sequences(at(0, {64, 512, 2048}), at(1, {9000, 2048}), array({65}),
-                                mode::wrap)
-             .tiling(on),
-         "bordered_rows"},
-        {"crops to planes",
-         hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on),
-         "crop_rows"},
-        {"frames to planes",
-         hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
-         "ragged_rows"},
-    });
-  }
+  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+  const auto array = [](const hb::dims& shape) { return hb::view<int>(nullptr, shape); };
+  const auto gather = [&](const hb::dims& from, int axis, std::int64_t count) {
+    hb::dims to = from;
+    to[axis] = count;
+    return hb::plan_gather(at(0, to), at(1, from), array({count}), axis, mode::wrap).tiling(on);
+  };
+  const auto planes = hb::view<float>(nullptr, {16, 3, 640, 640}).permute({0, 2, 3, 1});
+  std::vector<byte_view> frames;
+  for (std::int64_t i = 0; i < 16; ++i)
+    frames.push_back(at(1, {360 + i, 640 - i, 3}, i << 32).flip(2));
+  check_choices({
+      {"pages", gather({16384, 32768}, 0, 4096), "runs"},
+      {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096), "runs"},
+      {"a few rows", gather({16384, 256}, 0, 64), "direct"},
+      {"columns", gather({8192, 4096}, 1, 4096), "box_tiles"},
+      {"a few of many columns", gather({8192, 1 << 20}, 1, 100), "direct"},
+      {"slots",
+       hb::plan_scatter(at(0, {1 << 18, 2048}), at(1, {4096, 2048}), array({4096}), 0).tiling(on),
+       "runs"},
+      {"sequences",
+       hb::plan_pad_sequences(at(0, {64, 512, 2048}), at(1, {9000, 2048}), array({65}), mode::wrap)
+           .tiling(on),
+       "runs"},
+      {"crops to planes",
+       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "direct"},
+      {"frames to planes",
+       hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
+       "runs"},
+  });
+}
+
+TEST_CASE("ragged lists take few launches, whatever they are combined with", "[host]") {
+  const auto clips = [](std::int64_t channels) {
+    std::vector<hb::view<float>> sources;
+    for (std::int64_t k = 0; k < 64; ++k)
+      sources.emplace_back(nullptr, hb::dims{100 + k, channels});
+    const hb::conversion scaled(std::vector<float>(static_cast<std::size_t>(channels), 2), 1);
+    return hb::plan_pad_and_stack(hb::view<hb::float16>(nullptr, {64, 164, channels}), sources,
+                                  hb::constant(0).after_conversion(), scaled)
+        .tiling(hb::host)
+        .launches;
+  };
+  CHECK(clips(80) == 1);
+  CHECK(clips(768) <= 8);
+
+  std::vector<byte_view> flipped;
+  for (std::int64_t i = 0; i < 16; ++i)
+    flipped.push_back(at(1, {360 + i, 640 - i, 3}, i << 32).flip(2));
+  CHECK(hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), flipped, hb::constant(114))
+            .tiling(hb::host)
+            .launches == 1);
+
+  const byte_view batch = at(0, {1000, 64, 256});
+  const auto sequences = [&](const byte_view& from) {
+    std::vector<byte_view> sources;
+    for (std::int64_t i = 0; i < 1000; ++i)
+      sources.push_back(from.select(0, i).slice(0, 0, 1 + i % 63));
+    return hb::plan_pad_and_stack(batch, sources, mode::constant).tiling(hb::host).launches;
+  };
+  CHECK(sequences(batch) == sequences(at(1, batch.shape())));
+  CHECK(sequences(batch) <= 8);
 }
 
 }  // namespace

@@ -120,9 +120,10 @@ TEST_EVERYWHERE(transposed_widths, "transposes of every small width are right") 
   }
 }
 
-TEST_CASE("tiles reach rows that are tens of gigabytes apart", "[host]") {
+TEST_CASE("every kernel reaches rows that are tens of gigabytes apart", "[host]") {
   constexpr std::int64_t pitch = (1 << 30) - (1 << 16);
   constexpr std::int64_t width = 4096;
+  bool tiled = false;
   for (const std::int64_t rows : {31, 70}) {
     // Only the rows themselves are memory.
     const auto span = static_cast<std::size_t>(rows * pitch);
@@ -138,15 +139,19 @@ TEST_CASE("tiles reach rows that are tens of gigabytes apart", "[host]") {
       }
     }
     std::vector<u8> actual(expected.size());
-    const hb::detail::tuning tuned = as_if_large();
+    hb::detail::tuning tuned = as_if_large();
     const auto on = with_tuning(support::on_host{}, tuned);
     const hb::copy_plan plan = hb::plan_copy(hb::view(actual.data(), {width, rows}),
                                              hb::view(first, {width, rows}, {1, pitch}));
-    CHECK(std::string(plan.tiling(on).kernel) == "box_tiles");
-    REQUIRE_OK(plan.run(actual.data(), first, on));
-    CHECK(actual == expected);
+    for (tuned.forced = 0; tuned.forced < plan.tiling(on).candidates; ++tuned.forced) {
+      std::fill(actual.begin(), actual.end(), 0);
+      REQUIRE_OK(plan.run(actual.data(), first, on));
+      CHECK(actual == expected);
+      tiled = tiled || std::string(plan.tiling(on).kernel) == "box_tiles";
+    }
     munmap(reserved, span);
   }
+  CHECK(tiled);
 }
 
 TEST_CASE("small jobs take one launch, with no shared memory", "[host]") {

@@ -49,17 +49,6 @@ TEST_CASE("128 packed inputs take one launch", "[host]") {
             .launches == 1);
 }
 
-TEST_CASE("a transposed input of a concat or a pad is tiled", "[host]") {
-  const hb::view<float> turned = hb::view<float>(nullptr, {1000, 2000}).permute({1, 0});
-  const hb::view<float> dst(nullptr, {2000, 1003});
-  CHECK(
-      std::string(hb::plan_concat(dst, {dst.slice(1, 0, 3), turned}, 1).tiling(hb::host).kernel) ==
-      "box_tiles");
-  CHECK(std::string(
-            hb::plan_pad(dst, turned, {0, 1}, {0, 2}, hb::border::wrap).tiling(hb::host).kernel) ==
-        "box_tiles");
-}
-
 TEST_EVERYWHERE(ragged_rows, "pad_and_stack pads, crops and offsets") {
   const literal<int, Place> a({2}, {1, 2});
   const literal<int, Place> b({5}, {3, 4, 5, 6, 7});

@@ -16,7 +16,8 @@ std::vector<Code> quantized(const floats& values, float scale, int zero_point = 
   const literal<float, Place> scales({}, {scale});
   const literal<Code, Place> zero({}, {static_cast<Code>(static_cast<float>(zero_point))});
   const literal<Code, Place> dst({src.view.size()});
-  REQUIRE_OK(hb::convert(any_view(dst.view), any_view(src.view), hb::conversion{}.quantizing(scales.view, zero.view), Place::on()));
+  REQUIRE_OK(hb::convert(any_view(dst.view), any_view(src.view),
+                         hb::conversion{}.quantizing(scales.view, zero.view), Place::on()));
   return dst.read();
 }
 
@@ -41,14 +42,16 @@ codes every_code(const number_type& from) {
   codes bytes;
   for (std::uint32_t i = 0; i < 65536; ++i) {
     const std::uint32_t code = from.bytes == 4 ? (i << 16) + i % 3 - 1 : i;
-    for (int byte = 0; byte < from.bytes; ++byte) bytes.push_back(static_cast<u8>(code >> 8 * byte));
+    for (int byte = 0; byte < from.bytes; ++byte)
+      bytes.push_back(static_cast<u8>(code >> 8 * byte));
   }
   return bytes;
 }
 
 /// Each of a few scales has a row of all the codes. `Dst` and `Src` are those types, or void.
 template <class Place, class Dst = void, class Src = void>
-void check_every_code(const number_type& to, const number_type& from, bool quantizes, const floats& each) {
+void check_every_code(const number_type& to, const number_type& from, bool quantizes,
+                      const floats& each) {
   const auto rows = static_cast<std::int64_t>(each.size());
   const std::int64_t count = from.bytes == 1 ? 256 : 65536;
   tensor<Place> src(window{from.bytes, {rows, count}, {0, from.bytes}});
@@ -63,9 +66,11 @@ void check_every_code(const number_type& to, const number_type& from, bool quant
 
   conversion_spec spec{to, from};
   spec.on_device = quantizes ? device_step::quantizes : device_step::dequantizes;
-  spec.operands = {{{scales.expected.data(), {4, {}, {4, 0}}}, {zeros.expected.data(), {code.bytes, {}, {code.bytes, 0}}}}};
+  spec.operands = {{{scales.expected.data(), {4, {}, {4, 0}}},
+                    {zeros.expected.data(), {code.bytes, {}, {code.bytes, 0}}}}};
   const hb::view<float> scale = scales.template view<float>();
-  const hb::conversion how = quantizes ? spec.how().quantizing(scale, view_as(zeros, code)) : spec.how().dequantizing(scale, view_as(zeros, code));
+  const hb::conversion how = quantizes ? spec.how().quantizing(scale, view_as(zeros, code))
+                                       : spec.how().dequantizing(scale, view_as(zeros, code));
   tensor<Place> dst(packed(to.bytes, {rows, count}));
   REQUIRE_OK(hb::convert(view_as<Dst>(dst, to), view_as<Src>(src, from), how, Place::on()));
   check_converted(dst, src, src.form, {}, spec);
@@ -83,15 +88,19 @@ void check_every_type(const floats& scales) {
 
 TEST_EVERYWHERE(every_quantized_code, "every code of every type is quantised by the definition") {
   check_every_type<Place>({13.0F / 448});
-  check_every_code<Place, hb::float8_e4m3fnuz, hb::bfloat16>(type_of<hb::float8_e4m3fnuz>(), type_of<hb::bfloat16>(), true, {1});
-  check_every_code<Place, hb::bfloat16, hb::float8_e4m3fn>(type_of<hb::bfloat16>(), type_of<hb::float8_e4m3fn>(), false, {1, 3e37F});
+  check_every_code<Place, hb::float8_e4m3fnuz, hb::bfloat16>(type_of<hb::float8_e4m3fnuz>(),
+                                                             type_of<hb::bfloat16>(), true, {1});
+  check_every_code<Place, hb::bfloat16, hb::float8_e4m3fn>(
+      type_of<hb::bfloat16>(), type_of<hb::float8_e4m3fn>(), false, {1, 3e37F});
 }
 
-TEST_EVERYWHERE_TAGGED(every_code_and_scale, "so it is with scales of every kind", "[.][large]", "[large-gpu]") {
+TEST_EVERYWHERE_TAGGED(every_code_and_scale, "so it is with scales of every kind", "[.][large]",
+                       "[large-gpu]") {
   check_every_type<Place>({1, 3, 0x1.fffffep-7F, 1e-30F, 1e30F, 1e-42F, -0.1F});
 }
 
-TEST_EVERYWHERE(keys_and_values, "keys and values go to caches of different layouts in one launch") {
+TEST_EVERYWHERE(keys_and_values,
+                "keys and values go to caches of different layouts in one launch") {
   // [pages, heads, slots, dim] and [pages, heads, dim, slots]
   const literal<std::int8_t, Place> key_cache({2, 2, 2, 2});
   const literal<std::int8_t, Place> value_cache({2, 2, 2, 2});
@@ -99,9 +108,13 @@ TEST_EVERYWHERE(keys_and_values, "keys and values go to caches of different layo
   const literal<float, Place> scales({3, 1}, {1, 0.5F, 0.25F});
   const literal<int, Place> slots({2}, {3, 0});
   const auto call = [&](const hb::conversion& second) {
-    const auto plan = hb::plan_scatter_pair({any_view(key_cache.view), any_view(value_cache.view)}, {any_view(rows.view.select(0, 0)), any_view(rows.view.select(0, 1))},
-        slots.view, {hb::axes{0, 2}, hb::axes{0, 3}}, {hb::conversion{}.quantizing(scales.view.slice(0, 0, 2)), second});
-    REQUIRE_OK(plan.run(key_cache.data(), value_cache.data(), rows.data(), rows.data() + 8, slots.data(), Place::on()));
+    const auto plan =
+        hb::plan_scatter_pair({any_view(key_cache.view), any_view(value_cache.view)},
+                              {any_view(rows.view.select(0, 0)), any_view(rows.view.select(0, 1))},
+                              slots.view, {hb::axes{0, 2}, hb::axes{0, 3}},
+                              {hb::conversion{}.quantizing(scales.view.slice(0, 0, 2)), second});
+    REQUIRE_OK(plan.run(key_cache.data(), value_cache.data(), rows.data(), rows.data() + 8,
+                        slots.data(), Place::on()));
     return plan.tiling(Place::on()).launches;
   };
   using values = std::vector<std::int8_t>;
@@ -109,26 +122,31 @@ TEST_EVERYWHERE(keys_and_values, "keys and values go to caches of different layo
   CHECK(key_cache.read() == values{5, 6, 99, 99, 14, 16, 99, 99, 99, 99, 1, 2, 99, 99, 6, 8});
   CHECK(value_cache.read() == values{20, 99, 24, 99, 28, 99, 32, 99, 99, 4, 99, 8, 99, 12, 99, 16});
   CHECK(call(hb::conversion{-1.0F}) == 2);
-  CHECK(value_cache.read() == values{-5, 99, -6, 99, -7, 99, -8, 99, 99, -1, 99, -2, 99, -3, 99, -4});
+  CHECK(value_cache.read() ==
+        values{-5, 99, -6, 99, -7, 99, -8, 99, 99, -1, 99, -2, 99, -3, 99, -4});
 }
 
 TEST_EVERYWHERE(mixed_lists, "a braced list that converts may have several types") {
   const literal<u8, Place> bytes({2}, {1, 200});
   const literal<double, Place> doubles({1}, {-2.5});
   const literal<float, Place> joined({3});
-  REQUIRE_OK(hb::concat(joined.view, {bytes.view, doubles.view}, 0, hb::conversion{2.0F}, Place::on()));
+  REQUIRE_OK(
+      hb::concat(joined.view, {bytes.view, doubles.view}, 0, hb::conversion{2.0F}, Place::on()));
   CHECK(joined.read() == floats{2, 400, -5});
   REQUIRE_OK(hb::split({doubles.view, bytes.view}, joined.view, 0, {}, Place::on()));
   CHECK(doubles.read() == std::vector{2.0});
   CHECK(bytes.read() == codes{255, 0});
 
   const literal<float, Place> pairs({2, 2});
-  REQUIRE_OK(hb::stack(pairs.view, {bytes.view, joined.view.slice(0, 1, 3)}, 1, hb::conversion{{1, 2}}, Place::on()));
+  REQUIRE_OK(hb::stack(pairs.view, {bytes.view, joined.view.slice(0, 1, 3)}, 1,
+                       hb::conversion{}.with_scale({1, 2}), Place::on()));
   CHECK(pairs.read() == floats{255, 800, 0, -10});
-  REQUIRE_OK(hb::pad_and_stack(pairs.view, {doubles.view, bytes.view}, hb::constant(7).after_conversion(), {}, Place::on()));
+  REQUIRE_OK(hb::pad_and_stack(pairs.view, {doubles.view, bytes.view},
+                               hb::constant(7).after_conversion(), {}, Place::on()));
   CHECK(pairs.read() == floats{2, 7, 255, 0});
   const hb::view<u8> planes = bytes.view.reshape({2, 1, 1});
-  REQUIRE_OK(hb::concat_width(pairs.view.reshape({2, 1, 2}), {planes, planes}, hb::layout::nchw, hb::conversion{1.0F, {1, 2}}, Place::on()));
+  REQUIRE_OK(hb::concat_width(pairs.view.reshape({2, 1, 2}), {planes, planes}, hb::layout::nchw,
+                              hb::conversion{1.0F, {1, 2}}, Place::on()));
   CHECK(pairs.read() == floats{256, 256, 2, 2});
 }
 
@@ -139,25 +157,32 @@ TEST_CASE("a scale or a zero point that does not suit its call is refused by nam
   const literal<float, place> two({2});
   const literal<std::int8_t, place> zero({1});
   const hb::view<float> one = two.view.slice(0, 0, 1);
-  const auto convert = [&](const hb::conversion& how) { return hb::convert(any_view(dst.view), any_view(src.view), how, hb::host); };
+  const auto convert = [&](const hb::conversion& how) {
+    return hb::convert(any_view(dst.view), any_view(src.view), how, hb::host);
+  };
   const hb::conversion plain;
-  CHECK_REFUSED(shape_mismatch, "the scale is [2], which does not broadcast", convert(plain.quantizing(two.view)));
-  CHECK_REFUSED(invalid_argument, "the zero point holds int8, but the quantised type is uint8", convert(plain.quantizing(one, zero.view)));
+  CHECK_REFUSED(shape_mismatch, "the scale is [2], which does not broadcast",
+                convert(plain.quantizing(two.view)));
+  CHECK_REFUSED(invalid_argument, "the zero point holds int8, but the quantised type is uint8",
+                convert(plain.quantizing(one, zero.view)));
   CHECK_REFUSED(invalid_argument, "the scale holds int8", convert(plain.quantizing(zero.view)));
   CHECK_REFUSED(invalid_argument, "not from float32 to uint8", convert(plain.dequantizing(one)));
-  CHECK_REFUSED(invalid_argument, "only one of", convert(plain.quantizing(one).with_device_scale(one.data())));
-  CHECK_REFUSED(invalid_argument, "the scale", convert(plain.quantizing(hb::view<float>(nullptr, {1}))));
+  CHECK_REFUSED(invalid_argument, "only one of",
+                convert(plain.quantizing(one).with_device_scale(one.data())));
+  CHECK_REFUSED(invalid_argument, "the scale",
+                convert(plain.quantizing(hb::view<float>(nullptr, {1}))));
   CHECK_REFUSED(overlap, "the zero point", convert(plain.quantizing(one, dst.view.select(0, 0))));
   CHECK(dst.read() == codes(6, 99));
 
-  const auto blocks = hb::plan_convert(any_view(nullptr, dtype::int8, {4096, 128, 32}), any_view(nullptr, dtype::float16, {4096, 128, 32}),
+  const auto blocks = hb::plan_convert(any_view(nullptr, dtype::int8, {4096, 128, 32}),
+                                       any_view(nullptr, dtype::float16, {4096, 128, 32}),
                                        plain.quantizing(hb::view<float>(nullptr, {4096, 128, 1})));
   CHECK(blocks.tiling(hb::host).launches == 1);
 }
 
 #if defined(HIPBLIT_GPU)
-/// Counts the quotients of numbers from 1 to 2 that are not the nearest float. A remainder is exact,
-/// and scaling by powers of two changes no step, so these stand for all that are moderate.
+/// Counts the quotients of numbers from 1 to 2 that are not the nearest float. A remainder is
+/// exact, and scaling by powers of two changes no step, so these stand for all that are moderate.
 __global__ void count_wrong_quotients(unsigned step, unsigned* wrong) {
   constexpr unsigned one = 0x3f800000, fractions = 1 << 23;
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
@@ -172,7 +197,8 @@ __global__ void count_wrong_quotients(unsigned step, unsigned* wrong) {
 
 TEST_CASE("a division by a reused inverse is exact for every divisor", "[large-gpu][division]") {
   const support::buffer<unsigned> wrong(std::vector{0U});
-  count_wrong_quotients<<<1 << 15, 256>>>(static_cast<unsigned>(setting("HIPBLIT_DIVIDEND_STEP", 251)), wrong.data());
+  count_wrong_quotients<<<1 << 15, 256>>>(
+      static_cast<unsigned>(setting("HIPBLIT_DIVIDEND_STEP", 251)), wrong.data());
   CHECK(wrong.read()[0] == 0);
 }
 #endif

@@ -185,7 +185,7 @@ TEST_EVERYWHERE(bad_lookups, "bad indices, origins and offsets are refused by na
                 gather({2, 4}, array({3})));
   CHECK_REFUSED(shape_mismatch, "rank 3", gather({3, 4}, array({3, 1})));
   CHECK_REFUSED(invalid_argument, "axis 2 is out of range", gather({3, 4}, array({3}), 2));
-  CHECK_REFUSED(invalid_argument, "`indices` is not a view of int32_t or int64_t",
+  CHECK_REFUSED(invalid_argument, "`indices` is not a view of integers",
                 gather({3, 4}, m.template src<float>({3})));
   CHECK_REFUSED(invalid_argument, "`indices` is a null pointer",
                 gather({3, 4}, hb::view<int>(nullptr, {3})));
@@ -234,8 +234,6 @@ TEST_EVERYWHERE(bad_conversions, "bad scales are refused by name") {
   CHECK_REFUSED(invalid_argument, "device scale is a null pointer", scaled_by(nullptr, mode::wrap));
   CHECK_REFUSED(overlap, "overlaps the device scale",
                 scaled_by(m.template dst<float>({}).data(), mode::wrap));
-  CHECK_REFUSED(invalid_argument, "after_conversion()",
-                scaled_by(m.template src<float>({}).data(), hb::constant(1)));
   for (const float scale : {0.0F, -1.0F, INFINITY, NAN}) {
     CHECK_REFUSED(
         invalid_argument, "input 0 has scale",

@@ -1,11 +1,12 @@
 """Checks a demo's PNG of opaque images. Usage: compare_with_opencv.py OUTPUT IMAGE..."""
 
 import sys
+from typing import Any
 
 import cv2
 import numpy as np
 
-MARGIN = 48
+MARGIN, GAP, LARGEST_SIDE, GREY = 48, 4, 640, (114, 114, 114)
 MODES = (
     cv2.BORDER_CONSTANT,
     cv2.BORDER_REPLICATE,
@@ -15,39 +16,29 @@ MODES = (
 )
 
 
+def letterboxed(image: Any, side: int) -> Any:
+    ratio = side / max(image.shape[:2])
+    rows, columns = (max(round(extent * ratio), 1) for extent in image.shape[:2])
+    top, left = (side - rows) // 2, (side - columns) // 2
+    margins = top, side - rows - top, left, side - columns - left
+    resized = cv2.resize(image, (columns, rows))
+    return cv2.copyMakeBorder(resized, *margins, cv2.BORDER_CONSTANT, value=GREY)
+
+
 def main() -> int:
     output, *paths = sys.argv[1:]
     sheet = cv2.imread(output)
     images = [cv2.imread(path) for path in paths]
-    height = max(image.shape[0] for image in images)
-
-    # JPEG decoders differ in their last bits, so those pixels are taken from the first row.
-    left = 0
+    side = min(max(max(image.shape[:2]) for image in images), LARGEST_SIDE)
     for i, path in enumerate(paths):
-        rows, columns = images[i].shape[:2]
-        if not path.lower().endswith(".png"):
-            images[i] = sheet[(height - rows + 8) // 2 + MARGIN :, left + 4 + MARGIN :][
-                :rows, :columns
-            ].copy()
-        left += columns + 2 * MARGIN + 8
+        # JPEG decoders differ in their last bits, so those pixels are taken from the first row.
+        drawn = sheet[GAP + MARGIN :, i * (side + 2 * (GAP + MARGIN)) + GAP + MARGIN :][:side, :side]
+        images[i] = letterboxed(images[i], side) if path.lower().endswith(".png") else drawn.copy()
 
     strips = []
     for mode in MODES:
-        tiles = []
-        for image in images:
-            framed = cv2.copyMakeBorder(image, *[MARGIN] * 4, mode, value=(20, 120, 230))
-            spare = height - image.shape[0] + 8
-            tiles.append(
-                cv2.copyMakeBorder(
-                    framed,
-                    spare // 2,
-                    spare - spare // 2,
-                    4,
-                    4,
-                    cv2.BORDER_CONSTANT,
-                    value=(114,) * 3,
-                )
-            )
+        framed = [cv2.copyMakeBorder(x, *[MARGIN] * 4, mode, value=(20, 120, 230)) for x in images]
+        tiles = [cv2.copyMakeBorder(x, *[GAP] * 4, cv2.BORDER_CONSTANT, value=GREY) for x in framed]
         strips.append(cv2.hconcat(tiles))
     equal = np.array_equal(sheet, cv2.hconcat(strips) if len(images) == 1 else cv2.vconcat(strips))
     verdict = "equals" if equal else "DIFFERS FROM"

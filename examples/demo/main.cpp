@@ -1,4 +1,4 @@
-// Borders each image in each mode, letterboxes the results to one height, and joins them. One image
+// Letterboxes each image to one square, borders it in each mode, and joins the results. One image
 // gives a strip of the five modes; several stand side by side, in a row for each mode.
 
 #include <chrono>
@@ -14,7 +14,7 @@ namespace {
 namespace hb = hipblit;
 using place = support::on_best;
 using support::check;
-constexpr std::int64_t margin = 48;
+constexpr std::int64_t margin = 48, gap = 4, largest_side = 640;
 
 struct image {
   support::buffer<std::uint8_t> memory;
@@ -65,37 +65,51 @@ image joined(const std::vector<image>& parts, bool side_by_side) {
   return result;
 }
 
-image upright(const picture& given) {
+/// It is turned upright on the way.
+image letterboxed(const picture& given, std::int64_t side) {
   const support::buffer<std::uint8_t> stored(given.pixels);
   hb::view<std::uint8_t> turned(stored.data(), {given.height, given.width, 3});
   if (given.flips_rows) turned = turned.flip(0);
   if (given.flips_columns) turned = turned.flip(1);
   if (given.transposed) turned = turned.permute({1, 0, 2});
-  image result(given.upright_height(), given.upright_width());
-  check(hb::copy(result.view, turned, place::on()));
-  place::finish();
+  const hb::placement placed = hb::letterbox(turned.extent(0), turned.extent(1), side, side);
+  image result(side, side);
+  timed("letterbox of " + std::to_string(placed.width) + " x " + std::to_string(placed.height),
+        result, [&] {
+          return hb::resize_and_stack(result.view, {turned}, {placed}, hb::filter::opencv_linear,
+                                      hb::constant(114), place::on());
+        });
   return result;
 }
 
+std::int64_t side_for(const std::vector<picture>& pictures) {
+  std::int64_t side = 0;
+  for (const picture& each : pictures)
+    side = std::max<std::int64_t>({side, each.height, each.width});
+  return std::min(side, largest_side);
+}
+
 /// Before any pixel is decoded.
-void check_sheet(const std::vector<picture>& pictures, const std::string& output) {
-  constexpr std::int64_t frame = 2 * margin + 8, modes = 5;
-  std::int64_t height = 0, width = 0;
-  for (const picture& each : pictures) {
-    height = std::max(height, each.upright_height() + frame);
-    width += each.upright_width() + frame;
+void check_sizes(const std::vector<picture>& pictures, const std::vector<std::string>& paths,
+                 const std::string& output) {
+  constexpr std::int64_t modes = 5, longest = 32768, most_pixels = 100'000'000;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const picture& each = pictures[i];
+    if (std::max(each.height, each.width) > longest ||
+        std::int64_t{each.height} * each.width > most_pixels)
+      throw std::runtime_error(
+          paths[i] + " is too large: the limits are 100 million pixels, and 32,768 on a side");
   }
-  (pictures.size() == 1 ? width : height) *= modes;
-  picture::check_output(output, height, width);
+  const std::int64_t tile = side_for(pictures) + 2 * (margin + gap);
+  const auto count = static_cast<std::int64_t>(pictures.size());
+  picture::check_output(output, count == 1 ? tile : modes * tile,
+                        count == 1 ? modes * tile : count * tile);
 }
 
 picture compose(const std::vector<picture>& pictures) {
   std::vector<image> sources;
-  int height = 0;
-  for (const picture& each : pictures) {
-    sources.push_back(upright(each));
-    height = std::max(height, each.upright_height());
-  }
+  sources.reserve(pictures.size());
+  for (const picture& each : pictures) sources.push_back(letterboxed(each, side_for(pictures)));
 
   const std::pair<std::string, hb::border> modes[] = {{"constant", hb::constant({230, 120, 20})},
                                                       {"replicate", hb::border::replicate},
@@ -108,9 +122,7 @@ picture compose(const std::vector<picture>& pictures) {
     for (const image& source : sources) {
       const image framed =
           bordered("border, " + name, source, {margin, margin, margin, margin}, rule);
-      const std::int64_t spare = height - source.view.extent(0) + 8;
-      tiles.push_back(
-          bordered("letterbox", framed, {spare / 2, spare - spare / 2, 4, 4}, hb::constant(114)));
+      tiles.push_back(bordered("gap", framed, {gap, gap, gap, gap}, hb::constant(114)));
     }
     rows.push_back(tiles.size() == 1 ? std::move(tiles[0]) : joined(tiles, true));
   }
@@ -142,7 +154,7 @@ void run(const std::vector<std::string>& arguments) {
       throw std::runtime_error(path + " is both an input and the output; name another with -o");
   }
   if (paths.empty()) pictures.push_back(picture::test_card());
-  check_sheet(pictures, output);
+  check_sizes(pictures, paths, output);
   for (std::size_t i = 0; i < paths.size(); ++i) pictures[i].decode(paths[i]);
   std::printf("Running on %s. Each time includes the launch and the wait.\n", place::name);
   compose(pictures).write(output);

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "benchmarks/contenders.hpp"
+#include "benchmarks/with_conversion.hpp"
 
 namespace {
 
@@ -11,9 +11,20 @@ constexpr int shrink = 32;
 void run(bench::workload job, const hipblit::detail::tuning& tuned) {
   const support::buffer<std::uint8_t> dst(lay_out(job.dsts, job.dst_element));
   const support::buffer<std::uint8_t> src(lay_out(job.srcs, job.element));
-  const bench::library_calls calls = bench::with_hipblit(job, {dst.data(), src.data()}, &tuned);
-  std::cerr << "row: " << job.name << ' ' << calls.tiling.kernel << ' '
-            << job.elements_read() * job.element << ' ' << job.elements_written() * job.dst_element
+  const support::buffer<std::uint8_t> indices(job.index_array());
+  const bench::arenas at{dst.data(), src.data(), indices.data()};
+  // The standard rows have just these two pairs of types.
+  const auto convert =
+      job.from == bench::dtype::uint8 ? bench::with_conversion<1> : bench::with_conversion<3>;
+  const bench::library_calls calls =
+      (job.converts() ? convert : bench::without_conversion)(job, at, &tuned);
+  const auto elements = [&](const std::vector<bench::tensor>& tensors) {
+    std::int64_t total = 0;
+    for (const bench::tensor& t : tensors) total += std::min(t.size(), t.span());
+    return job.indices.empty() ? total : std::min(total, job.dense().size());
+  };
+  std::cerr << "row: " << job.name << ' ' << calls.tiling(tuned).kernel << ' '
+            << elements(job.srcs) * job.element << ' ' << elements(job.dsts) * job.dst_element
             << '\n';
   calls.planned();
   support::check(hipDeviceSynchronize());
@@ -24,8 +35,8 @@ void run(bench::workload job, const hipblit::detail::tuning& tuned) {
 int main() try {
   // On a device that is smaller in the same measure, each row takes its own route.
   hipblit::detail::tuning tuned = hipblit::detail::tuning_for("gfx942");
-  tuned.resident_blocks /= shrink;
-  tuned.small_threads /= shrink;
+  tuned.units /= shrink;
+  tuned.cache_mib = 0;
   for (const bench::workload& job : bench::standard_workloads(1.0 / shrink)) run(job, tuned);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

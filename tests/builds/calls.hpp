@@ -46,6 +46,8 @@ hipblit::status scale(const hipblit::view<float>& dst, const hipblit::view<const
 hipblit::status requantize(const hipblit::view<std::uint8_t>& dst, const hipblit::quantization& out,
                            const hipblit::view<const std::uint8_t>& src,
                            const hipblit::quantization& in, on where);
+hipblit::status resize(const hipblit::view<std::uint8_t>& dst, const hipblit::image& src,
+                       hipblit::filter way, on where);
 hipblit::status fill(const hipblit::view<hipblit::float16>& dst, const double& value);
 
 }  // namespace fast_math

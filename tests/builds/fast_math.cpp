@@ -26,6 +26,11 @@ hb::status requantize(const hb::view<std::uint8_t>& dst, const hb::quantization&
       where, [&](auto stream) { return hb::concat_requantize(dst, out, {src}, {in}, 0, stream); });
 }
 
+hb::status resize(const hb::view<std::uint8_t>& dst, const hb::image& src, hb::filter way,
+                  on where) {
+  return call_on(where, [&](auto stream) { return hb::resize(dst, src, way, stream); });
+}
+
 hb::status fill(const hb::view<hb::float16>& dst, const double& value) {
   return hb::fill(dst, value, hb::host);
 }

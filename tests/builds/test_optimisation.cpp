@@ -4,6 +4,7 @@
 
 #include "calls.hpp"
 #include "tests/support/float_reference.hpp"
+#include "tests/support/resize_reference.hpp"
 #include "tests/support/tensor.hpp"
 
 namespace test {
@@ -83,6 +84,21 @@ TEST_EVERYWHERE(fast_requantizing, "-ffast-math changes no requantized code") {
     for (const u8 code : codes) expected.push_back(reference_requantize(code, in, out));
     REQUIRE_OK(fast_math::requantize(dst.view, out, src.view, in, own<Place>));
     REQUIRE(dst.read() == expected);
+  }
+}
+
+TEST_EVERYWHERE(fast_resizing, "-ffast-math changes no resized byte") {
+  for (int i = 0; i < 60; ++i) {
+    const auto way = static_cast<filter>(i % 5);
+    const bitmap image = bitmap{0, 0, 3}.drawn(
+        1 + i * 7 % 45, 1 + i * 31 % 200,
+        [](int y, int x, int c) { return (y * 83 + x * x * 7 + c * 101) % 256; });
+    const bitmap wanted = reference_resize(image, 1 + i * 11 % 30, 1 + i * 17 % 120, way);
+    const literal<u8, Place> src({image.height, image.width, 3},
+                                 {image.values.begin(), image.values.end()});
+    const literal<u8, Place> dst({wanted.height, wanted.width, 3});
+    REQUIRE_OK(fast_math::resize(dst.view, src.view, way, own<Place>));
+    REQUIRE((dst.read() == std::vector<u8>(wanted.values.begin(), wanted.values.end())));
   }
 }
 

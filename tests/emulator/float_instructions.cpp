@@ -173,6 +173,7 @@ table float_instructions() {
       {"v_trunc_f64", lanewise([](double a) { return std::trunc(a); })},
       {"v_floor_f64", lanewise([](double a) { return std::floor(a); })},
       {"v_cvt_f32_f64", lanewise([](double a) { return static_cast<float>(a); })},
+      {"v_cvt_i32_f64", lanewise([](double a) { return to_integer<i32>(a); })},
       {"v_cvt_u32_f64", lanewise([](double a) { return to_integer<u32>(a); })},
       {"v_cvt_f64_u32", lanewise([](u32 a) { return static_cast<double>(a); })},
       {"v_cvt_f64_i32", lanewise([](i32 a) { return static_cast<double>(a); })},

@@ -118,6 +118,7 @@ table scalar_instructions() {
       {"s_bcnt1_i32_b64", scalar([](u64 a) { return nonzero(__builtin_popcountll(a)); })},
       {"s_ff1_i32_b32 s_ctz_i32_b32", scalar([](u32 a) { return trailing_zeros(a); })},
       {"s_ff1_i32_b64", scalar([](u64 a) { return a == 0 ? -1 : __builtin_ctzll(a); })},
+      {"s_flbit_i32_b64 s_clz_i32_u64", scalar([](u64 a) { return a == 0 ? -1 : __builtin_clzll(a); })},
       {"s_flbit_i32_b32 s_clz_i32_u32", scalar([](u32 a) { return leading_zeros(a); })},
 
       {"s_add_u32 s_add_co_u32", scalar([](u32 a, u32 b) { return carried(u64{a} + b); })},

@@ -84,6 +84,27 @@ action wide_multiply_add(const instruction& parsed) {
   };
 }
 
+/// `f` of two halves, twice. Modifiers pick the halves of each source.
+template <class F>
+meaning packed_halves(F f) {
+  return [f](const instruction& parsed) -> action {
+    const auto shifts = [&](std::size_t i) {
+      return std::pair(parsed.flag("op_sel", i, false) ? 16 : 0,
+                       parsed.flag("op_sel_hi", i, true) ? 16 : 0);
+    };
+    return [f, all = parsed.operands, first = shifts(0), second = shifts(1)](wavefront& wave) {
+      const source<u32> a(wave, all[1]);
+      const source<u32> b(wave, all[2]);
+      write_lanes(wave, all[0], [&](int lane) {
+        const auto half = [&](int in_a, int in_b) {
+          return f(a[lane] >> in_a & 0xffff, b[lane] >> in_b & 0xffff) & 0xffff;
+        };
+        return half(first.first, second.first) | half(first.second, second.second) << 16;
+      });
+    };
+  };
+}
+
 int lane_named(const wavefront& wave, const operand& name) {
   return read_scalar<i32>(wave, name) & (wave.lanes - 1);
 }
@@ -152,6 +173,7 @@ table vector_instructions() {
       {"v_lshlrev_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(b << (a & 15)); })},
       {"v_lshrrev_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(b >> (a & 15)); })},
       {"v_ashrrev_i16", lanewise([](u16 a, i16 b) { return static_cast<i16>(b >> (a & 15)); })},
+      {"v_pk_lshrrev_b16", packed_halves([](u32 a, u32 b) { return b >> (a & 15); })},
       {"v_lshlrev_b32", lanewise([](u32 a, u32 b) { return b << (a & 31); })},
       {"v_lshrrev_b32", lanewise([](u32 a, u32 b) { return b >> (a & 31); })},
       {"v_ashrrev_i32", lanewise([](u32 a, i32 b) { return b >> (a & 31); })},
@@ -192,6 +214,8 @@ table vector_instructions() {
       {"v_max_u32", lanewise([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_i32", lanewise([](i32 a, i32 b) { return std::min(a, b); })},
       {"v_max_i32", lanewise([](i32 a, i32 b) { return std::max(a, b); })},
+      {"v_min3_u32", lanewise([](u32 a, u32 b, u32 c) { return std::min({a, b, c}); })},
+      {"v_max3_u32", lanewise([](u32 a, u32 b, u32 c) { return std::max({a, b, c}); })},
       {"v_min3_i32", lanewise([](i32 a, i32 b, i32 c) { return std::min({a, b, c}); })},
       {"v_max3_i32", lanewise([](i32 a, i32 b, i32 c) { return std::max({a, b, c}); })},
       {"v_med3_i32", lanewise([](i32 a, i32 b, i32 c) { return median(a, b, c); })},

@@ -1,18 +1,10 @@
 """Every pair of types against NumPy and ml_dtypes, with every code of the 8- and 16-bit ones."""
 
-import ctypes
 import itertools
 import unittest
-from pathlib import Path
 
-import ml_dtypes
 import numpy as np
-from building import build
-
-# In the order of hipblit::dtype, from 1.
-NAMES = """bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64
-    float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz"""
-TYPES = [np.dtype(getattr(ml_dtypes, name, name)) for name in NAMES.split()]
+from calls import TYPES, call
 
 
 def codes_of(dtype):
@@ -54,22 +46,11 @@ def expected(values, to, toward_zero):
 
 class Conversions(unittest.TestCase):
     def test_every_pair(self):
-        library = ctypes.CDLL(build(Path(__file__).with_name("convert.cpp"), "-shared", "-fPIC"))
-        library.convert.restype = ctypes.c_bool
-        library.convert.argtypes = [ctypes.c_void_p, ctypes.c_int] * 2 + [
-            ctypes.c_int64,
-            ctypes.c_bool,
-        ]
-        for (i, to), (k, source) in itertools.product(enumerate(TYPES, 1), repeat=2):
+        for to, source in itertools.product(TYPES, repeat=2):
             values = codes_of(source)
             for toward_zero in (False, True) if to.kind in "iu" else (False,):
                 with self.subTest(f"{source} to {to}"), np.errstate(all="ignore"):
-                    found = np.empty(values.size, to)
-                    self.assertTrue(
-                        library.convert(
-                            found.ctypes.data, i, values.ctypes.data, k, values.size, toward_zero
-                        )
-                    )
+                    found = call("convert", np.empty(values.size, to), values, toward_zero)
                     found, wanted = widest(found), widest(expected(values, to, toward_zero))
                     np.testing.assert_array_equal(found, wanted)
                     np.testing.assert_array_equal(

@@ -35,16 +35,22 @@ inline void note_walk(const hipblit::detail::index_walk& walk, const path_notes&
   notes.add(names[walk.has_sequences][walk.scatters]);
   notes.add("several axes", walk.indexed_rank > 1);
   notes.add("along a sequence", walk.along_role == hipblit::detail::axis_role::position);
-  notes.add(std::string("along indices of a ") + names[0][walk.scatters], walk.along_role == hipblit::detail::axis_role::entry);
+  notes.add(std::string("along indices of a ") + names[0][walk.scatters],
+            walk.along_role == hipblit::detail::axis_role::entry);
 }
 
-inline void note_walk(const hipblit::detail::crop_walk& /*walk*/, const path_notes& notes) { notes.add("crops"); }
+inline void note_walk(const hipblit::detail::crop_walk& /*walk*/, const path_notes& notes) {
+  notes.add("crops");
+}
 
 template <int Words>
-void note_walk(const hipblit::detail::ragged_walk<Words>& /*walk*/, const path_notes& notes) { notes.add("ragged"); }
+void note_walk(const hipblit::detail::ragged_walk<Words>& /*walk*/, const path_notes& notes) {
+  notes.add("ragged");
+}
 
 template <int Words, bool Strided>
-void note_walk(const hipblit::detail::join_walk<Words, Strided>& /*walk*/, const path_notes& notes) {
+void note_walk(const hipblit::detail::join_walk<Words, Strided>& /*walk*/,
+               const path_notes& notes) {
   notes.add(Words == hipblit::detail::short_table_words ? "short table" : "long table");
 }
 
@@ -52,28 +58,38 @@ template <class Walk, class Op, int Jobs>
 void note_strips(const hipblit::detail::strip_work<Walk, Op, Jobs>& body, const path_notes& notes) {
   const hipblit::detail::row_format& row = body.walks[0].row;
   note_walk(body.walks[0], notes);
-  notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting") : "lane " + std::to_string(row.size.dst_bytes()));
+  notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
+                         : "lane " + std::to_string(row.size.dst_bytes()));
   notes.add("aligned source", row.aligned_source);
+  notes.add("strided source", row.strided_source);
   notes.add("interleaved", row.interleaved);
   notes.add("groups", body.walks[0].group.value > 1);
   notes.add("prefetches", row.prefetches);
   notes.add("converted constant", body.converts_constant);
   notes.add("scales along a row", row.operand_step[0] != 0);
-  notes.add(body.walks[0].mode == hipblit::border::constant ? "constant side" : "copied side", row.along.before != 0);
+  notes.add(body.walks[0].mode == hipblit::border::constant ? "constant side" : "copied side",
+            row.along.before != 0);
 }
 
 template <class Walk, class Op, int Jobs>
-void note_features(const hipblit::detail::runs_kernel<Walk, Op, Jobs>& body, const path_notes& notes) { note_strips(body, notes); }
+void note_features(const hipblit::detail::runs_kernel<Walk, Op, Jobs>& body,
+                   const path_notes& notes) {
+  note_strips(body, notes);
+}
 
 template <class Walk, class Op, int Jobs>
-void note_features(const hipblit::detail::direct_kernel<Walk, Op, Jobs>& body, const path_notes& notes) { note_strips(body, notes); }
+void note_features(const hipblit::detail::direct_kernel<Walk, Op, Jobs>& body,
+                   const path_notes& notes) {
+  note_strips(body, notes);
+}
 
 inline void note_series(const hipblit::detail::tile_series& series, const path_notes& notes) {
   notes.add(series.period_bits > 0 ? "interleaved series" : "series", series.length > 1);
 }
 
 template <class Op, bool Indexed>
-void note_features(const hipblit::detail::box_tiles_kernel<Op, Indexed>& body, const path_notes& notes) {
+void note_features(const hipblit::detail::box_tiles_kernel<Op, Indexed>& body,
+                   const path_notes& notes) {
   notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
                          : "lane " + std::to_string(body.lane.bytes()));
   note_series(body.series, notes);
@@ -117,15 +133,21 @@ inline path_set all_paths() {
   const auto add = [&](const char* kernel, std::initializer_list<const char*> features) {
     for (const char* feature : features) path_notes{kernel, paths}.add(feature);
   };
-  for (const char* kernel : {"buffer_copy", "batch_reset", "batch_groups", "batch_shares"}) add(kernel, {"plain"});
+  for (const char* kernel : {"buffer_copy", "batch_reset", "batch_groups", "batch_shares"})
+    add(kernel, {"plain"});
   for (const char* kernel : {"runs", "direct"}) {
-    add(kernel, {"fill", "gather", "scatter", "pad_sequences", "pack_sequences", "several axes", "along a sequence", "crops", "ragged", "short table",
-                 "long table", "requantizing", "converting", "lane 1", "prefetches", "converted constant", "scales along a row", "constant side", "copied side"});
+    add(kernel, {"fill", "gather", "scatter", "pad_sequences", "pack_sequences", "several axes",
+                 "along a sequence", "crops", "ragged", "short table", "long table", "requantizing",
+                 "converting", "lane 1", "prefetches", "converted constant", "scales along a row",
+                 "constant side", "copied side"});
   }
-  add("runs", {"aligned source"});
-  add("direct", {"in place", "along indices of a gather", "along indices of a scatter", "lane 2", "lane 4", "lane 8", "interleaved", "groups"});
-  for (const char* kernel : {"box_tiles", "concat_tiles"}) add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
-  add("box_tiles", {"indexed", "converting indexed", "converting with constant", "source's axis innermost"});
+  add("runs", {"aligned source", "strided source"});
+  add("direct", {"in place", "along indices of a gather", "along indices of a scatter", "lane 2",
+                 "lane 4", "lane 8", "interleaved", "groups"});
+  for (const char* kernel : {"box_tiles", "concat_tiles"})
+    add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
+  add("box_tiles",
+      {"indexed", "converting indexed", "converting with constant", "source's axis innermost"});
   add("box_tiles",
       {"requantizing", "converting", "list", "channels in run", "constant", "constant by plane",
        "bordered series", "overhang", "flip", "repeats", "broadcast series", "partial between runs",

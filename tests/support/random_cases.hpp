@@ -19,10 +19,11 @@ inline std::uint64_t setting(const char* name, std::uint64_t otherwise) {
 template <class Place, class On, class Dst = hb::float16, class Src = u8>
 class random_case : random_lookups<Place, On, Dst, Src> {
   using base = random_lookups<Place, On, Dst, Src>;
-  using base::converts, base::destination_layout, base::draw_conversion, base::may_move, base::numbers, base::source_layout;
   using base::any_mode, base::between, base::border_of, base::conversion_of, base::destination,
       base::element, base::aligned, base::index_below, base::layout_of, base::on, base::one_in,
       base::pick, base::shape_of, base::shuffle, base::source, base::up_to, base::watching;
+  using base::converts, base::destination_layout, base::draw_conversion, base::may_move,
+      base::numbers, base::source_layout;
 
  public:
   using base::base;
@@ -144,7 +145,8 @@ class random_case : random_lookups<Place, On, Dst, Src> {
     auto& dst = destination(layout_of(padded(shape, spec.before, after), false));
 
     const hb::conversion how = conversion_of(numbers, dst.form.shape, shape, spec.how);
-    REQUIRE_OK(hb::convert_pad(view_as<To>(dst, numbers.to), view_as<From>(src, numbers.from), spec.before, after, numbers.border(spec.how), how, on));
+    REQUIRE_OK(hb::convert_pad(view_as<To>(dst, numbers.to), view_as<From>(src, numbers.from),
+                               spec.before, after, numbers.border(spec.how), how, on));
     check_converted(dst, src, src.form, spec, numbers);
   }
 
@@ -209,26 +211,32 @@ class random_case : random_lookups<Place, On, Dst, Src> {
 
   void join_and_convert(bool splitting) {
     const auto [shape, axis, extents] = joined_shape();
-    auto& whole = splitting ? source(source_layout(shape, one_in(2))) : destination(destination_layout(shape, one_in(2)));
+    auto& whole = splitting ? source(source_layout(shape, one_in(2)))
+                            : destination(destination_layout(shape, one_in(2)));
     const bool plain = one_in(2);
     std::vector<tensor<Place>*> pieces;
     std::vector<hb::view<Dst>> outputs;
     std::vector<hb::view<Src>> inputs;
     for (const std::int64_t extent : extents) {
       const ints own = whole.form.part(axis, 0, extent).shape;
-      pieces.push_back(splitting ? &destination(destination_layout(own, plain)) : &source(source_layout(own, plain)));
-      splitting ? outputs.push_back(view_as<Dst>(*pieces.back(), numbers.to)) : inputs.push_back(view_as<Src>(*pieces.back(), numbers.from));
+      pieces.push_back(splitting ? &destination(destination_layout(own, plain))
+                                 : &source(source_layout(own, plain)));
+      splitting ? outputs.push_back(view_as<Dst>(*pieces.back(), numbers.to))
+                : inputs.push_back(view_as<Src>(*pieces.back(), numbers.from));
     }
     const hb::conversion how = conversion_of(numbers, shape, shape, mode::wrap);
-    REQUIRE_OK(splitting ? hb::split(outputs, view_as<Src>(whole, numbers.from), static_cast<int>(axis), how, on)
-                         : hb::concat(view_as<Dst>(whole, numbers.to), inputs, static_cast<int>(axis), how, on));
+    REQUIRE_OK(
+        splitting
+            ? hb::split(outputs, view_as<Src>(whole, numbers.from), static_cast<int>(axis), how, on)
+            : hb::concat(view_as<Dst>(whole, numbers.to), inputs, static_cast<int>(axis), how, on));
 
     converted_check<Place> joined(whole, numbers);
     const border_spec spec{{}, mode::wrap, {}, shape.size() - 1};
     ints corner(shape.size());
     for (tensor<Place>* piece : pieces) {
       const window place = whole.form.part(axis, corner[axis], piece->form.shape[axis]);
-      splitting ? converted_check<Place>(*piece, numbers).add(piece->form, whole, place, spec, corner, corner.back())
+      splitting ? converted_check<Place>(*piece, numbers)
+                      .add(piece->form, whole, place, spec, corner, corner.back())
                 : joined.add(place, *piece, piece->form, spec, corner, corner.back());
       corner[axis] += place.shape[axis];
     }
@@ -236,6 +244,7 @@ class random_case : random_lookups<Place, On, Dst, Src> {
 
   void join_as_they_are(bool splitting) {
     const auto [shape, axis, extents] = joined_shape();
+    aligned = one_in(3);  // which lets lanes be wide
     const window form = layout_of(shape, splitting, one_in(2));
     auto& whole = splitting ? source(form) : destination(form);
     const bool plain = one_in(2);
@@ -314,10 +323,12 @@ class random_case : random_lookups<Place, On, Dst, Src> {
       ints shared = shape;
       std::fill_n(shared.begin() + 1, alike ? item.size() : ragged_axes, 1);
       for (std::size_t k = 0; k < item.size(); ++k) {
-        for (const auto* one : sources) shared[k + 1] = one->form.shape[k] == item[k] ? shared[k + 1] : 1;
+        for (const auto* one : sources)
+          shared[k + 1] = one->form.shape[k] == item[k] ? shared[k + 1] : 1;
       }
       const hb::conversion how = conversion_of(numbers, item, shared, spec.how);
-      REQUIRE_OK(hb::pad_and_stack(view_as<Dst>(dst, numbers.to), typed, offsets, numbers.border(spec.how), how, on));
+      REQUIRE_OK(hb::pad_and_stack(view_as<Dst>(dst, numbers.to), typed, offsets,
+                                   numbers.border(spec.how), how, on));
     } else if constexpr (may_move) {
       REQUIRE_OK(hb::pad_and_stack(dst.view(), views, offsets, rule, on));
     }

@@ -81,10 +81,12 @@ class random_lookups : public random_operands<Place> {
       const std::int64_t any = position(rows);
       if (!scatters || any < 0 || any >= rows) value = any;
     }
-    for (std::int64_t& value : values) value -= from_end_ && value >= 0 && value < rows && one_in(2) ? rows : 0;
+    for (std::int64_t& value : values)
+      value -= from_end_ && value >= 0 && value < rows && one_in(2) ? rows : 0;
     const auto row_of = [&](std::int64_t entry) {
       const std::int64_t index = value_of(entry, 2 * rows * std::max<std::int64_t>(rows - 1, 1));
-      return reference_index(from_end_ && index < 0 && index >= -rows ? index + rows : index, rows, scatters ? mode::constant : how_);
+      return reference_index(from_end_ && index < 0 && index >= -rows ? index + rows : index, rows,
+                             scatters ? mode::constant : how_);
     };
     // Where two entries name one row, the result would not be known.
     std::vector<bool> named(static_cast<std::size_t>(rows));
@@ -109,20 +111,25 @@ class random_lookups : public random_operands<Place> {
     const hb::view<const void> array = array_of(shape, values);
     const auto indices = from_end_ ? hb::from_end(array) : array;
     hb::axes along;
-    for (const std::size_t k : axes) along.push_back(static_cast<int>(k) - (one_in(2) ? static_cast<int>(indexed.size()) : 0));
+    for (const std::size_t k : axes)
+      along.push_back(static_cast<int>(k) - (one_in(2) ? static_cast<int>(indexed.size()) : 0));
     const window flat = packed(1, shape);
     check(
         scatters, dense, indexed,
         [&](const ints& index, ints& place) {
-          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(), index.begin() + first, std::int64_t{0});
+          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(),
+                                                index.begin() + first, std::int64_t{0});
           std::int64_t row = row_of(values[static_cast<std::size_t>(entry)]);
           if (row < 0) return false;
-          for (std::size_t k = 0; k < place.size(); ++k) place[k] = in_dense[k] < index.size() ? index[in_dense[k]] : 0;
-          for (auto k = axes.rbegin(); k != axes.rend(); row /= indexed[*k++]) place[*k] = row % indexed[*k];
+          for (std::size_t k = 0; k < place.size(); ++k)
+            place[k] = in_dense[k] < index.size() ? index[in_dense[k]] : 0;
+          for (auto k = axes.rbegin(); k != axes.rend(); row /= indexed[*k++])
+            place[*k] = row % indexed[*k];
           return true;
         },
         [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
-          return scatters ? hb::scatter(dst, src, indices, along, how..., on) : hb::gather(dst, src, indices, along, rule, how..., on);
+          return scatters ? hb::scatter(dst, src, indices, along, how..., on)
+                          : hb::gather(dst, src, indices, along, rule, how..., on);
         });
   }
 
@@ -150,7 +157,8 @@ class random_lookups : public random_operands<Place> {
             return std::clamp<std::int64_t>(offsets[static_cast<std::size_t>(n)], 0, rows);
           };
           const std::int64_t own = bound(index[0] + 1) - bound(index[0]);
-          const std::int64_t row = own > 0 ? reference_index(index[1] - (from_end_ ? length - own : 0), own, how_) : -1;
+          const std::int64_t row =
+              own > 0 ? reference_index(index[1] - (from_end_ ? length - own : 0), own, how_) : -1;
           place.assign(index.begin() + 1, index.end());
           place[0] = bound(index[0]) + row;
           return row >= 0;
@@ -188,11 +196,10 @@ class random_lookups : public random_operands<Place> {
         [&](const ints& index, ints& place) {
           for (std::size_t k = 0; k < place.size(); ++k) {
             const std::int64_t period = 2 * indexed[k] * std::max<std::int64_t>(indexed[k] - 1, 1);
- std::int64_t origin = value_of(origins[static_cast<std::size_t>(index[0]) * place.size() + k], period);
+            std::int64_t origin =
+                value_of(origins[static_cast<std::size_t>(index[0]) * place.size() + k], period);
             // Nearer by a whole number of every mode's period, so that the sum cannot overflow.
-            if (origin > INT64_MAX / 2)
-              origin -=
-                  (index[k + 1] + 1) * period;
+            if (origin > INT64_MAX / 2) origin -= (index[k + 1] + 1) * period;
             if (indexed[k] == 0) return false;
             place[k] = reference_index(origin + index[k + 1], indexed[k], how_);
             if (place[k] < 0) return false;
@@ -208,7 +215,8 @@ class random_lookups : public random_operands<Place> {
   std::int64_t position(std::int64_t n) {
     if (!one_in(4)) return between(0, std::max<std::int64_t>(n - 1, 0));
     if (!one_in(4)) return between(-3 * n - 2, 4 * n + 2);
-    const std::int64_t far = INT64_MAX >> (64 - 8 * index_type_.bytes) >> pick({0, 0, between(0, 31)});
+    const std::int64_t far =
+        INT64_MAX >> (64 - 8 * index_type_.bytes) >> pick({0, 0, between(0, 31)});
     return one_in(2) ? far : -1 - far;
   }
 
@@ -216,9 +224,10 @@ class random_lookups : public random_operands<Place> {
   /// comes nearer by a multiple of `period`.
   [[nodiscard]] std::int64_t value_of(std::int64_t entry, std::int64_t period) const {
     const real held = index_type_.decode(&entry);
-    if (held <= INT64_MAX) return static_cast<std::int64_t>(held);
+    if (held < 0x1p63) return static_cast<std::int64_t>(held);
     const auto whole = static_cast<std::uint64_t>(std::max<std::int64_t>(period, 1));
-    return static_cast<std::int64_t>(static_cast<std::uint64_t>(entry) % whole + (std::uint64_t{1} << 61) / whole * whole);
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(entry) % whole +
+                                     (std::uint64_t{1} << 61) / whole * whole);
   }
 
   /// With any strides.
@@ -245,7 +254,8 @@ class random_lookups : public random_operands<Place> {
     border_spec spec{{}, how_};
     if (converts) {
       const hb::conversion how = base::conversion_of(numbers, dense, src.form.shape, how_);
-      REQUIRE_OK(call(view_as<Dst>(dst, numbers.to), view_as<Src>(src, numbers.from), numbers.border(how_), how));
+      REQUIRE_OK(call(view_as<Dst>(dst, numbers.to), view_as<Src>(src, numbers.from),
+                      numbers.border(how_), how));
     } else if constexpr (may_move) {
       REQUIRE_OK(call(dst.view(), src.view(), base::border_of(spec, dense)));
     }
@@ -258,8 +268,9 @@ class random_lookups : public random_operands<Place> {
       const std::int64_t to = dst.form.offset_of(scatters ? place : index);
       const std::int64_t at = found ? src.form.offset_of(scatters ? index : place) : -1;
       const std::int64_t channel = index.empty() ? 0 : index.back();
-      converts ? converted.add(src, to, at, channel, numbers.operands_at(found ? (scatters ? index : place) : ints()))
-                : dst.expect_element(src, spec, to, at, channel);
+      converts ? converted.add(src, to, at, channel,
+                               numbers.operands_at(found ? (scatters ? index : place) : ints()))
+               : dst.expect_element(src, spec, to, at, channel);
     });
   }
 

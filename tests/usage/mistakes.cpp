@@ -34,9 +34,8 @@ hb::status mistake(hb::view<float> floats, hb::view<const float> constants,
   hb::view<std::string> strings(nullptr, {1});
 #elif MISTAKE == 9   // says: computes its values, as a scaling one does
   hb::from_mdspan(scaled_span{});
-#elif MISTAKE == 10  // says: only convert, convert_pad and convert_make_border
-  return hb::gather(floats, hb::view<void>(), ints, 0, hb::border::wrap, hb::conversion{},
-                    hb::host);
+#elif MISTAKE == 10  // says: an image is a view of uint8_t
+  const hb::image picture = floats;
 #endif
   return hb::copy(floats, constants, hb::host);
 }

@@ -46,10 +46,10 @@ struct tuning {
   const char* architecture;  ///< matches every name that starts with it
   bool measured;             ///< false: a guess from the architecture's documents
 
-  int units;       ///< compute units; a call uses the device's own number
-  int dies;        ///< likewise, where the runtime can tell
-  int cache_mib;   ///< what the last level of cache keeps of a job
-  int tile_bytes;  ///< the most that a tile writes, if its threads' registers hold so much
+  int units;        ///< compute units; a call uses the device's own number
+  int dies;         ///< likewise, where the runtime can tell
+  int cache_mib;    ///< what the last level of cache keeps of a job
+  int tile_bytes;   ///< the most that a tile writes, if its threads' registers hold so much
   int setup_bytes;  ///< that a block of tiles moves for each instruction of a thread's set-up
   int tiny_bytes;   ///< up to this size, estimating costs the host more than it saves the GPU
 
@@ -69,8 +69,8 @@ struct tuning {
 
 // clang-format off
 inline constexpr cost_weights h200_costs = {
-    1500, 700, 350, 3, 0.98F, 0.6F, 1.5F, 0.16F, 0.4F, 0.6F, 0.8F,
-    60, 18, 12, 50, 50, 12, 25, 200, 80, 6, 6, 35, 120, 5, 60, 110, 2.5F, 1.5F, 40};
+    1650, 560, 280, 1.28F, 0.719F, 0.4F, 1.5F, 0.24F, 0.66F, 0.496F, 1,
+    90, 7.68F, 12, 26.7F, 112, 16.4F, 20, 200, 80, 4.8F, 4, 23.3F, 120, 5.21F, 169, 48.9F, 1.67F, 1.5F, 40};
 
 // The first match wins.
 inline constexpr tuning tuning_table[] = {

@@ -11,6 +11,9 @@
 
 namespace hipblit::detail {
 
+/// Fewer than about so many bytes are not worth a launch of their own.
+inline constexpr std::int64_t launch_bytes = 1 << 22;
+
 /// Gives `axis` the operands' strides along axis `k` of the source.
 inline void take_operands(copy_axis& axis, const call_desc& call, int k) {
   for (int o = 0; o < operand_count; ++o) axis.operand_stride[o] = call.operands[o].strides[k];
@@ -23,14 +26,20 @@ inline void add_window_axes(copy_desc& copy, const call_desc& call, std::int64_t
   const geometry& from = call.source(i).form;
   for (int k = to.rank() - 1; k >= 0; --k) {
     copy_axis& axis = copy.axis[copy.rank++];
-    axis = {k == call.join_axis ? own.extent : call.whole.form.shape[k], to.strides[k], own.view.form.shape[k], from.strides[k], own.before[k], k == call.channel_axis};
+    axis = {k == call.join_axis ? own.extent : call.whole.form.shape[k],
+            to.strides[k],
+            own.view.form.shape[k],
+            from.strides[k],
+            own.before[k],
+            k == call.channel_axis};
     take_operands(axis, call, k);
   }
   if (call.join_axis < 0) return;
   (call.splitting() ? copy.src : copy.dst) += own.start * call.whole.form.strides[call.join_axis];
   if (call.join_axis == call.channel_axis) copy.first_channel = own.start;
   for (int o = 0; o < operand_count; ++o) {
-    if (call.operands[o].follows_whole) copy.operand_offset[o] = to_int(own.start * call.operands[o].strides[call.join_axis]);
+    if (call.operands[o].follows_whole)
+      copy.operand_offset[o] = to_int(own.start * call.operands[o].strides[call.join_axis]);
   }
 }
 
@@ -44,10 +53,19 @@ HIPBLIT_OUT_OF_LINE inline void add_dense_axes(copy_desc& copy, const call_desc&
   copy.may_lack_source = !copy.scatters && (lookup.kind == lookup_kind::offsets || one_index);
 
   int k = dense.rank();
-  const auto add = [&](std::int64_t indexed_extent, std::int64_t indexed_stride, axis_role role, int array_axis) -> copy_axis& {
+  const auto add = [&](std::int64_t indexed_extent, std::int64_t indexed_stride, axis_role role,
+                       int array_axis) -> copy_axis& {
     --k;
     copy_axis& axis = copy.axis[copy.rank++];
-    axis = {dense.shape[k], dense.strides[k], indexed_extent, indexed_stride, 0, k == call.channel_axis, false, role, static_cast<std::int8_t>(array_axis)};
+    axis = {dense.shape[k],
+            dense.strides[k],
+            indexed_extent,
+            indexed_stride,
+            0,
+            k == call.channel_axis,
+            false,
+            role,
+            static_cast<std::int8_t>(array_axis)};
     if (copy.scatters) {
       std::swap(axis.dst_stride, axis.src_stride);
       take_operands(axis, call, k);
@@ -58,12 +76,14 @@ HIPBLIT_OUT_OF_LINE inline void add_dense_axes(copy_desc& copy, const call_desc&
   const bool crops = lookup.kind == lookup_kind::origins;
   for (int own = indexed.rank() - 1; own >= 0; --own) {
     if (!lookup.indexes(own)) {
-      copy_axis& axis = add(indexed.shape[own], indexed.strides[own], crops ? axis_role::window : axis_role::plain, own);
+      copy_axis& axis = add(indexed.shape[own], indexed.strides[own],
+                            crops ? axis_role::window : axis_role::plain, own);
       if (!copy.scatters) take_operands(axis, call, own);
     } else if (own == lookup.axes[0]) {
       for (int i = lookup.dense_axes() - 1; i >= 0; --i) {
         const bool counts_rows = lookup.kind == lookup_kind::offsets && i == 1;
-        add(call.indexed_rows(), indexed.strides[own], counts_rows ? axis_role::position : axis_role::entry, i);
+        add(call.indexed_rows(), indexed.strides[own],
+            counts_rows ? axis_role::position : axis_role::entry, i);
       }
     }
   }
@@ -71,7 +91,8 @@ HIPBLIT_OUT_OF_LINE inline void add_dense_axes(copy_desc& copy, const call_desc&
 }
 
 /// Part `i` as a copy of its own, not simplified, given the pointers of the whole and the part.
-HIPBLIT_FOR_SPEED inline copy_desc copy_of(const call_desc& call, std::int64_t i, address at_whole, address at_part) {
+HIPBLIT_FOR_SPEED inline copy_desc copy_of(const call_desc& call, std::int64_t i, address at_whole,
+                                           address at_part) {
   const raw_view& to = call.destination(i);
   const raw_view& from = call.source(i);
   copy_desc copy;
@@ -106,11 +127,13 @@ inline bool narrow_channels(copy_desc& copy, const channel_range& channels) {
 /// Marks where lists start. Parts of different types share none. One transposed part would leave
 /// all of a list with runs of one element, so a list also ends where parts start or stop being
 /// contiguous, unless that would take more launches than it is worth.
-HIPBLIT_OUT_OF_LINE inline void group_parts(const call_desc& call, part* listed, std::int64_t count) {
-  constexpr int most_lists = 8;
+HIPBLIT_OUT_OF_LINE inline void group_parts(const call_desc& call, part* listed,
+                                            std::int64_t count) {
+  const std::int64_t most_lists = lesser(call.whole.form.bytes() / launch_bytes, 8);
   const auto is_contiguous = [](const copy_desc& copy) {
     const copy_axis& inner = copy.axis[lesser(1, copy.rank - 1)];
-    return inner.extent == 1 || (inner.dst_stride == copy.dst_element && inner.src_stride == copy.src_element);
+    return inner.extent == 1 ||
+           (inner.dst_stride == copy.dst_element && inner.src_stride == copy.src_element);
   };
   // Parts that share the whole's rows would each write only part of its sectors.
   const bool share_rows = count > 0 && listed[0].copy.rank > 2 && listed[0].copy.axis[1].joins;
@@ -122,17 +145,22 @@ HIPBLIT_OUT_OF_LINE inline void group_parts(const call_desc& call, part* listed,
   for (std::int64_t i = 1; i < count; ++i) {
     const copy_desc& own = listed[i].copy;
     const copy_desc& last = listed[i - 1].copy;
-    const bool same_types = !call.converts || (own.dst_type == last.dst_type && own.src_type == last.src_type);
-    listed[i].continues_list = same_types && (listed[i].continues_list || share_rows || lists > most_lists);
+    const bool same_types =
+        !call.converts || (own.dst_type == last.dst_type && own.src_type == last.src_type);
+    listed[i].continues_list =
+        same_types && (listed[i].continues_list || share_rows || lists > most_lists);
   }
 }
 
-/// Simplifies the parts that are not empty into `listed`, as one list or a few. Returns their number.
-HIPBLIT_OUT_OF_LINE inline std::int64_t list_parts(const call_desc& call, part* listed, const channel_range& channels = {}) {
+/// Simplifies the parts that are not empty into `listed`, as one list or a few. Returns their
+/// number.
+HIPBLIT_OUT_OF_LINE inline std::int64_t list_parts(const call_desc& call, part* listed,
+                                                   const channel_range& channels = {}) {
   std::int64_t count = 0;
   for (std::int64_t i = 0; i < call.parts.size() && call.whole.form.size > 0; ++i) {
     if (call.parts[i].extent == 0) continue;
-    copy_desc& copy = *new (&listed[count].copy) copy_desc(copy_of(call, i, 0, 0));  // with no copying
+    copy_desc& copy =
+        *new (&listed[count].copy) copy_desc(copy_of(call, i, 0, 0));  // with no copying
     if (!narrow_channels(copy, channels)) continue;
     ++count;
     if (call.kind == arrangement::ragged) {

@@ -18,7 +18,10 @@ namespace hipblit::detail {
 class piece_visitor {
  public:
   template <class F>
-  piece_visitor(const F& f) : function_(&f), call_([](const void* own, const copy_desc& piece) -> status { return (*static_cast<const F*>(own))(piece); }) {}
+  piece_visitor(const F& f)
+      : function_(&f), call_([](const void* own, const copy_desc& piece) -> status {
+          return (*static_cast<const F*>(own))(piece);
+        }) {}
   status operator()(const copy_desc& piece) const { return call_(function_, piece); }
 
  private:
@@ -27,7 +30,8 @@ class piece_visitor {
 };
 
 /// For a job of one copy.
-HIPBLIT_OUT_OF_LINE inline status for_each_piece(const job& work, route cut, const tuning& tuned, const piece_visitor& visit) {
+HIPBLIT_OUT_OF_LINE inline status for_each_piece(const job& work, route cut, const tuning& tuned,
+                                                 const piece_visitor& visit) {
   const copy_desc given = work.alone(0);
   if (cut == route::cut_border) return given.for_each_slab(visit);
   if (cut == route::cut_wrap) return for_each_zone(given, visit);
@@ -38,7 +42,9 @@ HIPBLIT_OUT_OF_LINE inline status for_each_piece(const job& work, route cut, con
 class chooser {
  public:
   /// `forced` is the number of the candidate to take, or negative for the cheapest.
-  HIPBLIT_OUT_OF_LINE chooser(const job& work, const op_facts& op, const tuning& tuned, int forced = -1) : work_(work), op_(op), tuned_(tuned) {
+  HIPBLIT_OUT_OF_LINE chooser(const job& work, const op_facts& op, const tuning& tuned,
+                              int forced = -1)
+      : work_(work), op_(op), tuned_(tuned) {
     if (forced >= 0) {
       forced_ = INT32_MAX;
       consider_all();
@@ -57,8 +63,10 @@ class chooser {
     const copy_desc& copy = work_.first;
     const bool is_plain = !work_.is_list() && !work_.call.is_indexed();
     if (is_plain && copy.border_only && !copy.padded()) return offer({route::nothing});
-    if (is_plain && copy.rank == 1 && !copy.fill_only && op_.moves()) return offer({route::buffer_copy, least_nanoseconds(work_.traffic(), tuned_)});
-    if (!pattern_shape::of(copy).fits()) return offer(work_.is_list() ? cut_list(1) : choice{route::cut_elements});
+    if (is_plain && copy.rank == 1 && !copy.fill_only && op_.moves())
+      return offer({route::buffer_copy, least_nanoseconds(work_.traffic(), tuned_)});
+    if (!pattern_shape::of(copy).fits())
+      return offer(work_.is_list() ? cut_list(1) : choice{route::cut_elements});
     if (work_.is_list() && work_.rank() > 1 + max_list_rank) return offer(cut_list(1));
 
     const bool fits = fits_walks();
@@ -67,11 +75,14 @@ class chooser {
     if (!is_settled() && (fits || is_plain)) consider_cuts();
     if (candidates_ > 0) return;
     if (work_.is_list()) return offer(cut_list(divide_up(work_.size, 2)));
-    offer({copy.border_only ? route::cut_border : route::cut_in_two, 2 * least_nanoseconds(work_.traffic() / 2, tuned_)});
+    offer({copy.border_only ? route::cut_border : route::cut_in_two,
+           2 * least_nanoseconds(work_.traffic() / 2, tuned_)});
   }
 
   void offer(const choice& next) {
-    if (forced_ >= 0 ? candidates_ == forced_ : candidates_ == 0 || next.nanoseconds < best_.nanoseconds) best_ = next;
+    if (forced_ >= 0 ? candidates_ == forced_
+                     : candidates_ == 0 || next.nanoseconds < best_.nanoseconds)
+      best_ = next;
     ++candidates_;
   }
 
@@ -79,24 +90,32 @@ class chooser {
   /// Whether it is not worth the host's time to look further.
   [[nodiscard]] bool is_settled() const {
     constexpr double near_enough = 1.05;
-    return forced_ < 0 && candidates_ > 0 && (is_tiny() || best_.nanoseconds <= near_enough * least_nanoseconds(sectors_bytes(), tuned_));
+    return forced_ < 0 && candidates_ > 0 &&
+           (is_tiny() ||
+            best_.nanoseconds <= near_enough * least_nanoseconds(sectors_bytes(), tuned_));
   }
   /// A bound on what must move, whatever is broadcast.
   [[nodiscard]] double sectors_bytes() const {
     bool broadcasts = work_.first.padded() || work_.first.fill_only;
-    for (int k = 1; k < work_.rank(); ++k) broadcasts = broadcasts || work_.first.axis[k].src_stride == 0;
+    for (int k = 1; k < work_.rank(); ++k)
+      broadcasts = broadcasts || work_.first.axis[k].src_stride == 0;
     return broadcasts ? real(work_.bytes()) : work_.traffic();
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits_walks() const {
     const std::int64_t limit = tuned_.limits.int32;
     const copy_desc& first = work_.first;
-    bool fits = limited_product(work_.extent(0), greater(first.dst_element, first.src_element)) <= limit;
+    bool fits =
+        limited_product(work_.extent(0), greater(first.dst_element, first.src_element)) <= limit;
     // Where channels alternate along axis 1, its lanes are numbered.
-    if (first.row_channels > 1 && first.axis[0].extent == 1) fits = fits && limited_product(first.axis[1].extent, greater(first.dst_element, first.src_element)) <= limit;
+    if (first.row_channels > 1 && first.axis[0].extent == 1)
+      fits = fits && limited_product(first.axis[1].extent,
+                                     greater(first.dst_element, first.src_element)) <= limit;
     for (int k = 1; k < work_.rank(); ++k) {
-      fits = fits && work_.extent(k) <= limit && (!first.axis[k].joins || magnitude(work_.whole_stride(k)) <= limit);
-      for (std::int64_t i = 0; fits && i < work_.size; ++i) fits = fits_walk(work_.call, work_[i].axis[k], limit);
+      fits = fits && work_.extent(k) <= limit &&
+             (!first.axis[k].joins || magnitude(work_.whole_stride(k)) <= limit);
+      for (std::int64_t i = 0; fits && i < work_.size; ++i)
+        fits = fits_walk(work_.call, work_[i].axis[k], limit);
     }
     return fits;
   }
@@ -106,7 +125,8 @@ class chooser {
     choice next{route::strips};
     for (int which = 0; which < layout_candidates::count && !is_settled(); ++which) {
       if (!layouts.make(which, next.layout)) continue;
-      next.nanoseconds = is_tiny() ? tuned_.cost.launch : strip_nanoseconds(work_, next.layout, op_, tuned_);
+      next.nanoseconds =
+          is_tiny() ? tuned_.cost.launch : strip_nanoseconds(work_, next.layout, op_, tuned_);
       offer(next);
     }
   }
@@ -122,7 +142,8 @@ class chooser {
     if (fits_box(copy, lesser(work_.size, max_box_parts), tuned_)) {
       const double time = box_nanoseconds(work_, copy, op_, tuned_);
       if (time > 0) offer({route::box_tiles, time});
-    } else if (!work_.is_list() && !work_.call.is_indexed() && work_.bytes() > tuned_.limits.int32 / 2) {
+    } else if (!work_.is_list() && !work_.call.is_indexed() &&
+               work_.bytes() > tuned_.limits.int32 / 2) {
       consider_cut(route::cut_in_two);
     }
   }
@@ -131,7 +152,7 @@ class chooser {
     if (work_.is_list()) return consider_parts();
     if (work_.call.is_indexed()) return;
     if (work_.first.border_only) return consider_cut(route::cut_border);
-    if (has_narrow_wrap()) consider_cut(route::cut_wrap);
+    if (has_narrow_wrap() && work_.bytes() >= launch_bytes) consider_cut(route::cut_wrap);
   }
 
   HIPBLIT_OUT_OF_LINE void consider_cut(route cut) {
@@ -139,7 +160,8 @@ class chooser {
     double last = 0;
     static_cast<void>(for_each_piece(work_, cut, tuned_, [&](const copy_desc& piece) {
       // Halves are alike, and to estimate both would double the work at each level.
-      if (cut != route::cut_in_two || last == 0) last = chooser(job(work_.bound, piece), op_, tuned_).best().nanoseconds;
+      if (cut != route::cut_in_two || last == 0)
+        last = chooser(job(work_.bound, piece), op_, tuned_).best().nanoseconds;
       total += last;
       return status();
     }));
@@ -148,8 +170,8 @@ class chooser {
 
   /// A launch for each part.
   HIPBLIT_OUT_OF_LINE void consider_parts() {
-    // A batch of frames is promised one launch, and gives that up only for a large gain.
-    const double reluctance = work_.is_joined() ? 1 : 2;
+    // One launch is given up only for a clear gain, and by a batch of frames only for a large one.
+    const double reluctance = work_.is_joined() ? 1.15 : 2;
     const double launches = tuned_.cost.launch * real(work_.size);
     if (forced_ < 0 && candidates_ > 0 && reluctance * launches > best_.nanoseconds) return;
     double sampled = 0;
@@ -159,7 +181,9 @@ class chooser {
       // A small part is no nearer to the cache than the rest of the list is.
       tuning as_whole = tuned_;
       as_whole.tiny_bytes = 0;
-      if (!tuned_.caches(work_.traffic())) as_whole.cache_mib = lesser(as_whole.cache_mib, to_int(part.traffic() / (1 << 20)));
+      if (!tuned_.caches(work_.traffic()))
+        as_whole.cache_mib =
+            clamped(to_int(part.traffic() / (1 << 20)), 1, greater(as_whole.cache_mib, 1));
       sampled += greater(chooser(part, op_, as_whole).best().nanoseconds - tuned_.cost.launch, 0);
     });
     choice cut = cut_list(1);
@@ -173,25 +197,36 @@ class chooser {
     const copy_desc& copy = work_.first;
     if (copy.mode != border_mode::wrap || !copy.padded()) return false;
     const copy_axis& axis = copy.axis[copy.outermost_border()];
-    const bool wraps_once = axis.before <= axis.src_extent && axis.extent - axis.before <= 2 * axis.src_extent && axis.interior_begin() < axis.interior_end();
+    const bool wraps_once = axis.before <= axis.src_extent &&
+                            axis.extent - axis.before <= 2 * axis.src_extent &&
+                            axis.interior_begin() < axis.interior_end();
     return wraps_once && magnitude(axis.src_stride) < line_bytes;
   }
 
   /// Into pieces of at most `capacity` parts.
-  [[nodiscard]] choice cut_list(std::int64_t capacity) const { return {route::cut_list, 0, divide_up(work_.size, capacity)}; }
+  [[nodiscard]] choice cut_list(std::int64_t capacity) const {
+    return {route::cut_list, 0, divide_up(work_.size, capacity)};
+  }
 
   /// Cuts a list that the chosen kernel's arguments cannot hold.
   HIPBLIT_OUT_OF_LINE void fit_table() {
     std::int64_t capacity = tuned_.limits.parts;
     if (best_.way == route::box_tiles) capacity = lesser(capacity, max_box_parts);
-    if (best_.way == route::concat_tiles) capacity = lesser(capacity, panel_capacity(panel_list(work_, best_.folded), op_.moves() ? 0 : op_words<requantization>));
+    if (best_.way == route::concat_tiles)
+      capacity = lesser(capacity, panel_capacity(panel_list(work_, best_.folded),
+                                                 op_.moves() ? 0 : op_words<requantization>));
     if (best_.way == route::strips && work_.is_joined()) {
       const join_fields fields(work_, best_.layout);
-      best_.short_table = fields.entries() * fields.count() <= short_table_words || fields.entries() <= table_capacity(fields, short_table_words);
-      if (!best_.short_table) capacity = lesser(capacity, table_capacity(fields, join_fields::table_words(!op_.moves())) - 1);
-      if (op_.kind == op_kind::looks_up_codes) capacity = lesser(capacity, requantizations::most_parts);
+      best_.short_table = fields.entries() * fields.count() <= short_table_words ||
+                          fields.entries() <= table_capacity(fields, short_table_words);
+      if (!best_.short_table)
+        capacity =
+            lesser(capacity, table_capacity(fields, join_fields::table_words(!op_.moves())) - 1);
+      if (op_.kind == op_kind::looks_up_codes)
+        capacity = lesser(capacity, requantizations::most_parts);
     } else if (best_.way == route::strips) {
-      capacity = lesser(capacity, table_capacity(ragged_fields(work_, best_.layout), ragged_fields::table_words(!op_.moves())));
+      capacity = lesser(capacity, table_capacity(ragged_fields(work_, best_.layout),
+                                                 ragged_fields::table_words(!op_.moves())));
     }
     if (best_.way == route::cut_list || work_.size <= capacity) return;
     const double time = best_.nanoseconds;

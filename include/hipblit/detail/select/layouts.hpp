@@ -17,13 +17,14 @@ class layout_candidates {
     deep_runs,  ///< a thread takes four strips, or two, or one
     runs,
     shallow_runs,
-    pixels,         ///< a row is the destination's two innermost axes
-    along_dst,      ///< or its innermost
-    across_src,     ///< the same, and neighbouring threads follow the source's innermost
-    along_src,      ///< a row is the source's innermost, and neighbouring threads follow the destination's
-    spread_inner,   ///< interleaved along the destination's innermost
-    spread_outer,   ///< interleaved along a long outer axis
-    along_pixel,    ///< axis 0, which is always possible, though it may be one lane
+    pixels,        ///< a row is the destination's two innermost axes
+    along_dst,     ///< or its innermost
+    across_src,    ///< the same, and neighbouring threads follow the source's innermost
+    along_src,     ///< a row is the source's innermost, and neighbouring threads follow the
+                   ///< destination's
+    spread_inner,  ///< interleaved along the destination's innermost
+    spread_outer,  ///< interleaved along a long outer axis
+    along_pixel,   ///< axis 0, which is always possible, though it may be one lane
     count
   };
 
@@ -39,9 +40,12 @@ class layout_candidates {
     const bool transposes = source_inner != inner && axes_ > 1;
     layout.along = inner;
     if (which <= shallow_runs) return make_runs(layout, most_depth >> which);
-    if (which == pixels) return take_two_axes(layout) && copy_.axis[inner].extent * copy_.dst_element < line_bytes && finish(layout, by_dst_);
+    if (which == pixels)
+      return take_two_axes(layout) && copy_.axis[inner].extent * copy_.dst_element < line_bytes &&
+             finish(layout, by_dst_);
     if (which == along_dst) return finish(layout, by_dst_);
-    if (which == across_src) return transposes && finish(layout, by_dst_) && deal(layout, by_dst_, by_src_, 8);
+    if (which == across_src)
+      return transposes && finish(layout, by_dst_) && deal(layout, by_dst_, by_src_, 8);
     if (which == along_src) {
       layout.along = source_inner;
       return transposes && finish(layout, by_src_) && deal(layout, by_src_, by_dst_, 32);
@@ -61,11 +65,14 @@ class layout_candidates {
     if (axes_ >= 0 && (in_runs == sorted_for_runs_ || !op_.moves())) return;
     sorted_for_runs_ = in_runs;
     const int lane = in_runs || !op_.moves() ? 1 : common_alignment(work_.alignment_bits(), 8);
-    size_ = op_.converts() ? lane_sizes::of(to_int(copy_.dst_element), to_int(copy_.src_element), true) : lane_sizes::of(lane, lane, false);
+    size_ = op_.converts()
+                ? lane_sizes::of(to_int(copy_.dst_element), to_int(copy_.src_element), true)
+                : lane_sizes::of(lane, lane, false);
 
     // The largest part stands for all.
     std::int64_t largest = 0;
-    for (std::int64_t i = 1; i < lesser(work_.size, 16); ++i) largest = work_[i].count() > work_[largest].count() ? i : largest;
+    for (std::int64_t i = 1; i < lesser(work_.size, 16); ++i)
+      largest = work_[i].count() > work_[largest].count() ? i : largest;
     const strip_layout lanes{size_};
     axes_ = 0;
     for (int k = 0; k < copy_.rank; ++k) {
@@ -79,7 +86,8 @@ class layout_candidates {
         };
         std::int8_t* order = in_dst ? by_dst_ : by_src_;
         int place = axes_;
-        for (; place > 0 && key(order[place - 1]) > key(k); --place) order[place] = order[place - 1];
+        for (; place > 0 && key(order[place - 1]) > key(k); --place)
+          order[place] = order[place - 1];
         order[place] = static_cast<std::int8_t>(k);
       }
       ++axes_;
@@ -95,12 +103,17 @@ class layout_candidates {
 
   HIPBLIT_OUT_OF_LINE bool make_runs(strip_layout& layout, int depth) const {
     const auto is_contiguous = [&] {
-      bool all = layout.has_contiguous_destination(work_) && !layout.is_along_indices(copy_) && !copy_.border_only;
+      bool all = layout.has_contiguous_destination(work_) && !layout.is_along_indices(copy_) &&
+                 !copy_.border_only;
       for (std::int64_t i = 0; all && i < work_.size; ++i)
-        all = layout.has_contiguous_source(work_[i]) && !(work_.is_list() && !work_.is_joined() && work_.bound.is_placed(work_[i].view));
-      return all && (depth == 1 || layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) > std::int64_t{depth} * size_.count);
- };
- layout.in_runs = true;
+        all = (layout.has_contiguous_source(work_[i]) ||
+               (op_.converts() && !op_.any_types && layout.pixel < 0)) &&
+              !(work_.is_list() && !work_.is_joined() && work_.bound.is_placed(work_[i].view));
+      return all &&
+             (depth == 1 || layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) >
+                                std::int64_t{depth} * size_.count);
+    };
+    layout.in_runs = true;
     layout.depth = depth;
     // More strips for each thread pay only once there are enough threads anyway.
     const std::int64_t strips = (work_.bytes() >> size_.dst_bits) / size_.count;
@@ -111,7 +124,8 @@ class layout_candidates {
     return finish(layout, by_dst_) && is_contiguous();
   }
 
-  /// The outermost axis that fills strips, or else the longest. Threads keep the destination's order.
+  /// The outermost axis that fills strips, or else the longest. Threads keep the destination's
+  /// order.
   HIPBLIT_OUT_OF_LINE bool make_spread_outer(strip_layout& layout) const {
     int best = 0;
     std::int64_t best_fill = 0;
@@ -130,11 +144,14 @@ class layout_candidates {
 
   /// Keeps a row with as many of the next axes in `own` order as fill a line, and puts the rest in
   /// the `other` side's order, `group` of which go to neighbouring threads.
-  HIPBLIT_OUT_OF_LINE bool deal(strip_layout& layout, const std::int8_t* own, const std::int8_t* other, int group) const {
+  HIPBLIT_OUT_OF_LINE bool deal(strip_layout& layout, const std::int8_t* own,
+                                const std::int8_t* other, int group) const {
     const int lane_bytes = own == by_dst_ ? size_.dst_bytes() : size_.src_bytes();
     std::int64_t bytes = layout.whole_extent(work_, layout.along) * lane_bytes;
     unsigned taken = 1U << layout.along;
-    for (; layout.inner < layout.rank && bytes < line_bytes && layout.order[layout.inner] != other[0]; ++layout.inner) {
+    for (;
+         layout.inner < layout.rank && bytes < line_bytes && layout.order[layout.inner] != other[0];
+         ++layout.inner) {
       taken |= 1U << layout.order[layout.inner];
       bytes *= layout.whole_extent(work_, layout.order[layout.inner]);
     }
@@ -143,7 +160,8 @@ class layout_candidates {
     }
     // A group covers at least a sector of the other side.
     const int other_bytes = own == by_dst_ ? size_.src_bytes() : size_.dst_bytes();
-    layout.group = to_int(lesser(layout.rows(work_, layout.inner, layout.rank), greater(group, sector_bytes / other_bytes)));
+    layout.group = to_int(lesser(layout.rows(work_, layout.inner, layout.rank),
+                                 greater(group, sector_bytes / other_bytes)));
     return fits_grid(layout);
   }
 
@@ -153,53 +171,75 @@ class layout_candidates {
     if (layout.is_along_indices(copy_)) layout.size.count = lesser(size_.count, most_indexed_lanes);
     layout.rank = 0;
     for (int n = 0; n < axes_; ++n) {
-      if (order[n] != layout.along && order[n] != layout.pixel) layout.order[layout.rank++] = order[n];
+      if (order[n] != layout.along && order[n] != layout.pixel)
+        layout.order[layout.rank++] = order[n];
     }
-    return allows_along(layout) && (layout.pixel < 0 || allows_pixel(layout)) && allows_channels(layout) && fits_rows(layout) && fits_grid(layout);
+    return allows_along(layout) && (layout.pixel < 0 || allows_pixel(layout)) &&
+           allows_channels(layout) && fits_rows(layout) && fits_grid(layout);
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_along(const strip_layout& layout) const {
     const call_desc& call = work_.call;
     const copy_axis& axis = copy_.axis[layout.along];
     // Where indices repeat, an aligned element must be stored in one piece.
-    const bool is_split_element = copy_.dst_element > size_.dst_bytes() && common_alignment(copy_.dst_element, chunk_bytes) == copy_.dst_element;
-    if (copy_.scatters && is_split_element && !(has_axis_0(layout) && !layout.interleaved)) return false;
+    const bool is_split_element =
+        copy_.dst_element > size_.dst_bytes() &&
+        common_alignment(copy_.dst_element, chunk_bytes) == copy_.dst_element;
+    if (copy_.scatters && is_split_element && !(has_axis_0(layout) && !layout.interleaved))
+      return false;
     if (axis.role == axis_role::entry) {
       const int k = call.lookup.axes[0];
-      const bool looks_up_operands = !copy_.scatters && (call.operands[scale_operand].strides[k] | call.operands[zero_operand].strides[k]) != 0;
-      return call.lookup.kind == lookup_kind::indices && call.lookup.axis_count == 1 && layout.pixel < 0 && !looks_up_operands && !axis.channels &&
-             call.indexed_rows() <= INT32_MAX && magnitude(call.indexed().strides[k]) <= tuned_.limits.int32;
+      const bool looks_up_operands =
+          !copy_.scatters &&
+          (call.operands[scale_operand].strides[k] | call.operands[zero_operand].strides[k]) != 0;
+      return call.lookup.kind == lookup_kind::indices && call.lookup.axis_count == 1 &&
+             layout.pixel < 0 && !looks_up_operands && !axis.channels &&
+             call.indexed_rows() <= INT32_MAX &&
+             magnitude(call.indexed().strides[k]) <= tuned_.limits.int32;
     }
     if (axis.role == axis_role::position) {
       const int k = call.lookup.axes[0];
-      if (axis.channels || (call.operands[scale_operand].strides[k] | call.operands[zero_operand].strides[k]) != 0) return false;
+      if (axis.channels ||
+          (call.operands[scale_operand].strides[k] | call.operands[zero_operand].strides[k]) != 0)
+        return false;
     }
-    return axis.padded() ? !layout.interleaved && !axis.moves_operands() : !(axis.joins && layout.interleaved);
+    return axis.padded() ? !layout.interleaved && !axis.moves_operands()
+                         : !(axis.joins && layout.interleaved);
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_pixel(const strip_layout& layout) const {
     const copy_axis pixel = layout.axis(copy_, layout.pixel);
     const copy_axis& along = copy_.axis[layout.along];
     // An image's channels, whose origin is nearly always 0.
-    const bool is_full_window = work_.call.lookup.kind == lookup_kind::origins && pixel.role == axis_role::window && pixel.extent == pixel.src_extent &&
-                                pixel.before == 0 && pixel.extent <= 4 && !pixel.moves_operands();
-    bool allowed = layout.along != 0 && (!pixel.padded() || is_full_window) && !pixel.joins && !pixel.channels && !along.channels;
-    for (int o = 0; o < operand_count; ++o) allowed = allowed && along.operand_stride[o] == pixel.extent * pixel.operand_stride[o];
+    const bool is_full_window = work_.call.lookup.kind == lookup_kind::origins &&
+                                pixel.role == axis_role::window &&
+                                pixel.extent == pixel.src_extent && pixel.before == 0 &&
+                                pixel.extent <= 4 && !pixel.moves_operands();
+    bool allowed = layout.along != 0 && (!pixel.padded() || is_full_window) && !pixel.joins &&
+                   !pixel.channels && !along.channels;
+    for (int o = 0; o < operand_count; ++o)
+      allowed = allowed && along.operand_stride[o] == pixel.extent * pixel.operand_stride[o];
     for (std::int64_t i = 0; allowed && i < (work_.call.splitting() ? work_.size : 1); ++i) {
       const copy_axis& own = work_[i].axis[layout.along];
       const bool takes_no_step = work_.call.splitting() && own.extent == 1;
-      allowed = layout.axis(work_[i], layout.pixel).dst_stride == size_.dst_bytes() && (takes_no_step || own.dst_stride == pixel.extent << size_.dst_bits);
+      allowed = layout.axis(work_[i], layout.pixel).dst_stride == size_.dst_bytes() &&
+                (takes_no_step || own.dst_stride == pixel.extent << size_.dst_bits);
     }
     return allowed;
   }
 
-  static bool has_axis_0(const strip_layout& layout) { return layout.pixel == 0 || layout.along == 0; }
+  static bool has_axis_0(const strip_layout& layout) {
+    return layout.pixel == 0 || layout.along == 0;
+  }
 
   /// A strip's lanes must share one value of the constant and one factor, or run on through them.
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_channels(const strip_layout& layout) const {
     const int step = channel_step_of(copy_, layout, layout.pixel < 0 ? layout.along : layout.pixel);
-    const bool lanes_differ = period_.period > (copy_.converts_constant ? size_.src_bytes() : size_.dst_bytes());
-    if (copy_.channel_axis() < 0) return step == 0 || (step == 1 && !layout.interleaved) || !(lanes_differ || copy_.row_channels > 1);
+    const bool lanes_differ =
+        period_.period > (copy_.converts_constant ? size_.src_bytes() : size_.dst_bytes());
+    if (copy_.channel_axis() < 0)
+      return step == 0 || (step == 1 && !layout.interleaved) ||
+             !(lanes_differ || copy_.row_channels > 1);
     if (lanes_differ && period_.period > 2) return has_axis_0(layout) && !layout.interleaved;
     return step == 0 || (period_.planes == 1 && !layout.interleaved);
   }
@@ -208,17 +248,27 @@ class layout_candidates {
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits_rows(const strip_layout& layout) const {
     const std::int64_t limit = tuned_.limits.int32;
     const std::int64_t widest = greater(size_.dst_bytes(), size_.src_bytes());
-    bool fits = layout.whole_extent(work_, layout.along) <= limit / widest / layout.pixel_lanes(copy_);
+    bool fits =
+        layout.whole_extent(work_, layout.along) <= limit / widest / layout.pixel_lanes(copy_);
     for (std::int64_t i = 0; fits && i < work_.size; ++i) {
       const copy_axis along = layout.axis(work_[i], layout.along);
       const copy_axis lane = layout.lane_axis(work_[i]);
       const std::int64_t pixel = layout.pixel_lanes(copy_);
-      const std::int64_t spacing = layout.interleaved ? divide_up(along.extent, layout.size.count) + 32 : pixel;
+      const std::int64_t spacing =
+          layout.interleaved ? divide_up(along.extent, layout.size.count) + 32 : pixel;
       std::int64_t step = greater(magnitude(lane.dst_stride), magnitude(lane.src_stride));
-      for (const int stride : lane.operand_stride) step = greater(step, magnitude(stride * std::int64_t{sizeof(float)}));
-      if (along.role == axis_role::entry) step = greater(step, magnitude(work_.call.lookup.array.form.strides[along.array_axis]));
-      const std::int64_t reach = along.role == axis_role::entry ? along.extent : along.reach() + (along.role == axis_role::position ? work_.call.dense().shape[1] : 0);
-      fits = limited_product(step, spacing) <= limit && limited_product(reach, pixel * widest) <= limit && magnitude(along.src_stride) <= limit;
+      for (const int stride : lane.operand_stride)
+        step = greater(step, magnitude(stride * std::int64_t{sizeof(float)}));
+      if (along.role == axis_role::entry)
+        step = greater(step, magnitude(work_.call.lookup.array.form.strides[along.array_axis]));
+      const std::int64_t reach =
+          along.role == axis_role::entry
+              ? along.extent
+              : along.reach() +
+                    (along.role == axis_role::position ? work_.call.dense().shape[1] : 0);
+      fits = limited_product(step, spacing) <= limit &&
+             limited_product(reach, pixel * widest) <= limit &&
+             magnitude(along.src_stride) <= limit;
     }
     return fits;
   }
@@ -226,8 +276,12 @@ class layout_candidates {
   [[nodiscard]] bool fits_grid(const strip_layout& layout) const {
     const std::int64_t parts = work_.is_list() && !work_.is_joined() ? work_.size : 1;
     // No row has more threads than lanes, and two for each part's ends. That is quick to know.
-    const std::int64_t most = 2 * (layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) + 2 * work_.size);
-    const auto fits = [&](std::int64_t each_row) { return limited_product(layout.threads(work_, each_row) + block_threads, parts) <= max_int32_count; };
+    const std::int64_t most =
+        2 * (layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) + 2 * work_.size);
+    const auto fits = [&](std::int64_t each_row) {
+      return limited_product(layout.threads(work_, each_row) + block_threads, parts) <=
+             max_int32_count;
+    };
     return layout.group <= tuned_.limits.int32 && (fits(most) || fits(layout.row_threads(work_)));
   }
 

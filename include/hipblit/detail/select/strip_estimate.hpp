@@ -14,12 +14,16 @@ namespace hipblit::detail {
 class thread_sweep {
  public:
   /// For part `i`, whose threads each take so many lanes.
-  HIPBLIT_OUT_OF_LINE thread_sweep(const job& work, std::int64_t i, const strip_layout& layout, bool in_dst, double thread_lanes)
-      : layout_(layout), lane_bytes_(in_dst ? layout.size.dst_bytes() : layout.size.src_bytes()), thread_lanes_(thread_lanes) {
+  HIPBLIT_OUT_OF_LINE thread_sweep(const job& work, std::int64_t i, const strip_layout& layout,
+                                   bool in_dst, double thread_lanes)
+      : layout_(layout),
+        lane_bytes_(in_dst ? layout.size.dst_bytes() : layout.size.src_bytes()),
+        thread_lanes_(thread_lanes) {
     const bool in_whole = work.is_joined() && in_dst != work.call.splitting();
     const auto axis_of = [&](int k) {
       const copy_axis axis = layout.axis(work[i], k);
-      sweep found{real(in_whole ? layout.whole_extent(work, k) : axis.extent), real(magnitude(in_dst ? axis.dst_stride : axis.src_stride)), 0};
+      sweep found{real(in_whole ? layout.whole_extent(work, k) : axis.extent),
+                  real(magnitude(in_dst ? axis.dst_stride : axis.src_stride)), 0};
       if (axis.role != axis_role::entry || in_dst != work.first.scatters) return found;
       // Indices are taken to lie evenly over all rows, and windows far apart.
       found.spread = real(work.call.indexed_rows());
@@ -52,7 +56,8 @@ class thread_sweep {
       take(along_, take(pixel_, in_row * thread_lanes_));
     }
     double left = threads / outer / in_row;
-    for (int n = 0; n < layout_.rank; ++n) left = take(others_[n], n == layout_.inner ? outer : left);
+    for (int n = 0; n < layout_.rank; ++n)
+      left = take(others_[n], n == layout_.inner ? outer : left);
     return found;
   }
 
@@ -69,14 +74,32 @@ class thread_sweep {
 };
 
 /// The instructions with which a thread finds its row.
-inline double walk_instructions(const job& work, const strip_layout& layout, const cost_weights& w) {
+inline double walk_instructions(const job& work, const strip_layout& layout,
+                                const cost_weights& w) {
   double count = w.walk + w.axis * real(layout.rank + (layout.group > 1 ? 2 : 0));
-  if (work.is_list()) count += w.search * (work.is_joined() ? real(64 - __builtin_clzll(static_cast<std::uint64_t>(work.size))) + 1 : real(layout.rank + 1));
-  if (work.call.is_indexed()) count += w.look_up * real(work.call.lookup.kind == lookup_kind::origins ? layout.rank + 1 : 1);
+  if (work.is_list())
+    count += w.search * (work.is_joined()
+                             ? real(64 - __builtin_clzll(static_cast<std::uint64_t>(work.size))) + 1
+                             : real(layout.rank + 1));
+  if (work.call.is_indexed())
+    count += w.look_up * real(work.call.lookup.kind == lookup_kind::origins ? layout.rank + 1 : 1);
   return count + (layout.is_along_indices(work.first) ? w.look_up : 0);
 }
 
-HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i, const strip_layout& layout, const op_facts& op, bool aligned, const tuning& tuned) {
+/// Of a part's rows; the others are all the constant.
+inline double share_with_source(const copy_desc& copy, const strip_layout& layout) {
+  double share = copy.fill_only ? 0 : 1;
+  for (int n = 0; n < layout.rank && copy.mode == border_mode::constant; ++n) {
+    const copy_axis& axis = copy.axis[layout.order[n]];
+    if (axis.padded() && !axis.has_role())
+      share *= real(axis.interior_end() - axis.interior_begin()) / real(axis.extent);
+  }
+  return share;
+}
+
+HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
+                                               const strip_layout& layout, const op_facts& op,
+                                               bool aligned, const tuning& tuned) {
   const cost_weights& w = tuned.cost;
   const copy_desc& copy = work[i];
   const lane_sizes& size = layout.size;
@@ -92,25 +115,45 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i, 
   // that are in a border which is not a constant.
   const copy_axis along = layout.axis(copy, layout.along);
   const bool is_padded = work.first.axis[layout.along].padded();
-  const bool has_ends = !aligned || (layout.row_lanes(copy) | (is_padded ? along.src_extent * layout.pixel_lanes(copy) : 0)) % size.count != 0;
+  const bool has_ends =
+      !aligned ||
+      (layout.row_lanes(copy) | (is_padded ? along.src_extent * layout.pixel_lanes(copy) : 0)) %
+              size.count !=
+          0;
   const double ends = has_ends ? lesser((is_padded ? 2 : 1) * threads_in_step / row_threads, 1) : 0;
   const bool copies_border = is_padded && copy.mode != border_mode::constant;
-  const double border = copies_border && !along.looked_up() ? 1 - real(along.interior_end() - along.interior_begin()) / real(along.extent) : 0;
-  const bool is_even = layout.pixel_stride(copy) == layout.pixel_lanes(copy) * layout.lane_axis(copy).src_stride;
-  const double stretches = (copies_border ? border * strips + 2 * ends : 0) + (!layout.in_runs && (in_windows || !is_even) ? 0.5 : 0);
+  const double border =
+      copies_border && !along.looked_up()
+          ? 1 - real(along.interior_end() - along.interior_begin()) / real(along.extent)
+          : 0;
+  const bool is_even =
+      layout.pixel_stride(copy) == layout.pixel_lanes(copy) * layout.lane_axis(copy).src_stride;
+  const double stretches = (copies_border ? border * strips + 2 * ends : 0) +
+                           (!layout.in_runs && (in_windows || !is_even) ? 0.5 : 0);
 
-  double each_strip = layout.in_runs ? w.strip : w.direct_strip + (aligned_stores ? 0 : real(size.count) * w.lane_store);
-  if (!copy.fill_only) each_strip += in_windows ? (aligned ? 0 : w.window) : real(size.count) * w.lane_load;
-  if (!op.moves()) each_strip += real(size.count) * w.convert + (op.any_types ? w.any_types : 0);
-  const double each_thread = stretches * w.stretch + (layout.in_runs ? w.run + ends * w.run_end : (aligned_stores ? ends * w.row_end : 0));
+  double each_strip = layout.in_runs
+                          ? w.strip
+                          : w.direct_strip + (aligned_stores ? 0 : real(size.count) * w.lane_store);
+  const double loads = in_windows ? (aligned ? 0 : w.window)
+                                  : real(size.count) * w.lane_load / (layout.in_runs ? 2 : 1);
+  const double conversion =
+      op.moves() ? 0 : real(size.count) * w.convert + (op.any_types ? w.any_types : 0);
+  each_strip += (loads + conversion) * share_with_source(copy, layout);
+  const double each_thread =
+      stretches * w.stretch + (layout.in_runs ? w.run + ends * (w.run_end + conversion)
+                                              : (aligned_stores ? ends * w.row_end : 0));
 
   effort found;
   found.threads = real(copy.bytes() >> size.dst_bits) / thread_lanes;
-  found.instructions = found.threads * (walk_instructions(work, layout, w) + each_thread + strips * each_strip);
-  found.waits = found.threads * ((work.call.is_indexed() ? 1.5 : 1) + (layout.in_runs ? ends / 2 : 0));
+  found.instructions =
+      found.threads * (walk_instructions(work, layout, w) + each_thread + strips * each_strip);
+  found.waits =
+      found.threads * ((work.call.is_indexed() ? 1.5 : 1) + (layout.in_runs ? ends / 2 : 0));
   const double wavefronts = found.threads / threads_in_step;
   // The threads whose bytes are in the cache together.
-  const double together = lesser(tuned.cache_mib * real(1 << 18) / (thread_lanes * (size.dst_bytes() + size.src_bytes())), found.threads);
+  const double together = lesser(greater(tuned.cache_mib, 1) * real(1 << 18) /
+                                     (thread_lanes * (size.dst_bytes() + size.src_bytes())),
+                                 found.threads);
 
   for (const bool in_dst : {true, false}) {
     if (!in_dst && copy.fill_only) break;
@@ -119,8 +162,11 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i, 
     const footprint thread = sweep.of(1);
     // Lane by lane, each access of a wavefront touches one thread's share of all its pieces.
     const auto turns = [&](int piece) {
-      if (in_dst ? aligned_stores : in_windows) return greater(wavefront.pieces(piece), strips * threads_in_step / row_threads) * (in_dst || aligned ? 1 : 2);
-      return lanes * clamped(wavefront.pieces(piece) / lesser(thread.pieces(piece), lanes), 1, threads_in_step);
+      if (in_dst ? aligned_stores : in_windows)
+        return greater(wavefront.pieces(piece), strips * threads_in_step / row_threads) *
+               (in_dst || aligned ? 1 : 2);
+      return lanes * clamped(wavefront.pieces(piece) / lesser(thread.pieces(piece), lanes), 1,
+                             threads_in_step);
     };
     found.lines += wavefronts * turns(line_bytes);
     const double sectors = sweep.of(together).pieces(sector_bytes) * found.threads / together;
@@ -128,17 +174,21 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i, 
       found.sectors_written += wavefronts * turns(sector_bytes);
       found.write(sectors, real(copy.bytes()));
     } else {
-      found.sectors_read += found.threads / block_threads * sweep.of(block_threads).pieces(sector_bytes);
+      found.sectors_read +=
+          found.threads / block_threads * sweep.of(block_threads).pieces(sector_bytes);
       found.sectors += sectors;
     }
   }
   return found;
 }
 
-HIPBLIT_OUT_OF_LINE inline double strip_nanoseconds(const job& work, const strip_layout& layout, const op_facts& op, const tuning& tuned) {
+HIPBLIT_OUT_OF_LINE inline double strip_nanoseconds(const job& work, const strip_layout& layout,
+                                                    const op_facts& op, const tuning& tuned) {
   const bool aligned = layout.in_runs && row_format::is_aligned(work, layout);
   effort sampled;
-  const double share = for_sample_parts(work, [&](std::int64_t i) { sampled.add(strip_effort(work, i, layout, op, aligned, tuned), 1); });
+  const double share = for_sample_parts(work, [&](std::int64_t i) {
+    sampled.add(strip_effort(work, i, layout, op, aligned, tuned), 1);
+  });
   effort all;
   all.add(sampled, 1 / share);
   return all.nanoseconds(work.traffic(), (layout.in_runs ? 4 : 5) - (op.any_types ? 1 : 0), tuned);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The runs engine, for rows that are contiguous on both sides. With a view_walk it is the kernel of
+// The runs engine, for rows that are contiguous in the destination, and in the source too unless
+// they are converted between fixed types. With a view_walk it is the kernel of
 // copy_make_border, and with a join_walk that of concat_width.
 
 #include "hipblit/detail/kernels/strips/strip_work.hpp"
@@ -27,48 +28,96 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
 
     [[nodiscard]] HIPBLIT_INLINE int lane(int d) const { return first + d * step; }
     /// Whether strip d lies wholly from lane `begin` up to `end`.
-    [[nodiscard]] HIPBLIT_INLINE bool is_within(int d, int begin, int end) const { return lane(d) >= begin && lane(d) <= end - size.count; }
+    [[nodiscard]] HIPBLIT_INLINE bool is_within(int d, int begin, int end) const {
+      return lane(d) >= begin && lane(d) <= end - size.count;
+    }
   };
 
   template <class Block>
   HIPBLIT_INLINE void move_strips(const Block& block, const Walk& walk, place& at) const {
     const lane_sizes size = this->op.sizes({0, 0, chunk_bytes});
     const int pixel = walk.row.pixel.value;
-    at.src_step = size.src_bytes();
-    at.along.stride = pixel << size.src_bits;
+    if (!is_strided(walk)) {
+      at.src_step = size.src_bytes();
+      at.along.stride = pixel << size.src_bits;
+    }
     const int before = Walk::has_border ? at.along.before * pixel : 0;
-    const share mine{size, at.thread * size.count + this->first_aligned_lane(at, size), at.threads * size.count, before,
+    const share mine{size, at.thread * size.count + this->first_aligned_lane(at, size),
+                     at.threads * size.count, before,
                      at.filled ? before : before + at.along.extent * pixel};
     if (walk.row.prefetches && at.thread == 0) this->prefetch_ends(block, at, size);
 
     window loads[most_depth] = {};
     const unsigned loaded = load_interior(block, walk, at, mine, loads);
-    auto fetched = this->op.fetch(block, walk, at, this->applies_to(at));
-    this->op.prepare(fetched);
-    store_interior(block, walk, at, mine, loads, loaded, fetched);
-
     unsigned pending = 0;
     HIPBLIT_UNROLL
     for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
     pending &= ~loaded;
-    if (pending == 0) return;
-    if constexpr (Walk::has_border) pending &= ~store_constants(block, walk, at, mine);
+    const unsigned constants = pending == 0 ? 0 : find_constants(walk, at, mine);
+    pending &= ~constants;
 
     // Both ends of a row take the same round, whichever of their threads' strips they are.
-    HIPBLIT_ROLLED
-    for (; pending != 0; pending &= pending - 1) {
-      const strip own = strip::of(at, mine.lane(count_bits(~pending & (pending - 1))), size.count);
-      const loaded_strip in = at.filled ? loaded_strip{} : read_stretches<Op::most_lanes>(block, walk, at, size, own);
-      this->store_contiguous(block, at, size, own, this->finish(block, walk, at, size, own, in, fetched));
+    const auto next_pending = [&] {
+      return strip::of(at, mine.lane(count_bits(~pending & (pending - 1))), size.count);
+    };
+    window end{};
+    bool has_end = pending != 0 && load_end(block, walk, at, size, next_pending(), end);
+
+    auto fetched = this->op.fetch(block, walk, at, this->applies_to(at));
+    this->op.prepare(fetched);
+    store_interior(block, walk, at, mine, loads, loaded, fetched, end);
+    if constexpr (Walk::has_border) {
+      HIPBLIT_UNROLL
+      for (int d = 0; d < most_depth; ++d) {
+        if (constants >> d == 0) break;
+        if ((constants & 1U << d) != 0)
+          store_aligned(block, at.dst + mine.lane(d) * size.dst_bytes(),
+                        this->constant_at(walk, at, mine.lane(d), size.dst_bits),
+                        size.count << size.dst_bits);
+      }
     }
+
+    HIPBLIT_ROLLED
+    for (; pending != 0; pending &= pending - 1, has_end = false) {
+      const strip own = next_pending();
+      const strip inside = own.interior(walk, at);
+      loaded_strip in{};
+      if (has_end) {
+        in = {end.bytes_at(block, at.src + inside.first * size.src_bytes()), inside.mask()};
+      } else if (!at.filled) {
+        in = read_stretches<Op::most_lanes>(block, walk, at, size, own);
+      }
+      this->store_contiguous(block, at, size, own,
+                             this->finish(block, walk, at, size, own, in, fetched));
+    }
+  }
+
+  HIPBLIT_INLINE static bool is_strided(const Walk& walk) {
+    return Op::most_lanes < chunk_bytes && !Op::any_sizes && walk.row.strided_source;
+  }
+
+  /// Starts to load a strip at an end of the source's row, if one window has all that it needs.
+  template <class Block>
+  HIPBLIT_INLINE static bool load_end(const Block& block, const Walk& walk, const place& at,
+                                      const lane_sizes& size, const strip& own, window& into) {
+    const strip inside = own.interior(walk, at);
+    const bool suffices = walk.mode == border_mode::constant
+                              ? inside.from < inside.to
+                              : inside.to - inside.from == own.to - own.from;
+    return suffices && !at.filled && !is_strided(walk) &&
+           !(Walk::shifts_pixels && at.pixel_shift != 0) &&
+           load_window(block, walk, at, into, at.src, at.along.extent * at.along.stride,
+                       inside.first * size.src_bytes(), size.count << size.src_bits);
   }
 
   /// Starts the loads of the strips that need no other, and returns a bit for each.
   template <class Block>
-  HIPBLIT_INLINE static unsigned load_interior(const Block& block, const Walk& walk, const place& at, const share& mine, window (&loads)[most_depth]) {
+  HIPBLIT_INLINE static unsigned load_interior(const Block& block, const Walk& walk,
+                                               const place& at, const share& mine,
+                                               window (&loads)[most_depth]) {
     const lane_sizes& size = mine.size;
     const int bytes = size.count << size.src_bits;
-    const address first = at.src + (mine.first - mine.source_begin) * size.src_bytes();
+
     int begin = mine.source_begin;
     int end = Walk::shifts_pixels && at.pixel_shift != 0 ? begin : mine.source_end;
     const auto load_each = [&](auto load) {
@@ -76,28 +125,45 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       HIPBLIT_UNROLL
       for (int d = 0; d < most_depth; ++d) {
         if (!mine.is_within(d, greater(begin, 0), lesser(end, at.lanes))) continue;
-        load(loads[d], first + d * mine.step * size.src_bytes());
+        load(loads[d], at.src + std::int64_t{mine.lane(d) - mine.source_begin} * at.src_step);
         loaded |= 1U << d;
       }
       return loaded;
     };
-    if (walk.row.aligned_source) return load_each([&](window& into, address from) { into.low = load_aligned(block, from, bytes); });
-    const window::extent margins = window::margins(block, at.src, (end - begin) << size.src_bits, bytes);
+    if (is_strided(walk)) {
+      return load_each([&](window& into, address from) {
+        into.low = load_lanes<Op::most_lanes>(block, size.src_bytes(), bit_range(0, size.count),
+                                              evenly{from, at.src_step});
+      });
+    }
+    if (walk.row.aligned_source)
+      return load_each(
+          [&](window& into, address from) { into.low = load_aligned(block, from, bytes); });
+    const window::extent margins =
+        window::margins(block, at.src, (end - begin) << size.src_bits, bytes);
     begin += margins.begin >> size.src_bits;
     end -= margins.end >> size.src_bits;
-    return load_each([&](window& into, address from) { into.load(block, from, window::reach(block, from, bytes)); });
+    return load_each([&](window& into, address from) {
+      into.load(block, from, window::reach(block, from, bytes));
+    });
   }
 
   template <class Block, class Fetched>
-  HIPBLIT_INLINE void store_interior(const Block& block, const Walk& walk, const place& at, const share& mine, window (&loads)[most_depth], unsigned loaded, const Fetched& fetched) const {
+  HIPBLIT_INLINE void store_interior(const Block& block, const Walk& walk, const place& at,
+                                     const share& mine, window (&loads)[most_depth],
+                                     unsigned loaded, const Fetched& fetched, window& end) const {
     const lane_sizes& size = mine.size;
     chunk lanes[most_depth];
     HIPBLIT_UNROLL
     for (int d = 0; d < most_depth; ++d) {
       lanes[d] = loads[d].low;
-      if (!walk.row.aligned_source && (loaded & 1U << d) != 0) lanes[d] = loads[d].bytes_at(block, at.src + (mine.lane(d) - mine.source_begin) * size.src_bytes());
+      if (!walk.row.aligned_source && !is_strided(walk) && (loaded & 1U << d) != 0)
+        lanes[d] = loads[d].bytes_at(
+            block, at.src + (mine.lane(d) - mine.source_begin) * size.src_bytes());
       renew(lanes[d]);  // or AMD's compiler waits for it after the first store, and so for that too
     }
+
+    renew(end.low);
 
     // The longer an `Op`'s code, the fewer copies of it. Later strips move down, since a run-time
     // index would put them in memory.
@@ -108,29 +174,32 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       for (int d = 0; d < unrolled; ++d) {
         if ((loaded & 1U << d) == 0) continue;
         const strip own{mine.lane(done + d), 0, size.count};
-        store_aligned(block, at.dst + own.first * size.dst_bytes(), this->op.apply(block, lanes[d], fetched, walk, at, own), size.count << size.dst_bits);
+        store_aligned(block, at.dst + own.first * size.dst_bytes(),
+                      this->op.apply(block, lanes[d], fetched, walk, at, own),
+                      size.count << size.dst_bits);
       }
       if constexpr (unrolled < most_depth) {
-HIPBLIT_UNROLL
-for (int d = unrolled; d < most_depth; ++d) lanes[d - unrolled] = lanes[d];
-}
+        HIPBLIT_UNROLL
+        for (int d = unrolled; d < most_depth; ++d) lanes[d - unrolled] = lanes[d];
+      }
     }
   }
 
-  /// Stores the strips that are all the constant, and returns a bit for each.
-  template <class Block>
-  HIPBLIT_INLINE unsigned store_constants(const Block& block, const Walk& walk, const place& at, const share& mine) const {
-    const lane_sizes& size = mine.size;
-    if ((Op::converts && this->converts_constant) || !(at.filled || walk.mode == border_mode::constant)) return 0;
+  /// A bit for each strip that is all the constant, unless that is to be converted.
+  [[nodiscard]] HIPBLIT_INLINE unsigned find_constants(const Walk& walk, const place& at,
+                                                       const share& mine) const {
+    if (!Walk::has_border || (Op::converts && this->converts_constant) ||
+        !(at.filled || walk.mode == border_mode::constant))
+      return 0;
     const int left_end = at.filled ? at.lanes : lesser(mine.source_begin, at.lanes);
-    unsigned stored = 0;
+    unsigned found = 0;
     HIPBLIT_UNROLL
-    for (int d = 0; d < most_depth; ++d) {
-      if (!mine.is_within(d, 0, left_end) && !mine.is_within(d, greater(mine.source_end, 0), at.lanes)) continue;
-      store_aligned(block, at.dst + mine.lane(d) * size.dst_bytes(), this->constant_at(walk, at, mine.lane(d), size.dst_bits), size.count << size.dst_bits);
-      stored |= 1U << d;
-    }
-    return stored;
+    for (int d = 0; d < most_depth; ++d)
+      found |=
+          mine.is_within(d, 0, left_end) || mine.is_within(d, greater(mine.source_end, 0), at.lanes)
+              ? 1U << d
+              : 0;
+    return found;
   }
 };
 

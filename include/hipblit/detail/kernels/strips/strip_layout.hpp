@@ -23,9 +23,11 @@ struct lane_sizes {
   int count;
 
   /// A conversion holds at most eight lanes in registers of their own.
-  HIPBLIT_INLINE static constexpr lane_sizes of(int dst_bytes, int src_bytes, bool does_arithmetic) {
+  HIPBLIT_INLINE static constexpr lane_sizes of(int dst_bytes, int src_bytes,
+                                                bool does_arithmetic) {
     const auto bits = [](int bytes) { return bytes / 2 - bytes / 8; };
-    return {bits(dst_bytes), bits(src_bytes), lesser(chunk_bytes / greater(dst_bytes, src_bytes), does_arithmetic ? 8 : chunk_bytes)};
+    return {bits(dst_bytes), bits(src_bytes),
+            lesser(chunk_bytes / greater(dst_bytes, src_bytes), does_arithmetic ? 8 : chunk_bytes)};
   }
   [[nodiscard]] HIPBLIT_INLINE constexpr int dst_bytes() const { return 1 << dst_bits; }
   [[nodiscard]] HIPBLIT_INLINE constexpr int src_bytes() const { return 1 << src_bits; }
@@ -38,9 +40,9 @@ inline constexpr int most_indexed_lanes = 4;
 
 struct strip_layout {
   lane_sizes size;
-  int pixel = -1;  ///< the axis of a pixel's lanes, or -1 if a pixel is one lane
-  int along = 0;   ///< the axis of a row's pixels
-  bool in_runs = false;  ///< rows are contiguous on both sides, and the runs engine takes them
+  int pixel = -1;        ///< the axis of a pixel's lanes, or -1 if a pixel is one lane
+  int along = 0;         ///< the axis of a row's pixels
+  bool in_runs = false;  ///< the runs engine takes the rows
   int depth = 1;
   /// Of a row's n threads, thread t takes lanes t, t + n, t + 2n and so on. So lanes that are
   /// loaded and stored one at a time lie beside those of neighbouring threads.
@@ -71,39 +73,61 @@ struct strip_layout {
     found.src_stride = size.src_bytes();
     return found;
   }
-  [[nodiscard]] std::int64_t extent(const copy_desc& copy, int k) const { return k == 0 ? copy.pixel_bytes() >> size.dst_bits : copy.axis[k].extent; }
-  [[nodiscard]] std::int64_t whole_extent(const job& work, int k) const { return k == 0 ? work.extent(0) * work.first.dst_element >> size.dst_bits : work.extent(k); }
+  [[nodiscard]] std::int64_t extent(const copy_desc& copy, int k) const {
+    return k == 0 ? copy.pixel_bytes() >> size.dst_bits : copy.axis[k].extent;
+  }
+  [[nodiscard]] std::int64_t whole_extent(const job& work, int k) const {
+    return k == 0 ? work.extent(0) * work.first.dst_element >> size.dst_bits : work.extent(k);
+  }
 
-  [[nodiscard]] std::int64_t pixel_lanes(const copy_desc& copy) const { return pixel < 0 ? 1 : extent(copy, pixel); }
-  [[nodiscard]] std::int64_t row_lanes(const copy_desc& copy) const { return pixel_lanes(copy) * extent(copy, along); }
+  [[nodiscard]] std::int64_t pixel_lanes(const copy_desc& copy) const {
+    return pixel < 0 ? 1 : extent(copy, pixel);
+  }
+  [[nodiscard]] std::int64_t row_lanes(const copy_desc& copy) const {
+    return pixel_lanes(copy) * extent(copy, along);
+  }
   /// The axis on which a strip's neighbouring lanes differ.
   [[nodiscard]] copy_axis lane_axis(const copy_desc& copy) const {
     copy_axis found = axis(copy, pixel < 0 ? along : pixel);
     // Where no step is ever taken, any stride will do.
     if (found.extent == 1 && !found.looked_up()) found.dst_stride = size.dst_bytes();
-    if (copy.fill_only || (found.src_extent == 1 && !found.looked_up())) found.src_stride = size.src_bytes();
+    if (copy.fill_only || (found.src_extent == 1 && !found.looked_up()))
+      found.src_stride = size.src_bytes();
     return found;
   }
   /// Between a row's pixels in the source.
   [[nodiscard]] std::int64_t pixel_stride(const copy_desc& copy) const {
-    const bool takes_steps = pixel >= 0 && !copy.fill_only && (copy.axis[along].src_extent != 1 || copy.axis[along].looked_up());
-    return takes_steps ? copy.axis[along].src_stride : pixel_lanes(copy) * lane_axis(copy).src_stride;
+    const bool takes_steps = pixel >= 0 && !copy.fill_only &&
+                             (copy.axis[along].src_extent != 1 || copy.axis[along].looked_up());
+    return takes_steps ? copy.axis[along].src_stride
+                       : pixel_lanes(copy) * lane_axis(copy).src_stride;
   }
-  [[nodiscard]] bool is_along_indices(const copy_desc& copy) const { return copy.axis[along].role == axis_role::entry; }
+  [[nodiscard]] bool is_along_indices(const copy_desc& copy) const {
+    return copy.axis[along].role == axis_role::entry;
+  }
   [[nodiscard]] bool has_contiguous_source(const copy_desc& copy) const {
-    return lane_axis(copy).src_stride == size.src_bytes() && pixel_stride(copy) == pixel_lanes(copy) << size.src_bits &&
+    return lane_axis(copy).src_stride == size.src_bytes() &&
+           pixel_stride(copy) == pixel_lanes(copy) << size.src_bits &&
            (copy.scatters || !is_along_indices(copy));
+  }
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool has_contiguous_sources(const job& work) const {
+    bool all = true;
+    for (std::int64_t i = 0; all && i < work.size; ++i) all = has_contiguous_source(work[i]);
+    return all;
   }
   [[nodiscard]] bool has_contiguous_destination(const job& work) const {
     bool all = !interleaved && !(work.first.scatters && is_along_indices(work.first));
     // The parts of a concat share its strides, and the first may have only one lane.
-    if (work.is_joined() && !work.call.splitting()) return all && axis(work.first, pixel < 0 ? along : pixel).dst_stride == size.dst_bytes();
-    for (std::int64_t i = 0; all && i < (work.call.splitting() ? work.size : 1); ++i) all = lane_axis(work[i]).dst_stride == size.dst_bytes();
+    if (work.is_joined() && !work.call.splitting())
+      return all && axis(work.first, pixel < 0 ? along : pixel).dst_stride == size.dst_bytes();
+    for (std::int64_t i = 0; all && i < (work.call.splitting() ? work.size : 1); ++i)
+      all = lane_axis(work[i]).dst_stride == size.dst_bytes();
     return all;
   }
 
   /// Where part `i`'s rows may start, from where its first does: some strides, or-ed together.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_start_bits(const job& work, std::int64_t i, bool in_dst) const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_start_bits(const job& work, std::int64_t i,
+                                                                bool in_dst) const {
     std::int64_t bits = work.unwalked_bits(in_dst);
     if (work.is_list() && !work.is_joined() && in_dst) bits |= work.call.whole.form.strides[0];
     for (int n = 0; n < rank; ++n) {
@@ -114,11 +138,14 @@ struct strip_layout {
   }
 
   /// For each row of part `i`. `aligns` is `has_contiguous_destination`.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_threads(const job& work, std::int64_t i, bool aligns) const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_threads(const job& work, std::int64_t i,
+                                                             bool aligns) const {
     const std::int64_t lanes = row_lanes(work[i]);
     std::int64_t strips = divide_up(lanes, size.count);
     if (interleaved) return strips > 64 ? round_up(strips, 32) : strips;
-    if (aligns) strips = slots_for(lanes << size.dst_bits, work.dst(i), row_start_bits(work, i, true), size.count << size.dst_bits);
+    if (aligns)
+      strips = slots_for(lanes << size.dst_bits, work.dst(i), row_start_bits(work, i, true),
+                         size.count << size.dst_bits);
     // An even number keeps the two halves of a sector in one store.
     return depth == 1 || strips < 2 ? strips : round_up(divide_up(strips, depth), 2);
   }
@@ -129,7 +156,8 @@ struct strip_layout {
     const bool side_by_side = work.first.axis[along].joins;
     std::int64_t threads = 0;
     for (std::int64_t i = 0; i < (side_by_side || work.call.splitting() ? work.size : 1); ++i)
-      threads = side_by_side ? threads + row_threads(work, i, aligns) : greater(threads, row_threads(work, i, aligns));
+      threads = side_by_side ? threads + row_threads(work, i, aligns)
+                             : greater(threads, row_threads(work, i, aligns));
     return threads;
   }
 
@@ -142,7 +170,8 @@ struct strip_layout {
 
   /// Of a launch, or of one part of a ragged list, idle ones included.
   [[nodiscard]] std::int64_t threads(const job& work, std::int64_t each_row) const {
-    return limited_product(each_row, rows(work, 0, inner) * round_up(rows(work, inner, rank), group));
+    return limited_product(each_row,
+                           rows(work, 0, inner) * round_up(rows(work, inner, rank), group));
   }
 };
 
@@ -157,10 +186,15 @@ inline int channel_step_of(const copy_desc& copy, const strip_layout& layout, in
 /// Whether the destination has gaps that leave sectors written in part.
 HIPBLIT_OUT_OF_LINE inline bool splits_sectors(const job& work) {
   const copy_desc& copy = work.first;
-  const auto extent = [&](int k) { return work.call.splitting() ? copy.axis[k].extent : work.extent(k); };
+  const auto extent = [&](int k) {
+    return work.call.splitting() ? copy.axis[k].extent : work.extent(k);
+  };
   std::int64_t run = extent(0) * copy.dst_element;
   int k = 1;
-  for (; k < copy.rank && copy.axis[k].dst_stride == run && !(copy.scatters && copy.axis[k].looked_up()); ++k) run *= extent(k);
+  for (; k < copy.rank && copy.axis[k].dst_stride == run &&
+         !(copy.scatters && copy.axis[k].looked_up());
+       ++k)
+    run *= extent(k);
   return k < copy.rank && (copy.dst | copy.dst_stride_bits(k) | run) % sector_bytes != 0;
 }
 

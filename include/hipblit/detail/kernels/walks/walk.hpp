@@ -70,6 +70,7 @@ struct row_format {
   int full_threads;  ///< of an interleaved row; the others have one lane less
   bool contiguous_dst, interleaved;
   bool aligned_source;  ///< each strip of a run is as aligned there as in the destination
+  bool strided_source;  ///< the lanes of a run are not contiguous there
   bool prefetches;      ///< the sectors that it writes in part, which have to be read first
   bool advances_phase;  ///< its lanes run on through the constant's pattern
   indexed_lanes indexed_side;
@@ -87,25 +88,29 @@ struct row_format {
     dst_step = to_int(lane.dst_stride);
     src_step = to_int(lane.src_stride);
     along = {to_int(layout.pixel_stride(copy)), to_int(layout.extent(copy, layout.along)), 0};
-    if (axis.padded() && !axis.looked_up()) along = {along.stride, to_int(axis.src_extent), to_int(axis.before)};
+    if (axis.padded() && !axis.looked_up())
+      along = {along.stride, to_int(axis.src_extent), to_int(axis.before)};
     size = layout.size;
     interleaved = layout.interleaved;
     if (interleaved) size.count = divide_up(lanes, threads.value);
     full_threads = interleaved ? lanes - (size.count - 1) * threads.value : 0;
-    if (layout.is_along_indices(copy)) indexed_side = copy.scatters ? indexed_lanes::destination : indexed_lanes::source;
+    if (layout.is_along_indices(copy))
+      indexed_side = copy.scatters ? indexed_lanes::destination : indexed_lanes::source;
     contiguous_dst = layout.has_contiguous_destination(work);
+    strided_source = layout.in_runs && !layout.has_contiguous_sources(work);
     aligned_source = layout.in_runs && is_aligned(work, layout);
 
     const int lane_number = layout.pixel < 0 ? layout.along : layout.pixel;
     const bool steps_channel = channel_step_of(copy, layout, lane_number) != 0;
     advances_phase = !interleaved && (lane_number == 0 || (steps_channel && !axis.channels));
-    channel_step = steps_channel && copy.scaled_by_channel && (axis.channels || copy.row_channels > 1) ? 1 : 0;
+    channel_step =
+        steps_channel && copy.scaled_by_channel && (axis.channels || copy.row_channels > 1) ? 1 : 0;
     for (int o = 0; o < operand_count; ++o) operand_step[o] = lane.operand_stride[o];
     pixel = divider(layout.pixel_lanes(copy));
     for (int i = 0; i < chunk_bytes; i += lesser(pixel.value, chunk_bytes)) pixel_ends |= 1U << i;
   }
 
-  /// Whether all rows start on a whole strip, on both sides. 
+  /// Whether all rows start on a whole strip, on both sides.
   HIPBLIT_OUT_OF_LINE static bool is_aligned(const job& work, const strip_layout& layout) {
     const lane_sizes& size = layout.size;
     const std::int64_t pixel = layout.pixel_lanes(work.first);
@@ -113,10 +118,13 @@ struct row_format {
     for (std::int64_t i = 0; i < work.size; ++i) {
       dst_bits |= work.dst(i) | layout.row_start_bits(work, i, true);
       if (!work[i].fill_only) src_bits |= work.src(i) | layout.row_start_bits(work, i, false);
-      lane_bits |= work[i].axis[layout.along].looked_up() ? pixel : work[i].axis[layout.along].before * pixel;
+      lane_bits |= work[i].axis[layout.along].looked_up()
+                       ? pixel
+                       : work[i].axis[layout.along].before * pixel;
     }
     const bool is_crop = work.call.lookup.kind == lookup_kind::origins;
-    return !is_crop && ((dst_bits >> size.dst_bits | src_bits >> size.src_bits | lane_bits) & (size.count - 1)) == 0;
+    return !is_crop && ((dst_bits >> size.dst_bits | src_bits >> size.src_bits | lane_bits) &
+                        (size.count - 1)) == 0;
   }
 };
 
@@ -143,12 +151,14 @@ struct walked_axis {
 struct row_digit {
   divider weight, extent;
 
-  [[nodiscard]] HIPBLIT_INLINE int of(int row) const { return extent.divide(weight.divide(row).quotient).remainder; }
+  [[nodiscard]] HIPBLIT_INLINE int of(int row) const {
+    return extent.divide(weight.divide(row).quotient).remainder;
+  }
 };
 
 template <int MaxAxes>
 struct walk_base {
-  static constexpr bool has_border = true;      ///< rows may have one, or be the constant
+  static constexpr bool has_border = true;  ///< rows may have one, or be the constant
   static constexpr bool has_indexed_lanes = false;
   static constexpr bool shifts_pixels = false;
 
@@ -177,7 +187,10 @@ struct walk_base {
     for (int n = 0; n < rank; ++n) {
       const int k = layout.order[n];
       const copy_axis axis = layout.axis(copy, k);
-      axes[n] = {divider(layout.whole_extent(work, k)), to_int(axis.dst_stride), to_int(axis.src_stride), channel_step_of(copy, layout, k),
+      axes[n] = {divider(layout.whole_extent(work, k)),
+                 to_int(axis.dst_stride),
+                 to_int(axis.src_stride),
+                 channel_step_of(copy, layout, k),
                  {axis.operand_stride[scale_operand], axis.operand_stride[zero_operand]}};
     }
     for (int o = 0; o < operand_count; ++o) operand_offset[o] = copy.operand_offset[o];
@@ -201,10 +214,20 @@ struct walk_base {
     if (group.value > 1) {
       const division in_group = group.divide(index);
       const division inner = inner_threads.divide(in_group.quotient);
-      index = (inner.quotient * group.value + in_group.remainder) * inner_threads.value + inner.remainder;
+      index = (inner.quotient * group.value + in_group.remainder) * inner_threads.value +
+              inner.remainder;
     }
     const division mine = row.threads.divide(index);
-    at = {dst, src, mine.remainder, row.threads.value, row.lanes, row.dst_step, row.src_step, row.along, 0, {operand_offset[0], operand_offset[1]}};
+    at = {dst,
+          src,
+          mine.remainder,
+          row.threads.value,
+          row.lanes,
+          row.dst_step,
+          row.src_step,
+          row.along,
+          0,
+          {operand_offset[0], operand_offset[1]}};
     at.skipped = static_cast<unsigned>(index) >= count;
     return mine.quotient;
   }

@@ -1,4 +1,4 @@
-"""The operators against PyTorch's own, on the GPU if there is one."""
+"""cat and pad against PyTorch's own, on the GPU if there is one."""
 
 import unittest
 from functools import partial
@@ -50,7 +50,7 @@ class Operators(unittest.TestCase):
             ("no mode", lambda: hb.pad(x, (1, 0), "edge")),
             ("do not fit", lambda: hb.pad(x, (1, 0, 1))),
         ):
-            self.assertRaisesRegex(RuntimeError, words, call)
+            self.assertRaisesRegex(ValueError, words, call)
 
     def test_gradients(self):
         for dtype in (torch.float64, torch.complex128):
@@ -64,9 +64,9 @@ class Operators(unittest.TestCase):
 
     def test_opcheck(self):
         x = tensor(2, 3, 4, grad=True)
-        torch.library.opcheck(hb.cat, ([x, tensor(0), tensor(2, 5, 4, grad=True)], 1))
-        torch.library.opcheck(hb.pad, (x, (1, 2), "constant", 0.5))
-        torch.library.opcheck(hb.pad, (x, (1, 2, 2, -1), "circular"))
+        torch.library.opcheck(torch.ops.hipblit.cat, ([x, tensor(0), tensor(2, 5, 4, grad=True)], 1))
+        torch.library.opcheck(torch.ops.hipblit.pad, (x, (1, 2), "constant", 0.5))
+        torch.library.opcheck(torch.ops.hipblit.pad, (x, (1, 2, 2, -1), "circular"))
 
     def test_compile(self):
         def model(cat, pad, x):
@@ -78,7 +78,3 @@ class Operators(unittest.TestCase):
             x = tensor(2, 3, width, grad=True)
             losses = compiled(hb.cat, hb.pad, x), model(torch.cat, pad, x)
             assert_close(*[(loss, torch.autograd.grad(loss, x)) for loss in losses])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,0 +1,78 @@
+#pragma once
+
+// The calls behind the operators. Their files include nothing of PyTorch, and each is compiled
+// twice: by the host's compiler for `hb::host`, and by the GPU's for a stream.
+
+#include <hipblit/hipblit.hpp>
+#include <optional>
+#include <vector>
+
+namespace hipblit_torch {
+
+namespace hb = hipblit;
+
+using output = hb::view<void>;
+using input = hb::view<const void>;
+
+/// A stream, as a type that the host's compiler knows too.
+struct gpu_stream {
+  void* handle;
+};
+
+/// What most calls have.
+struct transfer {
+  output dst;
+  hb::border rule;
+  std::optional<hb::conversion> how;
+
+  /// Gives `f(conversion or nothing)`.
+  template <class F>
+  hb::status run(F f) const {
+    return how ? f(*how) : f();
+  }
+};
+
+// `On` is `hb::host_t` or `gpu_stream`.
+
+template <class On>
+struct single_calls {
+  static hb::status pad(const transfer& to, const input& src, const hb::dims& before,
+                        const hb::dims& after, On on);
+  static hb::status crop(const transfer& to, const input& src, const input& origins, On on);
+};
+
+template <class On>
+struct list_calls {
+  static hb::status concat(const output& dst, const std::vector<input>& sources, int axis, On on);
+  static hb::status pad_and_stack(const transfer& to, const std::vector<input>& sources, On on);
+};
+
+template <class On>
+struct indexed_calls {
+  static hb::status take(const transfer& to, const input& src, const input& indices,
+                         const hb::axes& along, bool scatters, bool from_end, On on);
+  static hb::status sequences(const transfer& to, const input& src, const input& offsets,
+                              bool packs, bool right_aligned, On on);
+  static hb::status scatter_pair(const transfer (&to)[2], const input (&srcs)[2],
+                                 const input& slots, const hb::axes (&along)[2], On on);
+};
+
+template <class On>
+struct resizing_calls {
+  static hb::status stack(const transfer& to, const std::vector<hb::image>& images,
+                          const std::vector<hb::placement>& placements, hb::filter way, On on);
+  /// Of whole frames, or of `boxes` in them.
+  static hb::status resize(const transfer& to, const hb::image& frames,
+                           const std::optional<input>& boxes, hb::filter way, On on);
+};
+
+// The `On` that this compiler builds for, and how hipblit takes it.
+#if defined(HIPBLIT_GPU)
+using own_on = gpu_stream;
+inline hb::stream_t taken(gpu_stream on) { return static_cast<hb::stream_t>(on.handle); }
+#else
+using own_on = hb::host_t;
+inline hb::host_t taken(hb::host_t on) { return on; }
+#endif
+
+}  // namespace hipblit_torch

@@ -1,0 +1,86 @@
+"""Builds hipblit_torch for the CPU, and for the GPU that PyTorch was built for.
+
+HIPBLIT_BACKEND (hip, cuda or host) and HIPBLIT_ARCHITECTURES (such as "gfx942;gfx1100", or "90")
+choose otherwise. The compilers are called directly, since PyTorch's own build would rewrite the
+headers for ROCm.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+SOURCES = Path("python/src")
+FAMILIES = ("single", "lists", "indexed", "resizing")  # of calls, which compile side by side
+
+
+def find_compiler(name: str, home: str | None, package: str) -> str:
+    found = shutil.which(name, path=os.pathsep.join([f"{home}/bin", os.environ["PATH"]]))
+    return found or sys.exit(f"hipblit_torch needs {name}, which comes with {package}")
+
+
+def gpu_command(backend: str) -> list[str]:
+    import torch
+    from torch.utils.cpp_extension import CUDA_HOME, ROCM_HOME
+
+    cards = [torch.cuda.get_device_properties(i) for i in range(torch.cuda.device_count())]
+    found = {c.gcnArchName.split(":")[0] if backend == "hip" else f"{c.major}{c.minor}" for c in cards}
+    names = [name for name in os.environ.get("HIPBLIT_ARCHITECTURES", "").split(";") if name]
+    if not names and not found:
+        sys.exit("No GPU was found: name one in HIPBLIT_ARCHITECTURES, or set HIPBLIT_BACKEND=host")
+    if backend == "hip":
+        hipcc = find_compiler("hipcc", ROCM_HOME, "ROCm")
+        return [hipcc, "-fPIC", *(f"--offload-arch={name}" for name in names or found)]
+    nvcc = find_compiler("nvcc", CUDA_HOME, "the CUDA toolkit")
+    codes = [f"-gencode=arch=compute_{name},code=sm_{name}" for name in names or found]
+    return [nvcc, "-Xcompiler=-fPIC", *codes]
+
+
+class Build(build_ext):  # type: ignore[misc]
+    def build_extension(self, extension: Extension) -> None:
+        try:
+            import torch
+        except ImportError:
+            sys.exit("hipblit_torch needs PyTorch 2.10 or later, and pip's --no-build-isolation")
+        from torch.utils.cpp_extension import include_paths, library_paths
+
+        if torch.__version__ < (2, 10):
+            sys.exit(f"hipblit_torch needs PyTorch 2.10 or later, but this is {torch.__version__}")
+        own = "hip" if torch.version.hip else ("cuda" if torch.version.cuda else "host")
+        backend = os.environ.get("HIPBLIT_BACKEND", own)
+        if backend not in ("hip", "cuda", "host"):
+            sys.exit(f"HIPBLIT_BACKEND is '{backend}', but it must be hip, cuda or host")
+        host = [find_compiler(os.environ.get("CXX", "c++"), None, "g++ or Clang"), "-fPIC"]
+        gpu = [] if backend == "host" else gpu_command(backend)
+
+        commands = []
+        for family in FAMILIES:
+            source = str(SOURCES / f"{family}.cpp")
+            if gpu:
+                commands.append([*gpu, "-O2", "-x", "cu" if backend == "cuda" else "hip", source])
+            commands.append([*host, "-O1", source])
+        headers = [f"-isystem{path}" for path in include_paths()]
+        commands.append([*host, "-O2", *headers, *(["-DWITH_GPU"] if gpu else []), str(SOURCES / "operators.cpp")])
+
+        output = Path(self.get_ext_fullpath(extension.name))
+        for folder in (Path(self.build_temp), output.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        objects = [f"{self.build_temp}/{i}.o" for i in range(len(commands))]
+        common = ["-std=c++17", "-Iinclude", "-c", "-o"]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(lambda c, o: subprocess.check_call([*c, *common, o]), commands, objects))
+
+        libraries = [f"-L{path}" for path in library_paths()] + ["-Xlinker", "--no-as-needed"]
+        libraries += ["-ltorch_cpu"] + ([f"-ltorch_{own}"] if gpu and own != "host" else [])
+        subprocess.check_call([*(gpu or host), "-shared", *objects, *libraries, "-o", output])
+
+
+setup(
+    ext_modules=[Extension("hipblit_torch._operators", [], py_limited_api=True)],
+    cmdclass={"build_ext": Build},
+)
