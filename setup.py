@@ -29,7 +29,9 @@ def gpu_command(backend: str) -> list[str]:
     from torch.utils.cpp_extension import CUDA_HOME, ROCM_HOME
 
     cards = [torch.cuda.get_device_properties(i) for i in range(torch.cuda.device_count())]
-    found = {c.gcnArchName.split(":")[0] if backend == "hip" else f"{c.major}{c.minor}" for c in cards}
+    found = {
+        c.gcnArchName.split(":")[0] if backend == "hip" else f"{c.major}{c.minor}" for c in cards
+    }
     names = [name for name in os.environ.get("HIPBLIT_ARCHITECTURES", "").split(";") if name]
     if not names and not found:
         sys.exit("No GPU was found: name one in HIPBLIT_ARCHITECTURES, or set HIPBLIT_BACKEND=host")
@@ -65,7 +67,15 @@ class Build(build_ext):  # type: ignore[misc]
                 commands.append([*gpu, "-O2", "-x", "cu" if backend == "cuda" else "hip", source])
             commands.append([*host, "-O1", source])
         headers = [f"-isystem{path}" for path in include_paths()]
-        commands.append([*host, "-O2", *headers, *(["-DWITH_GPU"] if gpu else []), str(SOURCES / "operators.cpp")])
+        commands.append(
+            [
+                *host,
+                "-O2",
+                *headers,
+                *(["-DWITH_GPU"] if gpu else []),
+                str(SOURCES / "operators.cpp"),
+            ]
+        )
 
         output = Path(self.get_ext_fullpath(extension.name))
         for folder in (Path(self.build_temp), output.parent):

@@ -21,6 +21,7 @@ struct timed_job {
 double regret(const std::vector<timed_job>& jobs, hipblit::detail::tuning tuned);
 
 /// Starts from the weights that `tuned` has.
-hipblit::detail::cost_weights fit_costs(const std::vector<timed_job>& jobs, hipblit::detail::tuning tuned);
+hipblit::detail::cost_weights fit_costs(const std::vector<timed_job>& jobs,
+                                        hipblit::detail::tuning tuned);
 
 }  // namespace bench

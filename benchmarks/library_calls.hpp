@@ -13,11 +13,14 @@ namespace hb = hipblit;
 
 /// `make()` gives a plan, and `run(plan, on)` runs it.
 template <class Make, class Run>
-library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, Make make, [[maybe_unused]] Run run) {
+library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, Make make,
+                    [[maybe_unused]] Run run) {
   const auto plan = make();
   support::check(plan.status());
   library_calls made;
-  made.tiling = [plan](const hb::detail::tuning& row) { return plan.tiling(hb::detail::host_executor{{}, &row}); };
+  made.tiling = [plan](const hb::detail::tuning& row) {
+    return plan.tiling(hb::detail::host_executor{{}, &row});
+  };
 #if defined(HIPBLIT_GPU)
   const auto run_on = [&](auto on) {
     made.planned = [=] { support::check(run(plan, on)); };
@@ -31,13 +34,17 @@ library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, Make make,
 
 /// Of elements that have so many bytes, and if it is known a type.
 template <class T, class Byte>
-std::vector<hb::view<T>> views_of(const std::vector<tensor>& tensors, Byte* arena, std::int64_t element, dtype type) {
+std::vector<hb::view<T>> views_of(const std::vector<tensor>& tensors, Byte* arena,
+                                  std::int64_t element, dtype type) {
   std::vector<hb::view<T>> views;
   views.reserve(tensors.size());
   for (const tensor& t : tensors) {
     T* data = reinterpret_cast<T*>(arena + t.origin(element));
     if constexpr (std::is_void_v<T>) {
-      views.push_back(type == dtype::unknown ? hb::untyped_view(data, static_cast<std::size_t>(element), t.shape, t.strides) : hb::view<T>(data, type, t.shape, t.strides));
+      views.push_back(
+          type == dtype::unknown
+              ? hb::untyped_view(data, static_cast<std::size_t>(element), t.shape, t.strides)
+              : hb::view<T>(data, type, t.shape, t.strides));
     } else {
       views.emplace_back(data, t.shape, t.strides);
     }
@@ -55,48 +62,78 @@ std::vector<T*> pointers_of(const std::vector<hb::view<T>>& views) {
 
 /// For a job that has indices. `how` is a conversion, or nothing.
 template <class Dst, class Src, class... How>
-library_calls indexed_calls(const workload& job, arenas at, const hb::detail::tuning* tuned, hb::view<Dst> dst, hb::view<Src> src, const hb::border& rule, const How&... how) {
-  const hb::view<const void> array(at.indices, job.index_bytes == 4 ? dtype::int32 : dtype::int64, {job.indices.size()});
+library_calls indexed_calls(const workload& job, arenas at, const hb::detail::tuning* tuned,
+                            hb::view<Dst> dst, hb::view<Src> src, const hb::border& rule,
+                            const How&... how) {
+  const hb::view<const void> array(at.indices, job.index_bytes == 4 ? dtype::int32 : dtype::int64,
+                                   {job.indices.size()});
   hb::axes along{job.axis};
   if (job.inner_axis > 0) {
     along.push_back(job.inner_axis);
     if (job.kind == operation::gather) dst = dst.select(static_cast<int>(job.inner_axis), 0);
     if (job.kind == operation::scatter) src = src.select(static_cast<int>(job.inner_axis), 0);
   }
-  const auto run = [=](const auto& plan, auto on) { return plan.run(dst.data(), src.data(), array.data(), on); };
-  if (job.kind == operation::crop) return calls(tuned, [=] { return hb::plan_crop_batch(dst, src, array.reshape({-1, src.rank()}), rule, how...); }, run);
-  return calls(tuned, [=, kind = job.kind] {
-        if (kind == operation::sequences) return hb::plan_pad_sequences(dst, src, array, rule, how...);
-        return kind == operation::gather ? hb::plan_gather(dst, src, array, along, rule, how...) : hb::plan_scatter(dst, src, array, along, how...);
-      }, run);
+  const auto run = [=](const auto& plan, auto on) {
+    return plan.run(dst.data(), src.data(), array.data(), on);
+  };
+  if (job.kind == operation::crop)
+    return calls(
+        tuned,
+        [=] {
+          return hb::plan_crop_batch(dst, src, array.reshape({-1, src.rank()}), rule, how...);
+        },
+        run);
+  return calls(
+      tuned,
+      [=, kind = job.kind] {
+        if (kind == operation::sequences)
+          return hb::plan_pad_sequences(dst, src, array, rule, how...);
+        return kind == operation::gather ? hb::plan_gather(dst, src, array, along, rule, how...)
+                                         : hb::plan_scatter(dst, src, array, along, how...);
+      },
+      run);
 }
 
 /// For any job on views but a requantizing one. `how` is a conversion, or nothing.
 template <class Dst, class Src, class... How>
-library_calls calls_on_views(const workload& job, arenas at, const hb::detail::tuning* tuned, const How&... how) {
+library_calls calls_on_views(const workload& job, arenas at, const hb::detail::tuning* tuned,
+                             const How&... how) {
   const auto dsts = views_of<Dst>(job.dsts, at.dst, job.dst_element, job.to);
   const auto srcs = views_of<const Src>(job.srcs, at.src, job.element, job.from);
   const hb::view<Dst> dst = dsts[0];
   const hb::view<const Src> src = srcs[0];
   const int axis = static_cast<int>(job.axis);
-  const hb::border rule = job.constant != 0 && job.mode == hb::border::constant ? hb::constant(job.constant) : job.mode;
-  const auto one_to_one = [=](const auto& plan, auto on) { return plan.run(dst.data(), src.data(), on); };
-  const auto many_to_one = [dst, from = pointers_of(srcs)](const auto& plan, auto on) { return plan.run(dst.data(), from, on); };
-  const auto one_to_many = [src, to = pointers_of(dsts)](const auto& plan, auto on) { return plan.run(to, src.data(), on); };
-  const auto plan_single = [=, before = hb::dims(job.before), after = hb::dims(job.after()), pads = job.kind == operation::pad] {
+  const hb::border rule =
+      job.constant != 0 && job.mode == hb::border::constant ? hb::constant(job.constant) : job.mode;
+  const auto one_to_one = [=](const auto& plan, auto on) {
+    return plan.run(dst.data(), src.data(), on);
+  };
+  const auto many_to_one = [dst, from = pointers_of(srcs)](const auto& plan, auto on) {
+    return plan.run(dst.data(), from, on);
+  };
+  const auto one_to_many = [src, to = pointers_of(dsts)](const auto& plan, auto on) {
+    return plan.run(to, src.data(), on);
+  };
+  const auto plan_single = [=, before = hb::dims(job.before), after = hb::dims(job.after()),
+                            pads = job.kind == operation::pad] {
     if constexpr (sizeof...(How) == 0) {
       return pads ? hb::plan_pad(dst, src, before, after, rule) : hb::plan_copy(dst, src);
     } else {
-      return pads ? hb::plan_convert_pad(dst, src, before, after, rule, how...) : hb::plan_convert(dst, src, how...);
+      return pads ? hb::plan_convert_pad(dst, src, before, after, rule, how...)
+                  : hb::plan_convert(dst, src, how...);
     }
   };
 
   switch (job.kind) {
     case operation::copy:
     case operation::pad: return calls(tuned, plan_single, one_to_one);
-    case operation::concat: return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
-    case operation::ragged: return calls(tuned, [=] { return hb::plan_pad_and_stack(dst, srcs, rule, how...); }, many_to_one);
-    case operation::split: return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
+    case operation::concat:
+      return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
+    case operation::ragged:
+      return calls(
+          tuned, [=] { return hb::plan_pad_and_stack(dst, srcs, rule, how...); }, many_to_one);
+    case operation::split:
+      return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
     default: return indexed_calls(job, at, tuned, dst, src, rule, how...);
   }
 }

@@ -33,7 +33,9 @@ action with_memcpy(const workload& job, arenas at) {
                            nullptr));
     };
   }
-  if (job.kind != operation::copy || job.converts() || src.shape.size() != 2 || src.strides[0] <= 0 || src.strides[1] != 1) return {};
+  if (job.kind != operation::copy || job.converts() || src.shape.size() != 2 ||
+      src.strides[0] <= 0 || src.strides[1] != 1)
+    return {};
   return
       [=, to = bytes(dst.strides[0]), from = bytes(src.strides[0]), width = bytes(src.shape[1])] {
         check(hipMemcpy2DAsync(at.dst + dst.offset, to, at.src + src.offset, from, width,

@@ -27,7 +27,10 @@ def main() -> None:
     pad = torch.nn.functional.pad
     calls: dict[str, tuple[Call, Call]] = {
         "cat": (lambda: hb.cat([x, x], 1), lambda: torch.cat([x, x], 1)),
-        "pad": (lambda: hb.pad(x, (1, 1, 2, 2), "reflect"), lambda: pad(x, (1, 1, 2, 2), "reflect")),
+        "pad": (
+            lambda: hb.pad(x, (1, 1, 2, 2), "reflect"),
+            lambda: pad(x, (1, 1, 2, 2), "reflect"),
+        ),
         "copy": (lambda: hb.copy(turned, torch.half), lambda: turned.to(torch.half)),
         "gather": (lambda: hb.gather(x, indices), lambda: x.index_select(0, indices)),
         "scatter": (lambda: hb.scatter(y, indices, x), lambda: y.index_copy_(0, indices, x)),

@@ -26,7 +26,10 @@ struct resize_row {
   bool letterboxes = false;
   std::int64_t boxes = 0;
 
-  [[nodiscard]] hb::placement placed() const { return letterboxes ? hb::letterbox(height, width, to_height, to_width) : hb::placement{to_height, to_width, 0, 0}; }
+  [[nodiscard]] hb::placement placed() const {
+    return letterboxes ? hb::letterbox(height, width, to_height, to_width)
+                       : hb::placement{to_height, to_width, 0, 0};
+  }
   [[nodiscard]] std::int64_t frame_bytes() const { return height * width * 3 / (is_nv12 ? 2 : 1); }
   [[nodiscard]] std::int64_t items() const { return boxes > 0 ? boxes : frames; }
   [[nodiscard]] ints batch_shape() const { return {items(), 3, to_height, to_width}; }
@@ -36,8 +39,12 @@ struct resize_row {
 std::set<std::int64_t> weighted_rows(std::int64_t n, std::int64_t m, filter way) {
   std::set<std::int64_t> rows;
   for (std::int64_t i = 0; i < (way == filter::opencv_linear ? m : n); ++i) {
-    const double position = way == filter::opencv_linear ? (static_cast<double>(i) + 0.5) * static_cast<double>(n) / static_cast<double>(m) - 0.5 : static_cast<double>(i);
-    for (const double row : {std::floor(position + 1e-6), std::ceil(position - 1e-6)}) rows.insert(std::clamp<std::int64_t>(std::llround(row), 0, n - 1));
+    const double position =
+        way == filter::opencv_linear
+            ? (static_cast<double>(i) + 0.5) * static_cast<double>(n) / static_cast<double>(m) - 0.5
+            : static_cast<double>(i);
+    for (const double row : {std::floor(position + 1e-6), std::ceil(position - 1e-6)})
+      rows.insert(std::clamp<std::int64_t>(std::llround(row), 0, n - 1));
   }
   return rows;
 }
@@ -45,59 +52,82 @@ std::set<std::int64_t> weighted_rows(std::int64_t n, std::int64_t m, filter way)
 std::int64_t bytes_moved(const resize_row& row, const std::vector<float>& boxes) {
   std::int64_t bytes = 2 * packed(row.batch_shape()).size();
   for (std::size_t i = 0; i < boxes.size(); i += 5)
-    bytes += 3 * std::llround(boxes[i + 3] - boxes[i + 1]) * static_cast<std::int64_t>(weighted_rows(std::llround(boxes[i + 4] - boxes[i + 2]), row.to_height, row.way).size());
+    bytes += 3 * std::llround(boxes[i + 3] - boxes[i + 1]) *
+             static_cast<std::int64_t>(
+                 weighted_rows(std::llround(boxes[i + 4] - boxes[i + 2]), row.to_height, row.way)
+                     .size());
   if (!boxes.empty()) return bytes;
   std::set<std::int64_t> chroma;
   const std::set<std::int64_t> rows = weighted_rows(row.height, row.placed().height, row.way);
   for (const std::int64_t y : rows) chroma.insert(y / 2);
-  return bytes + row.frames * row.width * static_cast<std::int64_t>(row.is_nv12 ? rows.size() + chroma.size() : 3 * rows.size());
+  return bytes +
+         row.frames * row.width *
+             static_cast<std::int64_t>(row.is_nv12 ? rows.size() + chroma.size() : 3 * rows.size());
 }
 
 std::vector<float> draw_boxes(const resize_row& row) {
   std::mt19937_64 random(1);
   std::vector<float> boxes;
-  const auto below = [&](std::int64_t end) { return static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(end)); };
+  const auto below = [&](std::int64_t end) {
+    return static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(end));
+  };
   for (std::int64_t n = 0; n < row.boxes; ++n) {
     const std::int64_t height = 32 + below(480), width = 32 + below(480);
     const std::int64_t top = below(row.height - height), left = below(row.width - width);
-    for (const std::int64_t field : {below(row.frames), left, top, left + width, top + height}) boxes.push_back(static_cast<float>(field));
+    for (const std::int64_t field : {below(row.frames), left, top, left + width, top + height})
+      boxes.push_back(static_cast<float>(field));
   }
   return boxes;
 }
 
 /// Items `first` up to `end` of a row.
 template <class On>
-void resize_items(const resize_row& row, std::uint8_t* dst, const std::uint8_t* src, const float* boxes, std::int64_t first, std::int64_t end, On on) {
-  const auto batch = hb::view(reinterpret_cast<hb::float16*>(dst), row.batch_shape()).permute({0, 2, 3, 1}).slice(0, first, end);
+void resize_items(const resize_row& row, std::uint8_t* dst, const std::uint8_t* src,
+                  const float* boxes, std::int64_t first, std::int64_t end, On on) {
+  const auto batch = hb::view(reinterpret_cast<hb::float16*>(dst), row.batch_shape())
+                         .permute({0, 2, 3, 1})
+                         .slice(0, first, end);
   const hb::conversion normalize({1 / 58.4F, 1 / 57.1F, 1 / 57.4F}, {-2.12F, -2.04F, -1.8F});
   const auto frames = [&](std::int64_t begin, std::int64_t stop) -> hb::image {
-    if (!row.is_nv12) return hb::view(src, {row.frames, row.height, row.width, 3}).slice(0, begin, stop);
-    const auto planes = hb::view(src, {row.frames, row.height * 3 / 2, row.width}).slice(0, begin, stop);
-    return hb::yuv420(planes.slice(1, 0, row.height), planes.slice(1, row.height, planes.extent(1)).reshape({stop - begin, row.height / 2, row.width / 2, 2}), hb::yuv::bt601_limited);
+    if (!row.is_nv12)
+      return hb::view(src, {row.frames, row.height, row.width, 3}).slice(0, begin, stop);
+    const auto planes =
+        hb::view(src, {row.frames, row.height * 3 / 2, row.width}).slice(0, begin, stop);
+    return hb::yuv420(planes.slice(1, 0, row.height),
+                      planes.slice(1, row.height, planes.extent(1))
+                          .reshape({stop - begin, row.height / 2, row.width / 2, 2}),
+                      hb::yuv::bt601_limited);
   };
-  if (row.boxes > 0) return check(hb::crop_and_resize(batch, frames(0, row.frames), hb::view(boxes, {row.boxes, 5}).slice(0, first, end), row.way, hb::constant(114), normalize, on));
+  if (row.boxes > 0)
+    return check(hb::crop_and_resize(batch, frames(0, row.frames),
+                                     hb::view(boxes, {row.boxes, 5}).slice(0, first, end), row.way,
+                                     hb::constant(114), normalize, on));
   if (!row.letterboxes) return check(hb::resize(batch, frames(first, end), row.way, normalize, on));
   std::vector<hb::image> images;
   for (std::int64_t n = first; n < end; ++n) images.push_back(frames(n, n + 1));
-  check(hb::resize_and_stack(batch, images, std::vector(images.size(), row.placed()), row.way, hb::constant(114), normalize, on));
+  check(hb::resize_and_stack(batch, images, std::vector(images.size(), row.placed()), row.way,
+                             hb::constant(114), normalize, on));
 }
 
 double share_of(rig& bench, const resize_row& row) {
   const std::vector<float> boxes = draw_boxes(row);
   const std::int64_t bytes = bytes_moved(row, boxes);
   const std::int64_t item_bytes = 6 * row.to_height * row.to_width;
-  workload job = copy_of(row.name, 1, packed({std::max(item_bytes * row.items(), bytes / 2)}), packed({row.frames * row.frame_bytes()}));
+  workload job = copy_of(row.name, 1, packed({std::max(item_bytes * row.items(), bytes / 2)}),
+                         packed({row.frames * row.frame_bytes()}));
   bench.load(job);
   const arenas at = bench.memory();
   const support::buffer<float> held(boxes);
-  const double time = bench.microseconds([&] { resize_items(row, at.dst, at.src, held.data(), 0, row.items(), nullptr); });
+  const double time = bench.microseconds(
+      [&] { resize_items(row, at.dst, at.src, held.data(), 0, row.items(), nullptr); });
 
   std::vector<std::uint8_t> frames(static_cast<std::size_t>(job.srcs[0].size()));
   std::vector<std::uint8_t> found(static_cast<std::size_t>(item_bytes * row.items()));
   support::on_gpu::copy(frames.data(), at.src, frames.size());
   support::on_gpu::copy(found.data(), at.dst, found.size());
   std::vector<std::uint8_t> wanted = found;
-  for (const std::int64_t item : {std::int64_t{0}, row.items() - 1}) resize_items(row, wanted.data(), frames.data(), boxes.data(), item, item + 1, hb::host);
+  for (const std::int64_t item : {std::int64_t{0}, row.items() - 1})
+    resize_items(row, wanted.data(), frames.data(), boxes.data(), item, item + 1, hb::host);
   if (found != wanted) throw std::runtime_error(row.name + " gave a wrong result");
 
   const double share = 100 * bench.ceiling(bytes) / time;
@@ -107,12 +137,23 @@ double share_of(rig& bench, const resize_row& row) {
 
 std::vector<resize_row> drawn_rows(std::uint64_t seed, std::int64_t scale) {
   std::mt19937_64 random(seed);
-  const auto even = [&](std::uint64_t low, std::uint64_t high) { return static_cast<std::int64_t>((low + random() % (high - low)) / 2 * 2); };
+  const auto even = [&](std::uint64_t low, std::uint64_t high) {
+    return static_cast<std::int64_t>((low + random() % (high - low)) / 2 * 2);
+  };
   std::vector<resize_row> rows;
   for (int i = 0; i < 10; ++i) {
-    resize_row row{"", 0, even(400, 1200), even(400, 2000), i % 4 == 2, even(200, 1000), even(200, 1000), i % 2 == 0 ? filter::opencv_linear : static_cast<filter>(1 + i / 2 % 4)};
+    resize_row row{"",
+                   0,
+                   even(400, 1200),
+                   even(400, 2000),
+                   i % 4 == 2,
+                   even(200, 1000),
+                   even(200, 1000),
+                   i % 2 == 0 ? filter::opencv_linear : static_cast<filter>(1 + i / 2 % 4)};
     row.frames = scale * 200'000'000 / (row.frame_bytes() + 6 * row.to_height * row.to_width);
-    row.name = std::string(row.is_nv12 ? "nv12-" : "rgb-") + std::to_string(row.height) + "x" + std::to_string(row.width) + "-to-" + std::to_string(row.to_height) + "x" + std::to_string(row.to_width) + "-filter" + std::to_string(static_cast<int>(row.way));
+    row.name = std::string(row.is_nv12 ? "nv12-" : "rgb-") + std::to_string(row.height) + "x" +
+               std::to_string(row.width) + "-to-" + std::to_string(row.to_height) + "x" +
+               std::to_string(row.to_width) + "-filter" + std::to_string(static_cast<int>(row.way));
     rows.push_back(row);
   }
   return rows;
@@ -140,8 +181,11 @@ void run_resizing(rig& bench, const options& chosen) {
     sums[row.way == linear ? 0 : 1] += std::log(share_of(bench, row));
     ++counts[row.way == linear ? 0 : 1];
   }
-  std::printf("geometric means: %.1f%% for opencv_linear, %.1f%% antialiased\n", std::exp(sums[0] / counts[0]), std::exp(sums[1] / counts[1]));
-  for (const resize_row& row : {resize_row{"nv12-same-size", 16 * n, 1080, 1920, true, 1080, 1920}, {"boxes-to-224", 16, 1080, 1920, false, 224, 224, linear, false, 512 * n}}) {
+  std::printf("geometric means: %.1f%% for opencv_linear, %.1f%% antialiased\n",
+              std::exp(sums[0] / counts[0]), std::exp(sums[1] / counts[1]));
+  for (const resize_row& row :
+       {resize_row{"nv12-same-size", 16 * n, 1080, 1920, true, 1080, 1920},
+        {"boxes-to-224", 16, 1080, 1920, false, 224, 224, linear, false, 512 * n}}) {
     if (row.name.find(chosen.filter) != std::string::npos) share_of(bench, row);
   }
 }

@@ -39,14 +39,16 @@ __global__ void count_differences(const std::uint32_t* a, const std::uint32_t* b
 
 __global__ void empty() {}
 
-__global__ void count_marks(const std::uint32_t* words, std::size_t count, unsigned long long* total) {
+__global__ void count_marks(const std::uint32_t* words, std::size_t count,
+                            unsigned long long* total) {
   unsigned long long mine = 0;
   for_each_index(count, [&](std::size_t i) { mine += static_cast<unsigned>(__popc(words[i])); });
   if (mine > 0) atomicAdd(total, mine);
 }
 
 __global__ void draw_scales(float* scales, std::size_t count) {
-  for_each_index(count, [&](std::size_t i) { scales[i] = static_cast<float>(1 + i * 37 % 61) / 448; });
+  for_each_index(count,
+                 [&](std::size_t i) { scales[i] = static_cast<float>(1 + i * 37 % 61) / 448; });
 }
 
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
@@ -80,13 +82,15 @@ void rig::load(workload& job) {
   const std::vector<std::uint8_t> indices = job.index_array();
   if (indices.size() > indices_.size()) indices_ = support::buffer<std::uint8_t>(indices.size());
   if (!indices.empty()) support::on_gpu::copy(indices_.data(), indices.data(), indices.size());
-  if (const auto count = static_cast<std::size_t>(packed(job.scales_shape).size()); count > scales_.size()) {
+  if (const auto count = static_cast<std::size_t>(packed(job.scales_shape).size());
+      count > scales_.size()) {
     scales_ = support::buffer<float>(count);
     draw_scales<<<blocks, threads>>>(scales_.data(), count);
   }
 
   // The memcpy needs room for half of all that is moved.
-  const std::size_t needed = std::max(dst_bytes_, src_bytes_) + 16 * job.entries.size() + indices.size() + 4 * scales_.size();
+  const std::size_t needed = std::max(dst_bytes_, src_bytes_) + 16 * job.entries.size() +
+                             indices.size() + 4 * scales_.size();
   if (needed <= src_.size()) return;
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>();
   for (auto* arena : {&src_, &dst_, &expected_}) *arena = support::buffer<std::uint8_t>(needed);
@@ -100,8 +104,11 @@ std::int64_t rig::bytes_moved(const workload& job) const {
   counter_.write({0});
   mark_sectors(job, memory(), expected_.data(), expected_.data() + dst_sectors);
   count_marks<<<blocks, threads>>>(words_of(expected_), sectors / 4, counter_.data());
-  const std::int64_t scales = job.on_device == device_step::none ? 0 : std::min(packed(job.scales_shape).size(), job.dense().size());
-  return static_cast<std::int64_t>(counter_.read()[0] * sector + 24 * job.entries.size()) + job.index_bytes * static_cast<std::int64_t>(job.indices.size()) + 4 * scales;
+  const std::int64_t scales = job.on_device == device_step::none
+                                  ? 0
+                                  : std::min(packed(job.scales_shape).size(), job.dense().size());
+  return static_cast<std::int64_t>(counter_.read()[0] * sector + 24 * job.entries.size()) +
+         job.index_bytes * static_cast<std::int64_t>(job.indices.size()) + 4 * scales;
 }
 
 bool rig::gives_right_result(const workload& job, const action& run, contender right) const {
@@ -109,7 +116,8 @@ bool rig::gives_right_result(const workload& job, const action& run, contender r
   check(hipMemset(expected_.data(), 0xa5, dst_bytes_));
   counter_.write({0});
   run();
-  const action reference = right(job, {expected_.data(), src_.data(), indices_.data(), scales_.data()});
+  const action reference =
+      right(job, {expected_.data(), src_.data(), indices_.data(), scales_.data()});
   reference();
   count_differences<<<blocks, threads>>>(words_of(dst_), words_of(expected_), dst_bytes_ / 4,
                                          counter_.data());
@@ -117,7 +125,8 @@ bool rig::gives_right_result(const workload& job, const action& run, contender r
   return counter_.read()[0] == 0;
 }
 
-double rig::microseconds(const action& run, bool cold, const action& before_each, int samples) const {
+double rig::microseconds(const action& run, bool cold, const action& before_each,
+                         int samples) const {
   hipEvent_t start = nullptr;
   hipEvent_t stop = nullptr;
   check(hipEventCreate(&start));
@@ -154,7 +163,9 @@ double rig::microseconds_for(std::int64_t bytes, const action& run, int samples)
 }
 
 action rig::memcpy_of(std::int64_t bytes) const {
-  return [this, half = static_cast<std::size_t>(bytes / 2)] { check(hipMemcpyAsync(dst_.data(), src_.data(), half, hipMemcpyDeviceToDevice, nullptr)); };
+  return [this, half = static_cast<std::size_t>(bytes / 2)] {
+    check(hipMemcpyAsync(dst_.data(), src_.data(), half, hipMemcpyDeviceToDevice, nullptr));
+  };
 }
 
 double rig::ceiling(std::int64_t bytes) const { return microseconds_for(bytes, memcpy_of(bytes)); }
@@ -178,10 +189,11 @@ std::string device_name() { return properties().name; }
 
 hipblit::detail::tuning device_tuning() {
   hipblit::detail::tuning row{};
-  check(hipblit::detail::with_executor<hipblit::detail::this_file>(hipStream_t{}, [&](const auto& executor) {
-    row = executor.tuned();
-    return hipblit::status();
-  }));
+  check(hipblit::detail::with_executor<hipblit::detail::this_file>(hipStream_t{},
+                                                                   [&](const auto& executor) {
+                                                                     row = executor.tuned();
+                                                                     return hipblit::status();
+                                                                   }));
   return row;
 }
 

@@ -13,10 +13,12 @@ class rig {
 
   /// Lays a workload's tensors out in the arenas, whose sources hold random bytes.
   void load(workload& job);
-  [[nodiscard]] arenas memory() const { return {dst_.data(), src_.data(), indices_.data(), scales_.data()}; }
+  [[nodiscard]] arenas memory() const {
+    return {dst_.data(), src_.data(), indices_.data(), scales_.data()};
+  }
 
-  /// Each 32-byte sector that the loaded job reads or writes, once, with its indices and scales, and
-  /// 24 bytes for a batch entry.
+  /// Each 32-byte sector that the loaded job reads or writes, once, with its indices and scales,
+  /// and 24 bytes for a batch entry.
   [[nodiscard]] std::int64_t bytes_moved(const workload& job) const;
 
   /// Whether `run` leaves the whole destination arena as the reference kernel does.
@@ -30,7 +32,8 @@ class rig {
 
   /// The same for a job that moves so many `bytes`. One that fits the cache is timed 16 at a time,
   /// since it is over in a few steps of the clock.
-  [[nodiscard]] double microseconds_for(std::int64_t bytes, const action& run, int samples = 11) const;
+  [[nodiscard]] double microseconds_for(std::int64_t bytes, const action& run,
+                                        int samples = 11) const;
 
   /// The same for an aligned memcpy that moves `bytes`, reads and writes together.
   [[nodiscard]] double ceiling(std::int64_t bytes) const;

@@ -48,45 +48,64 @@ constexpr std::int64_t cache_size = std::int64_t{pages} * heads * page_slots * h
 
 /// A block for each token, and a thread for each 8 of its keys and of its values. The keys come
 /// first in both arenas, and the caches are [pages, heads, slots, size].
-__global__ void write_keys_and_values(uint2* caches, const uint4* rows, const std::int64_t* slots, const float* scales) {
+__global__ void write_keys_and_values(uint2* caches, const uint4* rows, const std::int64_t* slots,
+                                      const float* scales) {
   constexpr unsigned head_threads = head_size / 8;
   const std::int64_t slot = slots[blockIdx.x];
   const unsigned head = threadIdx.x / head_threads;
   for (unsigned half = 0; half < 2 && slot >= 0; ++half) {
     const uint4 in = rows[(half * tokens + blockIdx.x) * blockDim.x + threadIdx.x];
     const float scale = scales[half * heads + head];
-    const auto codes = [&](unsigned pair) -> unsigned { return to_float8_pair(__uint_as_float(pair << 16) / scale, __uint_as_float(pair & 0xffff0000U) / scale); };
-    caches[half * cache_size / 8 + ((slot / page_slots * heads + head) * page_slots + slot % page_slots) * head_threads + threadIdx.x % head_threads] =
+    const auto codes = [&](unsigned pair) -> unsigned {
+      return to_float8_pair(__uint_as_float(pair << 16) / scale,
+                            __uint_as_float(pair & 0xffff0000U) / scale);
+    };
+    caches[half * cache_size / 8 +
+           ((slot / page_slots * heads + head) * page_slots + slot % page_slots) * head_threads +
+           threadIdx.x % head_threads] =
         make_uint2(codes(in.x) | codes(in.y) << 16, codes(in.z) | codes(in.w) << 16);
   }
 }
 
 action with_cache_kernel(arenas at, hipStream_t stream) {
   return [=] {
-    write_keys_and_values<<<tokens, heads * head_size / 8, 0, stream>>>(reinterpret_cast<uint2*>(at.dst), reinterpret_cast<const uint4*>(at.src),
-                                                                        static_cast<const std::int64_t*>(at.indices), at.scales);
+    write_keys_and_values<<<tokens, heads * head_size / 8, 0, stream>>>(
+        reinterpret_cast<uint2*>(at.dst), reinterpret_cast<const uint4*>(at.src),
+        static_cast<const std::int64_t*>(at.indices), at.scales);
   };
 }
 
 void run_decoding_step(rig& bench) {
-  workload job = paged_lookup_of("decoding", operation::scatter, 2, {pages, heads, page_slots, head_size}, 0, 2, tokens);
+  workload job = paged_lookup_of("decoding", operation::scatter, 2,
+                                 {pages, heads, page_slots, head_size}, 0, 2, tokens);
   job.srcs[0] = packed({2, tokens, heads, head_size});
   job.scales_shape = {2, heads, 1};
   bench.load(job);
   const arenas at = bench.memory();
-  const hb::view caches(reinterpret_cast<hb::float8_e4m3fn*>(at.dst), {2, pages, heads, page_slots, head_size});
+  const hb::view caches(reinterpret_cast<hb::float8_e4m3fn*>(at.dst),
+                        {2, pages, heads, page_slots, head_size});
   const hb::view rows(reinterpret_cast<const hb::bfloat16*>(at.src), job.srcs[0].shape);
   const hb::view scales(at.scales, job.scales_shape);
   const hb::view slots(static_cast<const std::int64_t*>(at.indices), {tokens});
   const support::owned_stream stream(0);
   const action call = [&] {
-    check(hb::scatter_pair({caches.select(0, 0), caches.select(0, 1)}, {rows.select(0, 0), rows.select(0, 1)}, slots, hb::axes{0, 2},
-                           {hb::conversion{}.quantizing(scales.select(0, 0)), hb::conversion{}.quantizing(scales.select(0, 1))}, stream.handle));
+    check(hb::scatter_pair({caches.select(0, 0), caches.select(0, 1)},
+                           {rows.select(0, 0), rows.select(0, 1)}, slots, hb::axes{0, 2},
+                           {hb::conversion{}.quantizing(scales.select(0, 0)),
+                            hb::conversion{}.quantizing(scales.select(0, 1))},
+                           stream.handle));
   };
-  require(bench.gives_right_result(job, call, [](const workload& /*job*/, arenas own) { return with_cache_kernel(own, nullptr); }), job.name);
+  require(bench.gives_right_result(
+              job, call,
+              [](const workload& /*job*/, arenas own) { return with_cache_kernel(own, nullptr); }),
+          job.name);
   const double own = graph_microseconds(bench, stream.handle, call);
-  const double plain = graph_microseconds(bench, stream.handle, with_cache_kernel(at, stream.handle));
-  std::printf("keys and values of %d tokens to fp8, each of 100 in a graph: %.2f us, %.2f times a kernel by hand\n", tokens, own, own / plain);
+  const double plain =
+      graph_microseconds(bench, stream.handle, with_cache_kernel(at, stream.handle));
+  std::printf(
+      "keys and values of %d tokens to fp8, each of 100 in a graph: %.2f us, %.2f times a kernel "
+      "by hand\n",
+      tokens, own, own / plain);
 }
 
 constexpr int side = 640;
@@ -126,8 +145,8 @@ action with_letterbox_kernel(const workload& job, arenas at) {
 }
 
 void run_mixed_frames(rig& bench) {
-  workload job =
-      converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}), dtype::float16, dtype::uint8);
+  workload job = converting(copy_of("mixed-frames", 1, packed({frame_count, 3, side, side}), {}),
+                            dtype::float16, dtype::uint8);
   job.srcs.clear();
   for (std::int64_t n = 0; n < frame_count; ++n)
     job.srcs.push_back(n % 3 == 0 ? packed({side, 361 + 17 * n, 3})

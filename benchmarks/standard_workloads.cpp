@@ -30,11 +30,11 @@ workload image(std::string name, std::int64_t element, const ints& nhwc, mode ho
 
 workload ragged_images(std::int64_t count) {
   std::vector<tensor> images;
-std::mt19937_64 random(1);
+  std::mt19937_64 random(1);
   using between = std::uniform_int_distribution<std::int64_t>;
   for (std::int64_t i = 0; i < count; ++i)
     images.push_back(packed({between(400, 800)(random), between(600, 1333)(random), 3}));
- return ragged_of("ragged-images", 1, {800, 1344, 3}, images);
+  return ragged_of("ragged-images", 1, {800, 1344, 3}, images);
 }
 
 /// Scales a batch.
@@ -162,10 +162,13 @@ workloads flips(batch_scale n) {
 workloads conversions(batch_scale n) {
   return {
       converting(pad_of("letterbox-to-f16", 1, packed({n(96), 360, 640, 3}).permuted({0, 3, 1, 2}),
-                        {0, 0, 140, 0}, {0, 0, 140, 0}, mode::constant), dtype::float16, dtype::uint8, 1.0F / 255),
-      converting(packing_of("transpose-f32-to-f16", 4, packed({n(8192), 8192}).permuted({1, 0})), dtype::float16, dtype::float32),
+                        {0, 0, 140, 0}, {0, 0, 140, 0}, mode::constant),
+                 dtype::float16, dtype::uint8, 1.0F / 255),
+      converting(packing_of("transpose-f32-to-f16", 4, packed({n(8192), 8192}).permuted({1, 0})),
+                 dtype::float16, dtype::float32),
       converting(packing_of("nchw-f32-to-nhwc-f16", 4,
-                            packed({n(64), 256, 56, 56}).permuted({0, 2, 3, 1})), dtype::float16, dtype::float32),
+                            packed({n(64), 256, 56, 56}).permuted({0, 2, 3, 1})),
+                 dtype::float16, dtype::float32),
       requantize_of("requantize-wide", columns(n(1 << 17), {512, 768}), 1),
       requantize_of("requantize-narrow", columns(n(1 << 21), {24, 40, 12}), 1),
   };
@@ -234,24 +237,46 @@ workloads combined_workloads(double scale) {
   workload window = lookup_of("window-gather", operation::gather, 2, {126, 2, 11, 137, 11}, 0, 126);
   window.srcs[0] = packed({126, 2, 11, 139, 13}).narrowed(11);
   window.srcs[0].shape[3] = 137;
-  return by_family({{"combined", {
-      pad_of("head-72-to-128", 2, packed({n(1 << 19), 72}), {0, 0}, {0, 56}, mode::constant),
-      concat_of("nv12-to-444", 1, {packed({n(8), 540, 2, 960, 2, 1}), packed({n(8), 540, 1, 960, 1, 2}).broadcast(2, 2).broadcast(4, 2)}, 5),
-      concat_of("upsample-and-skip", 2, {packed({n(16), 128, 1, 128, 1, 16}).broadcast(2, 2).broadcast(4, 2), packed({n(16), 128, 2, 128, 2, 16})}, 5),
-      concat_of("two-rows-of-three", 4, {{{n(1 << 21), 2, 3}, {9, 3, 1}}, packed({n(1 << 21), 2, 1})}, 2),
-      window,
-      lookup_of("scatter-columns", operation::scatter, 4, {n(8192), 4096}, 1, 4096),
-      most_of("keep-most", {n(1 << 26)}),
-      most_of("sorted-points", {n(1 << 24), 3}),
-      sequences_of("pad-token-ids", 4, n(1 << 18), 200, 1),
-      crops_of("crops-32", {n(128), 1080, 1920, 3}, n(49152), 32),
-      with_scales(converting(packing_of("fp8-transposed", 2, packed({n(14336), 8192}).permuted({1, 0})), dtype::float8_e4m3fn, dtype::bfloat16), device_step::multiplies, {1, 1}),
-      at_run_time(converting(packing_of("f64-transposed", 8, packed({n(6000), 6000}).permuted({1, 0})), dtype::float32, dtype::float64)),
-      at_run_time(converting(packing_of("mask-broadcast", 1, packed({n(32), 1, 1, 512}).broadcast(1, 16).broadcast(2, 512)), dtype::float16, dtype::boolean)),
-      at_run_time(converting(packing_of("rgb-to-planar-bf16", 1, packed({n(16), 1080, 1920, 3}).permuted({0, 3, 1, 2})), dtype::bfloat16, dtype::uint8)),
-      at_run_time(converting(packing_of("f32-to-f16-any", 4, packed({n(1 << 26)})), dtype::float16, dtype::float32)),
-      at_run_time(converting(packing_of("u8-to-f32-any", 1, packed({n(1 << 26)})), dtype::float32, dtype::uint8, 1.0F / 255)),
-  }}});
+  return by_family(
+      {{"combined",
+        {
+            pad_of("head-72-to-128", 2, packed({n(1 << 19), 72}), {0, 0}, {0, 56}, mode::constant),
+            concat_of("nv12-to-444", 1,
+                      {packed({n(8), 540, 2, 960, 2, 1}),
+                       packed({n(8), 540, 1, 960, 1, 2}).broadcast(2, 2).broadcast(4, 2)},
+                      5),
+            concat_of("upsample-and-skip", 2,
+                      {packed({n(16), 128, 1, 128, 1, 16}).broadcast(2, 2).broadcast(4, 2),
+                       packed({n(16), 128, 2, 128, 2, 16})},
+                      5),
+            concat_of("two-rows-of-three", 4,
+                      {{{n(1 << 21), 2, 3}, {9, 3, 1}}, packed({n(1 << 21), 2, 1})}, 2),
+            window,
+            lookup_of("scatter-columns", operation::scatter, 4, {n(8192), 4096}, 1, 4096),
+            most_of("keep-most", {n(1 << 26)}),
+            most_of("sorted-points", {n(1 << 24), 3}),
+            sequences_of("pad-token-ids", 4, n(1 << 18), 200, 1),
+            crops_of("crops-32", {n(128), 1080, 1920, 3}, n(49152), 32),
+            with_scales(converting(packing_of("fp8-transposed", 2,
+                                              packed({n(14336), 8192}).permuted({1, 0})),
+                                   dtype::float8_e4m3fn, dtype::bfloat16),
+                        device_step::multiplies, {1, 1}),
+            at_run_time(converting(
+                packing_of("f64-transposed", 8, packed({n(6000), 6000}).permuted({1, 0})),
+                dtype::float32, dtype::float64)),
+            at_run_time(converting(
+                packing_of("mask-broadcast", 1,
+                           packed({n(32), 1, 1, 512}).broadcast(1, 16).broadcast(2, 512)),
+                dtype::float16, dtype::boolean)),
+            at_run_time(
+                converting(packing_of("rgb-to-planar-bf16", 1,
+                                      packed({n(16), 1080, 1920, 3}).permuted({0, 3, 1, 2})),
+                           dtype::bfloat16, dtype::uint8)),
+            at_run_time(converting(packing_of("f32-to-f16-any", 4, packed({n(1 << 26)})),
+                                   dtype::float16, dtype::float32)),
+            at_run_time(converting(packing_of("u8-to-f32-any", 1, packed({n(1 << 26)})),
+                                   dtype::float32, dtype::uint8, 1.0F / 255)),
+        }}});
 }
 
 workloads quantized_workloads(double scale) {
@@ -263,11 +288,14 @@ workloads quantized_workloads(double scale) {
     for (const bool quantizes : {true, false}) {
       ints shape(job.srcs[0].shape.size(), 1);
       for (const std::size_t k : axes) shape[k] = job.srcs[0].shape[k];
-      if (job.inner_axis > 0 && shape[job.axis] > 1) shape[job.inner_axis] = job.srcs[0].shape[job.inner_axis];
+      if (job.inner_axis > 0 && shape[job.axis] > 1)
+        shape[job.inner_axis] = job.srcs[0].shape[job.inner_axis];
       job.name = (quantizes ? "to-fp8-" : "from-fp8-") + name;
       job.family = "quantized";
-      all.push_back(quantizes ? with_scales(converting(job, dtype::float8_e4m3fn, dtype::bfloat16), device_step::quantizes, shape)
-                              : with_scales(converting(job, dtype::bfloat16, dtype::float8_e4m3fn), device_step::dequantizes, shape));
+      all.push_back(quantizes ? with_scales(converting(job, dtype::float8_e4m3fn, dtype::bfloat16),
+                                            device_step::quantizes, shape)
+                              : with_scales(converting(job, dtype::bfloat16, dtype::float8_e4m3fn),
+                                            device_step::dequantizes, shape));
       std::swap(job.dsts, job.srcs);
       if (job.kind == operation::scatter) job.kind = operation::gather;
     }
@@ -290,27 +318,34 @@ workloads quantized_workloads(double scale) {
 }
 
 workloads cached_workloads() {
-  const auto permute = [](const char* name, std::int64_t element, const ints& shape, const std::vector<std::size_t>& order) {
+  const auto permute = [](const char* name, std::int64_t element, const ints& shape,
+                          const std::vector<std::size_t>& order) {
     return packing_of(name, element, packed(shape).permuted(order));
   };
-  return by_family({{"cached", {
-      permute("layer-nchw-to-nhwc", 2, {4, 256, 56, 56}, {0, 2, 3, 1}),
-      permute("layer-transpose", 4, {1500, 1024}, {1, 0}),
-      permute("layer-heads", 2, {1, 2048, 16, 128}, {0, 2, 1, 3}),
-      converting(permute("frame-to-planar-f32", 1, {2, 640, 640, 3}, {0, 3, 1, 2}), dtype::float32, dtype::uint8, 1.0F / 255),
-      converting(packing_of("layer-f32-to-f16", 4, packed({2048, 1024})), dtype::float16, dtype::float32),
-      with_scales(converting(packing_of("layer-to-fp8", 2, packed({1024, 4096})), dtype::float8_e4m3fn, dtype::bfloat16), device_step::quantizes, {1024, 1}),
-      image("layer-planes-zero1", 2, {1024, 56, 56, 1}, mode::constant, {1, 1, 1, 1}),
-      image("frame-reflect7", 1, {1, 1080, 1920, 3}, mode::reflect101, {7, 7, 7, 7}),
-      image("frames-letterbox", 1, {4, 360, 640, 3}, mode::constant, {140, 140, 0, 0}),
-      packing_of("frame-bgr-to-rgb", 1, packed({1080, 1920, 3}).stepped(2, -1)),
-      packing_of("frame-crop", 1, packed({2000, 11520}).narrowed(3001).shifted(3)),
-      concat_of("frame-stereo", 1, columns(720, {3840, 3840}), 1),
-      concat_of("frame-rgb+alpha", 1, columns(frame, {3, 1}), 1),
-      split_of("layer-qkv-split", 2, columns(512, {4096, 1024, 1024}), 1),
-      lookup_of("layer-embedding", operation::gather, 2, {32000, 4096}, 0, 1024),
-      lookup_of("layer-kv-slots", operation::scatter, 2, {65536, 8, 128}, 0, 2048),
-  }}});
+  return by_family(
+      {{"cached",
+        {
+            permute("layer-nchw-to-nhwc", 2, {4, 256, 56, 56}, {0, 2, 3, 1}),
+            permute("layer-transpose", 4, {1500, 1024}, {1, 0}),
+            permute("layer-heads", 2, {1, 2048, 16, 128}, {0, 2, 1, 3}),
+            converting(permute("frame-to-planar-f32", 1, {2, 640, 640, 3}, {0, 3, 1, 2}),
+                       dtype::float32, dtype::uint8, 1.0F / 255),
+            converting(packing_of("layer-f32-to-f16", 4, packed({2048, 1024})), dtype::float16,
+                       dtype::float32),
+            with_scales(converting(packing_of("layer-to-fp8", 2, packed({1024, 4096})),
+                                   dtype::float8_e4m3fn, dtype::bfloat16),
+                        device_step::quantizes, {1024, 1}),
+            image("layer-planes-zero1", 2, {1024, 56, 56, 1}, mode::constant, {1, 1, 1, 1}),
+            image("frame-reflect7", 1, {1, 1080, 1920, 3}, mode::reflect101, {7, 7, 7, 7}),
+            image("frames-letterbox", 1, {4, 360, 640, 3}, mode::constant, {140, 140, 0, 0}),
+            packing_of("frame-bgr-to-rgb", 1, packed({1080, 1920, 3}).stepped(2, -1)),
+            packing_of("frame-crop", 1, packed({2000, 11520}).narrowed(3001).shifted(3)),
+            concat_of("frame-stereo", 1, columns(720, {3840, 3840}), 1),
+            concat_of("frame-rgb+alpha", 1, columns(frame, {3, 1}), 1),
+            split_of("layer-qkv-split", 2, columns(512, {4096, 1024, 1024}), 1),
+            lookup_of("layer-embedding", operation::gather, 2, {32000, 4096}, 0, 1024),
+            lookup_of("layer-kv-slots", operation::scatter, 2, {65536, 8, 128}, 0, 2048),
+        }}});
 }
 
 }  // namespace bench

@@ -60,7 +60,12 @@ result measure(rig& bench, workload job) {
   if (!bench.gives_right_result(job, calls.planned))
     throw std::runtime_error(job.name + " gave a wrong result: " + job.describe());
   const std::int64_t bytes = bench.bytes_moved(job);
-  return {std::move(job), bytes, bench.microseconds_for(bytes, calls.planned), bench.ceiling(bytes), calls.tiling(device_tuning()), {}};
+  return {std::move(job),
+          bytes,
+          bench.microseconds_for(bytes, calls.planned),
+          bench.ceiling(bytes),
+          calls.tiling(device_tuning()),
+          {}};
 }
 
 double geometric_mean(const std::vector<result>& results) {
@@ -70,8 +75,8 @@ double geometric_mean(const std::vector<result>& results) {
 }
 
 std::vector<result> run_rows(rig& bench, std::vector<workload> jobs, const options& chosen) {
- jobs = filtered(std::move(jobs), chosen);
-for (const peer& other : native_peers()) {
+  jobs = filtered(std::move(jobs), chosen);
+  for (const peer& other : native_peers()) {
     if (other.prepare == nullptr) std::printf("%s is absent\n", other.name);
   }
   print_heading();
@@ -79,13 +84,15 @@ for (const peer& other : native_peers()) {
   for (workload& job : jobs) {
     result row = measure(bench, std::move(job));
     for (const peer& other : native_peers()) {
-      const action run =
-          chosen.has_peers && other.prepare != nullptr ? other.prepare(row.job, bench.memory()) : action();
+      const action run = chosen.has_peers && other.prepare != nullptr
+                             ? other.prepare(row.job, bench.memory())
+                             : action();
       if (!run) continue;
       if (!bench.gives_right_result(row.job, run))
         throw std::runtime_error(std::string(other.name) + " gave a wrong result for " +
                                  row.job.name);
-      row.peers.emplace_back(other.name, 100 * row.ceiling_microseconds / bench.microseconds_for(row.bytes, run));
+      row.peers.emplace_back(
+          other.name, 100 * row.ceiling_microseconds / bench.microseconds_for(row.bytes, run));
     }
     print(row);
     results.push_back(std::move(row));
@@ -153,9 +160,8 @@ void run_small_jobs(rig& bench, const options& chosen) {
   for (workload& job : standard_workloads(static_cast<double>(chosen.scale))) {
     if (job.family != "permute" || job.name.find(chosen.filter) == std::string::npos) continue;
     bench.load(job);
-    std::printf(
-        "%-18s %7.2f us\n", job.name.c_str(),
-        rig::microseconds_per_call(with_hipblit(job, bench.memory()).planning));
+    std::printf("%-18s %7.2f us\n", job.name.c_str(),
+                rig::microseconds_per_call(with_hipblit(job, bench.memory()).planning));
   }
 }
 
@@ -176,9 +182,8 @@ void run_growth(rig& bench, const options& chosen) {
   };
   const auto times = [&](const workload& job) {
     const result row = measure(bench, job);
-    return std::pair(
-        rig::host_microseconds(with_hipblit(row.job, bench.memory()).one_shot),
-        row.microseconds);
+    return std::pair(rig::host_microseconds(with_hipblit(row.job, bench.memory()).one_shot),
+                     row.microseconds);
   };
   const std::vector<workload> small = jobs_at(1);
   const std::vector<workload> large = jobs_at(10);

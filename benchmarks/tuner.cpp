@@ -31,7 +31,8 @@ std::string architecture() {
 /// Calls `f` with each job that the weights are fitted to.
 template <class F>
 void for_each_job(double scale, std::uint64_t seed, int count, F f) {
-  for (const auto& rows : {standard_workloads(scale), combined_workloads(scale), quantized_workloads(scale), cached_workloads()}) {
+  for (const auto& rows : {standard_workloads(scale), combined_workloads(scale),
+                           quantized_workloads(scale), cached_workloads()}) {
     for (const workload& job : rows) {
       if (job.kind != operation::batch && job.kind != operation::buffer) f(job);
     }
@@ -41,12 +42,14 @@ void for_each_job(double scale, std::uint64_t seed, int count, F f) {
 
 /// Keeps a value only if the standard rows are clearly faster with it.
 template <class Value>
-void try_values(rig& bench, std::vector<workload>& jobs, tuning& best, const char* label, Value tuning::* field, std::initializer_list<Value> values) {
+void try_values(rig& bench, std::vector<workload>& jobs, tuning& best, const char* label,
+                Value tuning::* field, std::initializer_list<Value> values) {
   const auto score = [&](const tuning& tuned) {
     double sum = 0;
     for (workload& job : jobs) {
       bench.load(job);
-      sum += std::log(bench.microseconds(with_hipblit(job, bench.memory(), &tuned).planned, false, {}, 5));
+      sum += std::log(
+          bench.microseconds(with_hipblit(job, bench.memory(), &tuned).planned, false, {}, 5));
     }
     return std::exp(sum / static_cast<double>(jobs.size()));
   };
@@ -86,34 +89,49 @@ json measure_card(const options& chosen) {
     tuning tuned = best;
     tuned.forced = 0;
     const library_calls calls = with_hipblit(job, bench.memory(), &tuned);
-    json& row = times[job.name] = {{"ceiling", bench.ceiling(bytes)}, {"description", job.describe()}};
+    json& row =
+        times[job.name] = {{"ceiling", bench.ceiling(bytes)}, {"description", job.describe()}};
     for (const int count = calls.tiling(tuned).candidates; tuned.forced < count; ++tuned.forced) {
       const hipblit::tiling planned = calls.tiling(tuned);
       row["kernels"].push_back(planned.kernel);
       row["microseconds"].push_back(bench.microseconds_for(bytes, calls.planned, 3));
     }
   });
-  return {{"architecture", architecture()}, {"scale", scale}, {"seed", chosen.seed}, {"count", chosen.count}, {"units", best.units}, {"dies", best.dies},
-          {"tile_bytes", best.tile_bytes}, {"setup_bytes", best.setup_bytes}, {"streams", best.streams}, {"die_blocks", best.die_blocks}, {"times", times}};
+  return {{"architecture", architecture()},
+          {"scale", scale},
+          {"seed", chosen.seed},
+          {"count", chosen.count},
+          {"units", best.units},
+          {"dies", best.dies},
+          {"tile_bytes", best.tile_bytes},
+          {"setup_bytes", best.setup_bytes},
+          {"streams", best.streams},
+          {"die_blocks", best.die_blocks},
+          {"times", times}};
 }
 
 void print_row(const std::string& name, const tuning& row) {
   std::array<float, sizeof row.cost / sizeof(float)> weights{};
   std::memcpy(weights.data(), &row.cost, sizeof weights);
-  std::printf("\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n"
-              "    {\"%s\", true, %d, %d, %d, %d, %d, %d, %s, %d,\n     {",
-              name.c_str(), row.units, row.dies, row.cache_mib, row.tile_bytes, row.setup_bytes, row.tiny_bytes, row.streams ? "true" : "false", row.die_blocks);
-  for (const float& weight : weights) std::printf("%#.3gF%s", weight, &weight == &weights.back() ? "}},\n" : ", ");
+  std::printf(
+      "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n"
+      "    {\"%s\", true, %d, %d, %d, %d, %d, %d, %s, %d,\n     {",
+      name.c_str(), row.units, row.dies, row.cache_mib, row.tile_bytes, row.setup_bytes,
+      row.tiny_bytes, row.streams ? "true" : "false", row.die_blocks);
+  for (const float& weight : weights)
+    std::printf("%#.3gF%s", weight, &weight == &weights.back() ? "}},\n" : ", ");
 }
 
 }  // namespace
 
 void run_tuner(const options& chosen) {
   std::ifstream kept(chosen.times);
-  if (!kept && !support::gpu_present()) throw std::runtime_error("the tuner needs a GPU, or --times with an earlier run's file");
+  if (!kept && !support::gpu_present())
+    throw std::runtime_error("the tuner needs a GPU, or --times with an earlier run's file");
   const json card = kept ? json::parse(kept) : measure_card(chosen);
   if (!kept.is_open() && !chosen.times.empty()) {
-    if (!(std::ofstream(chosen.times) << card << '\n')) throw std::runtime_error("cannot write " + chosen.times);
+    if (!(std::ofstream(chosen.times) << card << '\n'))
+      throw std::runtime_error("cannot write " + chosen.times);
     std::printf("Wrote the times. Run the same command again to fit them, which needs no GPU.\n");
     return;
   }
@@ -129,14 +147,19 @@ void run_tuner(const options& chosen) {
 
   std::vector<timed_job> jobs;
   for_each_job(card["scale"], card["seed"], card["count"], [&](workload job) {
-    const timed_job timed{job.name, with_hipblit(job, imagined_arenas(job)).tiling, card["times"].at(job.name)["microseconds"]};
+    const timed_job timed{job.name, with_hipblit(job, imagined_arenas(job)).tiling,
+                          card["times"].at(job.name)["microseconds"]};
     tuning first = row;
     first.forced = 0;
-    if (timed.microseconds.size() == static_cast<std::size_t>(timed.tiling(first).candidates)) jobs.push_back(timed);
+    if (timed.microseconds.size() == static_cast<std::size_t>(timed.tiling(first).candidates))
+      jobs.push_back(timed);
   });
   const double before = regret(jobs, row);
   row.cost = fit_costs(jobs, row);
-  std::printf("On %zu jobs, the choice took %.3f times as long as the best candidate, and now takes %.3f.\n", jobs.size(), before, regret(jobs, row));
+  std::printf(
+      "On %zu jobs, the choice took %.3f times as long as the best candidate, and now takes "
+      "%.3f.\n",
+      jobs.size(), before, regret(jobs, row));
   print_row(name, row);
 }
 

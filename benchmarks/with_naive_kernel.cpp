@@ -39,7 +39,8 @@ struct move {
   std::uint8_t *dst_marks, *src_marks;
 
   [[nodiscard]] __device__ int entry(unsigned i) const {
-    return has_wide_indices ? static_cast<int>(static_cast<const std::int64_t*>(at.indices)[i]) : static_cast<const int*>(at.indices)[i];
+    return has_wide_indices ? static_cast<int>(static_cast<const std::int64_t*>(at.indices)[i])
+                            : static_cast<const int*>(at.indices)[i];
   }
 };
 
@@ -64,8 +65,10 @@ __device__ element_place locate(const move& m, unsigned number) {
       found.indexed += inner * m.inner.indexed_stride;
       found.scale += m.scatters ? 0 : inner * m.inner.scale_stride;
     }
-    if (HasIndices && axis.kind == role::window) from += m.entry(item * static_cast<unsigned>(m.rank - 1) + static_cast<unsigned>(k - 1));
-    if (HasIndices && axis.kind == role::sequence) from = from + m.entry(item) < m.entry(item + 1) ? from + m.entry(item) : -1;
+    if (HasIndices && axis.kind == role::window)
+      from += m.entry(item * static_cast<unsigned>(m.rank - 1) + static_cast<unsigned>(k - 1));
+    if (HasIndices && axis.kind == role::sequence)
+      from = from + m.entry(item) < m.entry(item + 1) ? from + m.entry(item) : -1;
     from = source_index(from, axis.indexed_extent, m.how);
     found.inside = found.inside && from >= 0;
     found.dense += i * axis.dense_stride;
@@ -80,10 +83,13 @@ __global__ void move_elements(const move m) {
   const unsigned number = blockIdx.x * threads + threadIdx.x;
   if (number >= m.count) return;
   const element_place own = locate<HasIndices>(m, number);
-  const auto* src = reinterpret_cast<const From*>(m.at.src + (m.scatters ? own.dense : own.indexed));
+  const auto* src =
+      reinterpret_cast<const From*>(m.at.src + (m.scatters ? own.dense : own.indexed));
   const From value = own.inside ? *src : static_cast<From>(m.constant * 0x0101010101010101U);
   auto* dst = reinterpret_cast<To*>(m.at.dst + (m.scatters ? own.indexed : own.dense));
-  *dst = static_cast<To>(Converts && (own.inside || !m.keeps_zeros) ? m.numbers.of(value, m.at.scales + own.scale) : value);
+  *dst = static_cast<To>(Converts && (own.inside || !m.keeps_zeros)
+                             ? m.numbers.of(value, m.at.scales + own.scale)
+                             : value);
 }
 
 __global__ void mark_elements(const move m) {
@@ -109,8 +115,10 @@ tensor with_items(tensor t, std::int64_t items) {
 }
 
 move move_of(const workload& job, arenas at, tensor dst, tensor src) {
-  if (dst.size() > INT32_MAX * std::int64_t{2}) throw std::runtime_error(job.name + " is too large for the reference kernel");
-  tensor scales = job.on_device == device_step::none ? tensor{src.shape, ints(src.shape.size())} : packed(job.scales_shape);
+  if (dst.size() > INT32_MAX * std::int64_t{2})
+    throw std::runtime_error(job.name + " is too large for the reference kernel");
+  tensor scales = job.on_device == device_step::none ? tensor{src.shape, ints(src.shape.size())}
+                                                     : packed(job.scales_shape);
   const bool has_items = job.kind == operation::crop || job.kind == operation::sequences;
   if (has_items) {
     src = with_items(src, dst.shape[0]);
@@ -129,8 +137,12 @@ move move_of(const workload& job, arenas at, tensor dst, tensor src) {
   m.item_count = static_cast<unsigned>(dense.size() / dense.shape[0]);
   m.rank = static_cast<int>(dense.shape.size());
   for (std::size_t k = 0; k < dense.shape.size(); ++k) {
-    m.axes[k] = {static_cast<unsigned>(dense.shape[k]), static_cast<int>(indexed.shape[k]), job.before.empty() ? 0 : static_cast<int>(job.before[k]),
-                 dense.strides[k] * dense_bytes, indexed.strides[k] * indexed_bytes, scales.shape[k] == 1 ? 0 : scales.strides[k],
+    m.axes[k] = {static_cast<unsigned>(dense.shape[k]),
+                 static_cast<int>(indexed.shape[k]),
+                 job.before.empty() ? 0 : static_cast<int>(job.before[k]),
+                 dense.strides[k] * dense_bytes,
+                 indexed.strides[k] * indexed_bytes,
+                 scales.shape[k] == 1 ? 0 : scales.strides[k],
                  job.kind == operation::crop && k > 0 ? role::window : role::plain};
   }
   if (job.kind == operation::sequences) m.axes[1].kind = role::sequence;
@@ -140,12 +152,19 @@ move move_of(const workload& job, arenas at, tensor dst, tensor src) {
   m.has_wide_indices = job.index_bytes == 8;
   m.keeps_zeros = job.on_device != device_step::none;
   m.constant = job.constant;
-  if (job.converts()) m.numbers = {naive_type::of(job.to, job.on_device == device_step::quantizes), naive_type::of(job.from, false), job.on_device, job.scale, {}, {}};
+  if (job.converts())
+    m.numbers = {naive_type::of(job.to, job.on_device == device_step::quantizes),
+                 naive_type::of(job.from, false),
+                 job.on_device,
+                 job.scale,
+                 {},
+                 {}};
   return m;
 }
 
 /// So many indices of an axis of `whole`, from `start`.
-tensor window_of(tensor whole, std::int64_t element, std::size_t axis, std::int64_t start, std::int64_t extent) {
+tensor window_of(tensor whole, std::int64_t element, std::size_t axis, std::int64_t start,
+                 std::int64_t extent) {
   const std::int64_t stride = whole.strides[axis] * element;
   whole.offset += stride < 0 ? -stride * (whole.shape[axis] - start - extent) : stride * start;
   whole.shape[axis] = extent;
@@ -155,19 +174,24 @@ tensor window_of(tensor whole, std::int64_t element, std::size_t axis, std::int6
 std::vector<move> moves_of(const workload& job, arenas at) {
   const bool splits = job.kind == operation::split;
   const std::vector<tensor>& parts = splits ? job.dsts : job.srcs;
-  if (parts.size() == 1 && job.kind != operation::ragged) return {move_of(job, at, job.dsts[0], job.srcs[0])};
+  if (parts.size() == 1 && job.kind != operation::ragged)
+    return {move_of(job, at, job.dsts[0], job.srcs[0])};
   std::vector<move> moves;
   std::int64_t start = 0;
   for (const tensor& part : parts) {
     const std::int64_t extent = job.kind == operation::ragged ? 1 : part.shape[job.axis];
-    tensor window = window_of(splits ? job.srcs[0] : job.dsts[0], splits ? job.element : job.dst_element, job.axis, start, extent);
+    tensor window = window_of(splits ? job.srcs[0] : job.dsts[0],
+                              splits ? job.element : job.dst_element, job.axis, start, extent);
     if (job.kind == operation::ragged) {
       window.shape.erase(window.shape.begin());
       window.strides.erase(window.strides.begin());
     }
     move m = splits ? move_of(job, at, part, window) : move_of(job, at, window, part);
     if (splits) m.at.scales += start * m.axes[job.axis].scale_stride;
-    if (job.kind == operation::requantize) m.numbers = {{1, 'u'}, {1, 'u'}, device_step::none, 1, input_quantization(moves.size()), output_quantization};
+    if (job.kind == operation::requantize)
+      m.numbers = {
+          {1, 'u'},           {1, 'u'}, device_step::none, 1, input_quantization(moves.size()),
+          output_quantization};
     moves.push_back(m);
     start += extent;
   }
@@ -186,8 +210,11 @@ kernel kernel_for(const workload& job) {
   return with_size(job.element, [&](auto from) -> kernel {
     using From = decltype(from);
     if (!job.converts() && job.kind != operation::requantize)
-      return job.indices.empty() ? move_elements<From, From, false, false> : move_elements<From, From, true, false>;
-    return with_size(job.dst_element, [](auto to) -> kernel { return move_elements<decltype(to), From, true, true>; });
+      return job.indices.empty() ? move_elements<From, From, false, false>
+                                 : move_elements<From, From, true, false>;
+    return with_size(job.dst_element, [](auto to) -> kernel {
+      return move_elements<decltype(to), From, true, true>;
+    });
   });
 }
 
@@ -197,15 +224,20 @@ action with_naive_kernel(const workload& job, arenas at) {
   if (job.kind == operation::batch) {
     const auto arrays = std::make_shared<batch_arrays>(job, at);
     const auto mean = static_cast<std::size_t>(job.dsts[0].size()) / job.entries.size();
-    const dim3 blocks(static_cast<unsigned>(job.entries.size()), static_cast<unsigned>(mean / threads / 16 + 1));
-    return [=] { copy_entries<<<blocks, threads>>>(arrays->dsts.data(), arrays->srcs.data(), arrays->sizes.data()); };
+    const dim3 blocks(static_cast<unsigned>(job.entries.size()),
+                      static_cast<unsigned>(mean / threads / 16 + 1));
+    return [=] {
+      copy_entries<<<blocks, threads>>>(arrays->dsts.data(), arrays->srcs.data(),
+                                        arrays->sizes.data());
+    };
   }
   return [moves = moves_of(job, at), chosen = kernel_for(job)] {
     for (const move& m : moves) chosen<<<(m.count - 1) / threads + 1, threads>>>(m);
   };
 }
 
-void mark_sectors(const workload& job, arenas at, std::uint8_t* dst_marks, std::uint8_t* src_marks) {
+void mark_sectors(const workload& job, arenas at, std::uint8_t* dst_marks,
+                  std::uint8_t* src_marks) {
   for (move m : moves_of(job, at)) {
     m.dst_marks = dst_marks;
     m.src_marks = src_marks;

@@ -101,7 +101,8 @@ const char* name_of(hipblit::border_mode mode) {
 }
 
 const char* name_of(operation kind) {
-  const char* names[] = {"buffer", "copy", "pad", "concat", "split", "ragged", "batch", "requantize", "gather", "scatter", "crop", "sequences"};
+  const char* names[] = {"buffer", "copy",       "pad",    "concat",  "split", "ragged",
+                         "batch",  "requantize", "gather", "scatter", "crop",  "sequences"};
   return names[static_cast<int>(kind)];
 }
 
@@ -119,12 +120,16 @@ std::string workload::describe() const {
            std::to_string(first.offset % 16) +
            (all.size() > 1 ? " and " + std::to_string(all.size() - 1) + " more" : "");
   };
-  std::string text = converts() ? std::string(hipblit::detail::name_of(from)) + " to " + hipblit::detail::name_of(to) : std::to_string(element) + " B";
+  std::string text = converts() ? std::string(hipblit::detail::name_of(from)) + " to " +
+                                      hipblit::detail::name_of(to)
+                                : std::to_string(element) + " B";
   if (types_at_run_time) text += " at run time";
   text += ": " + side(srcs) + " to " + side(dsts);
   if (on_device != device_step::none) text += ", scales " + list(scales_shape);
-  if (kind == operation::pad || mode != hipblit::border_mode::constant) text += std::string(", ") + name_of(mode) + " " + list(before);
-  const bool has_axis = kind == operation::concat || kind == operation::split || kind == operation::gather || kind == operation::scatter;
+  if (kind == operation::pad || mode != hipblit::border_mode::constant)
+    text += std::string(", ") + name_of(mode) + " " + list(before);
+  const bool has_axis = kind == operation::concat || kind == operation::split ||
+                        kind == operation::gather || kind == operation::scatter;
   return has_axis ? text + ", axis " + std::to_string(axis) : text;
 }
 
@@ -180,7 +185,8 @@ workload with_scales(workload job, device_step step, ints shape) {
   return job;
 }
 
-workload ragged_of(std::string name, std::int64_t element, const ints& item, std::vector<tensor> srcs) {
+workload ragged_of(std::string name, std::int64_t element, const ints& item,
+                   std::vector<tensor> srcs) {
   ints shape = item;
   shape.insert(shape.begin(), static_cast<std::int64_t>(srcs.size()));
   return make(std::move(name), operation::ragged, element, {packed(shape)}, std::move(srcs));
@@ -238,7 +244,9 @@ workload batch_of(std::string name, std::int64_t count, std::int64_t least, std:
   return job;
 }
 
-workload paged_lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::size_t inner_axis, std::int64_t count) {
+workload paged_lookup_of(std::string name, operation kind, std::int64_t element,
+                         const ints& indexed, std::size_t axis, std::size_t inner_axis,
+                         std::int64_t count) {
   ints dense = indexed;
   dense[axis] = count;
   if (inner_axis > 0) dense[inner_axis] = 1;
@@ -246,14 +254,16 @@ workload paged_lookup_of(std::string name, operation kind, std::int64_t element,
   if (kind == operation::scatter) std::swap(job.dsts, job.srcs);
   job.axis = axis;
   job.inner_axis = inner_axis;
-  job.indices.resize(static_cast<std::size_t>(indexed[axis] * (inner_axis > 0 ? indexed[inner_axis] : 1)));
+  job.indices.resize(
+      static_cast<std::size_t>(indexed[axis] * (inner_axis > 0 ? indexed[inner_axis] : 1)));
   std::iota(job.indices.begin(), job.indices.end(), 0);
   std::shuffle(job.indices.begin(), job.indices.end(), std::mt19937_64(1));
   job.indices.resize(static_cast<std::size_t>(count));
   return job;
 }
 
-workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::int64_t count) {
+workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
+                   std::size_t axis, std::int64_t count) {
   return paged_lookup_of(std::move(name), kind, element, indexed, axis, 0, count);
 }
 

@@ -50,7 +50,8 @@ enum class operation {
   concat,
   split,
   ragged,
-  batch, requantize,
+  batch,
+  requantize,
   gather,
   scatter,
   crop,
@@ -68,7 +69,7 @@ struct batch_entry {
 struct workload {
   std::string name;
   operation kind = operation::copy;
-  std::string family;  ///< results are summed up by this
+  std::string family;                         ///< results are summed up by this
   std::int64_t element = 1, dst_element = 1;  ///< in bytes
   std::vector<tensor> dsts, srcs;
   std::size_t axis = 0;
@@ -90,8 +91,12 @@ struct workload {
 
   [[nodiscard]] bool converts() const { return to != dtype::unknown; }
   /// The tensor whose every element takes part in a call that has indices.
-  [[nodiscard]] const tensor& dense() const { return kind == operation::scatter ? srcs[0] : dsts[0]; }
-  [[nodiscard]] const tensor& indexed() const { return kind == operation::scatter ? dsts[0] : srcs[0]; }
+  [[nodiscard]] const tensor& dense() const {
+    return kind == operation::scatter ? srcs[0] : dsts[0];
+  }
+  [[nodiscard]] const tensor& indexed() const {
+    return kind == operation::scatter ? dsts[0] : srcs[0];
+  }
   /// The indices as the device holds them.
   [[nodiscard]] std::vector<std::uint8_t> index_array() const;
   [[nodiscard]] ints after() const;
@@ -118,7 +123,8 @@ workload converting(workload job, dtype to, dtype from, float scale = 1);
 workload at_run_time(workload job);
 workload with_scales(workload job, device_step step, ints shape);
 /// Sources of any smaller shapes in a packed batch.
-workload ragged_of(std::string name, std::int64_t element, const ints& item, std::vector<tensor> srcs);
+workload ragged_of(std::string name, std::int64_t element, const ints& item,
+                   std::vector<tensor> srcs);
 workload requantize_of(std::string name, std::vector<tensor> srcs, std::size_t axis);
 workload pad_of(std::string name, std::int64_t element, const tensor& src, const ints& before,
                 const ints& after, hipblit::border_mode mode);
@@ -133,7 +139,9 @@ workload batch_of(std::string name, std::int64_t count, std::int64_t least, std:
 workload lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed,
                    std::size_t axis, std::int64_t count);
 /// The same through two axes.
-workload paged_lookup_of(std::string name, operation kind, std::int64_t element, const ints& indexed, std::size_t axis, std::size_t inner_axis, std::int64_t count);
+workload paged_lookup_of(std::string name, operation kind, std::int64_t element,
+                         const ints& indexed, std::size_t axis, std::size_t inner_axis,
+                         std::int64_t count);
 /// Square windows of a batch of images, some of them over the edge.
 workload crops_of(std::string name, const ints& nhwc, std::int64_t count, std::int64_t side);
 /// Sequences of 1 to `length` rows, padded to that.
@@ -151,8 +159,8 @@ std::vector<workload> quantized_workloads(double scale);
 /// One frame or one layer, which the cache holds.
 std::vector<workload> cached_workloads();
 
-/// Job number `index` of a sweep: its operation, types, shape, views, border and size are each drawn
-/// on their own. The large ones move `scale` times 100 MB.
+/// Job number `index` of a sweep: its operation, types, shape, views, border and size are each
+/// drawn on their own. The large ones move `scale` times 100 MB.
 workload random_workload(std::uint64_t seed, int index, double scale);
 
 }  // namespace bench

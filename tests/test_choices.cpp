@@ -61,7 +61,7 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
   };
   const byte_view video = at(1, {8, 1080, 1920, 3});
   const hb::view<float> floats(reinterpret_cast<float*>(imagined(0)), video.shape());
-  const hb::view<float> planes(floats.data(), {8, 3, 1080, 1920});
+
   const auto converting_border = [&](const byte_view& src, const hb::dims& margins) {
     hb::dims shape = src.shape();
     for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
@@ -77,11 +77,10 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}).permute({1, 0})), "box_tiles",
        64},
       {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
-      {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "box_tiles", 2},
+      {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "direct"},
       {"mirrored", packing(video.flip(2)), "box_tiles"},
       {"upside down", packing(video.flip(1)), "runs"},
       {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct"},
-      {"a misaligned broadcast", packing(at(1, {1, 30001}).broadcast({1000, 30001})), "box_tiles"},
       {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768})), "runs"},
       {"to scattered bytes",
        hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
@@ -89,12 +88,8 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "runs"},
       {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
       {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
-      {"a wrap that outgrows a tile", border(1000, 1900, 4, mode::wrap), "box_tiles", 3},
-      {"a wrap that fits one", border(1000, 1300, 4, mode::wrap), "box_tiles"},
       {"a large border in place", in_place(64), "runs", 2},
       {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "runs"},
-      {"a conversion to planes",
-       hb::plan_convert(planes, video.permute({0, 3, 1, 2}), {}).tiling(on), "box_tiles"},
       {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 140, 0}),
        "runs"},
       {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
@@ -135,10 +130,10 @@ TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
   check_choices({
       {"wide parts", concat(2, 100000, 1001), "runs"},
       {"narrow parts", concat(40, 1 << 20, 3), "concat_tiles"},
-      {"few rows of narrow parts", concat(4, 100, 3), "direct"},
+      {"few rows of narrow parts", concat(4, 100, 3), "runs"},
       {"wide parts past 1 GiB", concat(16, 1 << 16, 4096), "runs"},
       {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), "concat_tiles"},
-      {"long parts past 1 GiB", concat(16, 1, 1 << 28), "runs"},
+      {"long parts past 1 GiB", concat(16, 1, 1 << 28), "buffer_copy", 16},
       {"a narrow split", hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on),
        "concat_tiles"},
       {"a stack of cropped frames", hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on),
@@ -172,7 +167,7 @@ TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
   check_choices({
       {"pages", gather({16384, 32768}, 0, 4096), "runs"},
       {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096), "runs"},
-      {"a few rows", gather({16384, 256}, 0, 64), "direct"},
+      {"a few rows", gather({16384, 256}, 0, 64), "runs"},
       {"columns", gather({8192, 4096}, 1, 4096), "box_tiles"},
       {"a few of many columns", gather({8192, 1 << 20}, 1, 100), "direct"},
       {"slots",
@@ -183,7 +178,7 @@ TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
            .tiling(on),
        "runs"},
       {"crops to planes",
-       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "direct"},
+       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "runs"},
       {"frames to planes",
        hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
        "runs"},

@@ -41,10 +41,12 @@ TEST_EVERYWHERE(indices_from_end, "negative indices count from the end where tha
   const literal<int, Place> table({3}, {10, 20, 30});
   const literal<std::int64_t, Place> indices({4}, {-1, 4, -3, -4});
   const literal<int, Place> dst({4});
-  REQUIRE_OK(hb::gather(dst.view, table.view, hb::from_end(indices.view), 0, hb::constant(5), Place::on()));
+  REQUIRE_OK(hb::gather(dst.view, table.view, hb::from_end(indices.view), 0, hb::constant(5),
+                        Place::on()));
   CHECK(dst.read() == numbers{30, 5, 10, 5});
   const literal<std::uint64_t, Place> huge({4}, {UINT64_MAX, 1, UINT64_MAX - 2, 0});
-  REQUIRE_OK(hb::gather(dst.view, table.view, hb::from_end(huge.view), 0, hb::constant(5), Place::on()));
+  REQUIRE_OK(
+      hb::gather(dst.view, table.view, hb::from_end(huge.view), 0, hb::constant(5), Place::on()));
   CHECK(dst.read() == numbers{5, 20, 5, 10});
 }
 
@@ -54,21 +56,30 @@ TEST_EVERYWHERE(paged_caches, "an engine's slot numbers count through pages and 
   const literal<int, Place> keys({3, 1}, {1, 2, 3});
   const literal<int, Place> values({3, 1}, {4, 5, 6});
   const literal<std::int16_t, Place> slots({3}, {3, -1, 0});
-  const auto plan = hb::plan_scatter_pair({cache.view.select(1, 0), cache.view.select(1, 1)}, {keys.view, values.view}, slots.view, hb::axes{0, 1});
+  const auto plan = hb::plan_scatter_pair({cache.view.select(1, 0), cache.view.select(1, 1)},
+                                          {keys.view, values.view}, slots.view, hb::axes{0, 1});
   CHECK(plan.tiling(Place::on()).launches == 1);
-  REQUIRE_OK(plan.run(cache.data(), cache.data() + 2, keys.data(), values.data(), slots.data(), Place::on()));
+  REQUIRE_OK(plan.run(cache.data(), cache.data() + 2, keys.data(), values.data(), slots.data(),
+                      Place::on()));
   CHECK(cache.read() == numbers{3, 99, 6, 99, 99, 1, 99, 4});
 
   const literal<int, Place> both({3, 2, 1});
-  REQUIRE_OK(hb::gather(both.view, cache.view, slots.view, hb::axes{0, 2}, mode::constant, Place::on()));
+  REQUIRE_OK(
+      hb::gather(both.view, cache.view, slots.view, hb::axes{0, 2}, mode::constant, Place::on()));
   CHECK(both.read() == numbers{1, 4, 0, 0, 3, 6});
 
   const auto on = Place::on();
-  CHECK_REFUSED(invalid_argument, "`axes`", hb::scatter(cache.view.select(1, 0).reshape({4, 1}), keys.view, slots.view, 0, on));
-  CHECK_REFUSED(invalid_argument, "axis 2 twice", hb::gather(both.view, cache.view, slots.view, hb::axes{2, -2}, mode::wrap, on));
+  CHECK_REFUSED(invalid_argument, "`axes`",
+                hb::scatter(cache.view.select(1, 0).reshape({4, 1}), keys.view, slots.view, 0, on));
+  CHECK_REFUSED(invalid_argument, "axis 2 twice",
+                hb::gather(both.view, cache.view, slots.view, hb::axes{2, -2}, mode::wrap, on));
   const hb::view<int> half = cache.view.select(1, 0);
-  CHECK_REFUSED(overlap, "the first destination", hb::scatter_pair({half, half}, {keys.view, values.view}, slots.view, hb::axes{0, 1}, on));
-  CHECK_REFUSED(shape_mismatch, "the second: ", hb::scatter_pair({half, cache.view.select(1, 1)}, {keys.view, both.view}, slots.view, hb::axes{0, 1}, on));
+  CHECK_REFUSED(
+      overlap, "the first destination",
+      hb::scatter_pair({half, half}, {keys.view, values.view}, slots.view, hb::axes{0, 1}, on));
+  CHECK_REFUSED(shape_mismatch, "the second: ",
+                hb::scatter_pair({half, cache.view.select(1, 1)}, {keys.view, both.view},
+                                 slots.view, hb::axes{0, 1}, on));
   CHECK(cache.read() == numbers{3, 99, 6, 99, 99, 1, 99, 4});
 }
 
@@ -76,12 +87,14 @@ TEST_EVERYWHERE(repeated_rows, "where scattered indices repeat, each element is 
   constexpr std::int64_t rows = 512;
   for (const std::int64_t width : {1, 3, 40}) {
     std::vector<std::uint64_t> values;
-    for (std::int64_t i = 0; i < rows * width; ++i) values.push_back(static_cast<std::uint64_t>(i / width % 255) * 0x0101010101010101U);
+    for (std::int64_t i = 0; i < rows * width; ++i)
+      values.push_back(static_cast<std::uint64_t>(i / width % 255) * 0x0101010101010101U);
     const literal<std::uint64_t, Place> src({rows, width}, values);
     const literal<u8, Place> indices({rows}, std::vector<u8>(rows, 1));
     const literal<std::uint64_t, Place> dst({2, width});
     REQUIRE_OK(hb::scatter(dst.view, src.view, indices.view, 0, Place::on()));
-    for (const std::uint64_t found : dst.read()) CHECK((found == 99 || found == found % 256 * 0x0101010101010101U));
+    for (const std::uint64_t found : dst.read())
+      CHECK((found == 99 || found == found % 256 * 0x0101010101010101U));
   }
 }
 
@@ -89,10 +102,12 @@ TEST_EVERYWHERE(right_aligned_sequences, "sequences can end where their rows end
   const literal<int, Place> rows({6}, {1, 2, 3, 4, 5, 6});
   const literal<std::uint16_t, Place> offsets({3}, {0, 2, 6});
   const literal<int, Place> batch({2, 3});
-  REQUIRE_OK(hb::pad_sequences(batch.view, rows.view, hb::right_aligned(offsets.view), hb::constant(9), Place::on()));
+  REQUIRE_OK(hb::pad_sequences(batch.view, rows.view, hb::right_aligned(offsets.view),
+                               hb::constant(9), Place::on()));
   CHECK(batch.read() == numbers{9, 1, 2, 4, 5, 6});
   const literal<int, Place> again({6});
-  REQUIRE_OK(hb::pack_sequences(again.view, batch.view, hb::right_aligned(offsets.view), Place::on()));
+  REQUIRE_OK(
+      hb::pack_sequences(again.view, batch.view, hb::right_aligned(offsets.view), Place::on()));
   CHECK(again.read() == numbers{1, 2, 99, 4, 5, 6});
 }
 

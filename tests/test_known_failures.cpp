@@ -92,7 +92,8 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
     counts.insert(counts.end(), {capacity - 1, capacity, capacity + 1});
   };
   // Around what each table holds, with entries of four words and of five.
-  for (const int words : {hb::detail::short_table_words, hb::detail::join_fields::table_words(false) - 6, 880}) {
+  for (const int words :
+       {hb::detail::short_table_words, hb::detail::join_fields::table_words(false) - 6, 880}) {
     add_around((words - 1) / 4);
     add_around((words - 2) / 5);
   }

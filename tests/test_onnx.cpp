@@ -61,7 +61,8 @@ hb::status run_node(const onnx::NodeProto& node, std::vector<onnx_tensor>& input
   if (node.op_type() == "Gather") {
     const hb::view indices(reinterpret_cast<const std::int64_t*>(inputs[1].bytes.data()),
                            inputs[1].shape);
-    return hb::gather(outputs[0].view(), inputs[0].view(), hb::from_end(indices), axis, mode::constant, hb::host);
+    return hb::gather(outputs[0].view(), inputs[0].view(), hb::from_end(indices), axis,
+                      mode::constant, hb::host);
   }
   const bool splits = node.op_type() == "Split";
   std::vector<hb::view<std::uint32_t>> pieces;

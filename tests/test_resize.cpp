@@ -9,7 +9,8 @@ namespace {
 using pixels = std::vector<u8>;
 
 template <class Place>
-pixels resized(const pixels& values, std::int64_t rows, std::int64_t height, std::int64_t width, filter way) {
+pixels resized(const pixels& values, std::int64_t rows, std::int64_t height, std::int64_t width,
+               filter way) {
   const literal<u8, Place> src({rows, static_cast<std::int64_t>(values.size()) / rows, 1}, values);
   const literal<u8, Place> dst({height, width, 1});
   REQUIRE_OK(hb::resize(dst.view, src.view, way, Place::on()));
@@ -32,7 +33,8 @@ TEST_EVERYWHERE(resize_reports, "resizing avoids what has gone wrong elsewhere")
   pixels halves(std::size_t{941} * 941);
   for (std::size_t i = 0; i < halves.size(); ++i) halves[i] = i % 941 < 470 ? 200 : 0;
   const pixels small = resized<Place>(halves, 941, 10, 10, filter::pillow_bilinear);
-  for (auto row = small.begin(); row != small.end(); row += 10) CHECK(pixels(row, row + 10) == pixels{200, 200, 200, 200, 174, 24, 0, 0, 0, 0});
+  for (auto row = small.begin(); row != small.end(); row += 10)
+    CHECK(pixels(row, row + 10) == pixels{200, 200, 200, 200, 174, 24, 0, 0, 0, 0});
 
   // ultralytics#23967
   const hb::placement placed = hb::letterbox(721, 1280, 640, 640);
@@ -42,28 +44,32 @@ TEST_EVERYWHERE(resize_reports, "resizing avoids what has gone wrong elsewhere")
   const literal<u8, Place> frame({1, 2, 1}, {100, 200});
   const literal<std::int64_t, Place> boxes({2, 5}, {0, 1, 0, 3, 1, 0, INT64_MIN, 0, INT64_MAX, 1});
   const literal<u8, Place> crops({2, 1, 4, 1});
-  REQUIRE_OK(hb::crop_and_resize(crops.view, frame.view, boxes.view, filter::opencv_linear, mode::constant, Place::on()));
+  REQUIRE_OK(hb::crop_and_resize(crops.view, frame.view, boxes.view, filter::opencv_linear,
+                                 mode::constant, Place::on()));
   CHECK(crops.read() == pixels{200, 150, 50, 0, 0, 0, 0, 0});
 
   // nvidia-vaapi-driver#349
   const literal<u8, Place> luma({3, 3}, pixels(9, 126));
   const literal<u8, Place> chroma({2, 2, 2}, {128, 128, 128, 128, 128, 128, 100, 100});
   const literal<u8, Place> rgb({3, 3, 3});
-  REQUIRE_OK(hb::resize(rgb.view, hb::yuv420(luma.view, chroma.view, hb::yuv::bt601_limited), filter::opencv_linear, Place::on()));
+  REQUIRE_OK(hb::resize(rgb.view, hb::yuv420(luma.view, chroma.view, hb::yuv::bt601_limited),
+                        filter::opencv_linear, Place::on()));
   const pixels colours = rgb.read();
   CHECK(pixels(colours.end() - 3, colours.end()) == pixels{83, 162, 72});
 }
 
 TEST_EVERYWHERE(longest_sides, "a side can have 32,768 pixels, before or after") {
   bitmap line{1, 32768, 1};
-  for (std::size_t i = 0; i < line.values.size(); ++i) line.values[i] = static_cast<int>(i * i >> 22);
+  for (std::size_t i = 0; i < line.values.size(); ++i)
+    line.values[i] = static_cast<int>(i * i >> 22);
   const pixels bytes(line.values.begin(), line.values.end());
   for (const filter way : {filter::opencv_linear, filter::torch_bicubic}) {
     const bitmap few = reference_resize(line, 1, 3, way);
     const bitmap many = reference_resize(few, 1, 32768, way);
     const pixels three = resized<Place>(bytes, 1, 1, 3, way);
     CHECK(three == pixels(few.values.begin(), few.values.end()));
-    CHECK((resized<Place>(three, 1, 1, 32768, way) == pixels(many.values.begin(), many.values.end())));
+    CHECK((resized<Place>(three, 1, 1, 32768, way) ==
+           pixels(many.values.begin(), many.values.end())));
   }
 }
 
@@ -71,7 +77,9 @@ TEST_EVERYWHERE(random_resizes, "random resizes equal the reference") {
   for_each_seed("random resizes*", setting("HIPBLIT_RESIZES", 60), [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     watcher<Place> none;
-    random_resize<Place, decltype(with_tuning(Place{}, tuned))>(seed, with_tuning(Place{}, tuned), none).run();
+    random_resize<Place, decltype(with_tuning(Place{}, tuned))>(seed, with_tuning(Place{}, tuned),
+                                                                none)
+        .run();
   });
 }
 
@@ -80,11 +88,16 @@ TEST_CASE("32 frames of mixed sizes and formats take one launch", "[host]") {
   std::vector<hb::placement> placements;
   for (std::int64_t i = 0; i < 32; ++i) {
     const hb::view<u8> luma(nullptr, {720 + 2 * i, 1280});
-    frames.push_back(i % 2 == 0 ? hb::yuv420(luma, hb::view<u8>(nullptr, {360 + i, 640, 2}), hb::yuv::bt709_limited) : hb::view<u8>(nullptr, {500, 100 + i, 3}));
+    frames.push_back(i % 2 == 0 ? hb::yuv420(luma, hb::view<u8>(nullptr, {360 + i, 640, 2}),
+                                             hb::yuv::bt709_limited)
+                                : hb::view<u8>(nullptr, {500, 100 + i, 3}));
     placements.push_back(hb::letterbox(720 + 2 * i, 1280, 640, 640));
   }
   const auto batch = hb::view<hb::float16>(nullptr, {32, 3, 640, 640}).permute({0, 2, 3, 1});
-  CHECK(hb::plan_resize_and_stack(batch, frames, placements, filter::pillow_bicubic, hb::constant(114), {0.5F}).tiling(hb::host).launches == 1);
+  CHECK(hb::plan_resize_and_stack(batch, frames, placements, filter::pillow_bicubic,
+                                  hb::constant(114), {0.5F})
+            .tiling(hb::host)
+            .launches == 1);
 }
 
 TEST_CASE("a resize that cannot be done is refused by name", "[host]") {
@@ -94,18 +107,33 @@ TEST_CASE("a resize that cannot be done is refused by name", "[host]") {
   const literal<float, place> boxes({1, 5});
   const filter linear = filter::opencv_linear;
   const auto on = hb::host;
-  CHECK_REFUSED(too_large, "at most 32768", hb::resize(dst.view, src.view.slice(0, 0, 1).broadcast({32769, 4, 3}), linear, on));
-  CHECK_REFUSED(shape_mismatch, "has 2 channels", hb::resize(dst.view, src.view.slice(2, 0, 2), linear, on));
-  CHECK_REFUSED(shape_mismatch, "has no pixels", hb::resize(dst.view, src.view.slice(0, 0, 0), linear, on));
-  CHECK_REFUSED(shape_mismatch, "has rank 2", hb::resize(dst.view, src.view.select(2, 0), linear, on));
-  CHECK_REFUSED(invalid_argument, "only uint8", hb::resize(dst.view, hb::view<void>(boxes.view), linear, on));
-  CHECK_REFUSED(shape_mismatch, "the chroma", hb::resize(dst.view, hb::yuv420(src.view.select(2, 0), src.view, hb::yuv::bt601_full), linear, on));
+  CHECK_REFUSED(too_large, "at most 32768",
+                hb::resize(dst.view, src.view.slice(0, 0, 1).broadcast({32769, 4, 3}), linear, on));
+  CHECK_REFUSED(shape_mismatch, "has 2 channels",
+                hb::resize(dst.view, src.view.slice(2, 0, 2), linear, on));
+  CHECK_REFUSED(shape_mismatch, "has no pixels",
+                hb::resize(dst.view, src.view.slice(0, 0, 0), linear, on));
+  CHECK_REFUSED(shape_mismatch, "has rank 2",
+                hb::resize(dst.view, src.view.select(2, 0), linear, on));
+  CHECK_REFUSED(invalid_argument, "only uint8",
+                hb::resize(dst.view, hb::view<void>(boxes.view), linear, on));
+  CHECK_REFUSED(
+      shape_mismatch, "the chroma",
+      hb::resize(dst.view, hb::yuv420(src.view.select(2, 0), src.view, hb::yuv::bt601_full), linear,
+                 on));
   CHECK_REFUSED(overlap, "the source", hb::resize(dst.view, dst.view, linear, on));
-  CHECK_REFUSED(invalid_argument, "must be a constant", hb::resize_and_stack(dst.view, {src.view}, {{2, 2, 0, 0}}, linear, mode::wrap, on));
-  CHECK_REFUSED(invalid_argument, "a side of 0", hb::resize_and_stack(dst.view, {src.view}, {hb::letterbox(0, 4, 2, 2)}, linear, {}, on));
-  CHECK_REFUSED(shape_mismatch, "2 images and 1 placements", hb::resize_and_stack(dst.view, {src.view, src.view}, {{2, 2, 0, 0}}, linear, {}, on));
-  CHECK_REFUSED(invalid_argument, "torch_bicubic", hb::crop_and_resize(dst.view, src.view, boxes.view, filter::torch_bicubic, {}, on));
-  CHECK_REFUSED(shape_mismatch, "`boxes`", hb::crop_and_resize(dst.view, src.view, boxes.view.slice(1, 0, 4), linear, {}, on));
+  CHECK_REFUSED(invalid_argument, "must be a constant",
+                hb::resize_and_stack(dst.view, {src.view}, {{2, 2, 0, 0}}, linear, mode::wrap, on));
+  CHECK_REFUSED(
+      invalid_argument, "a side of 0",
+      hb::resize_and_stack(dst.view, {src.view}, {hb::letterbox(0, 4, 2, 2)}, linear, {}, on));
+  CHECK_REFUSED(
+      shape_mismatch, "2 images and 1 placements",
+      hb::resize_and_stack(dst.view, {src.view, src.view}, {{2, 2, 0, 0}}, linear, {}, on));
+  CHECK_REFUSED(invalid_argument, "torch_bicubic",
+                hb::crop_and_resize(dst.view, src.view, boxes.view, filter::torch_bicubic, {}, on));
+  CHECK_REFUSED(shape_mismatch, "`boxes`",
+                hb::crop_and_resize(dst.view, src.view, boxes.view.slice(1, 0, 4), linear, {}, on));
   CHECK(dst.read() == pixels(12, 99));
 }
 

@@ -75,7 +75,8 @@ TEST_CASE("random conversions of any types equal the reference", "[gpu][random-t
   for_each_seed("[random-types]", 400, [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     watcher<support::on_gpu> none;
-    random_case<support::on_gpu, hb::detail::tuned_stream, void, void>(seed, {nullptr, &tuned}, none)
+    random_case<support::on_gpu, hb::detail::tuned_stream, void, void>(seed, {nullptr, &tuned},
+                                                                       none)
         .run_conversion();
   });
 }

@@ -32,7 +32,9 @@ def main() -> int:
     side = min(max(max(image.shape[:2]) for image in images), LARGEST_SIDE)
     for i, path in enumerate(paths):
         # JPEG decoders differ in their last bits, so those pixels are taken from the first row.
-        drawn = sheet[GAP + MARGIN :, i * (side + 2 * (GAP + MARGIN)) + GAP + MARGIN :][:side, :side]
+        drawn = sheet[GAP + MARGIN :, i * (side + 2 * (GAP + MARGIN)) + GAP + MARGIN :][
+            :side, :side
+        ]
         images[i] = letterboxed(images[i], side) if path.lower().endswith(".png") else drawn.copy()
 
     strips = []

@@ -31,7 +31,8 @@ class requantizing : public without_operands {
   static constexpr op_facts facts{op_kind::looks_up_codes};
 
   /// `least` is the lowest value of the element type.
-  status describe(call_desc& call, const quantization& out, const list<quantization>& in, int least, requantize_order order) {
+  status describe(call_desc& call, const quantization& out, const list<quantization>& in, int least,
+                  requantize_order order) {
     const std::int64_t inputs = call.parts.size();
     call.converts = true;
     if (in.size() != inputs) {
@@ -61,7 +62,9 @@ class requantizing : public without_operands {
     for (int i = 0; i < op.count; ++i) op.parts[i] = op_for(work[i]);
   }
   template <class F>
-  status with_tile_op(const job& work, F f) const { return f(op_for(work.first)); }
+  status with_tile_op(const job& work, F f) const {
+    return f(op_for(work.first));
+  }
 
  private:
   static status check_one(label name, const quantization& q, int least) {
@@ -81,7 +84,9 @@ class requantizing : public without_operands {
 
 /// The plan of a concat_requantize: `run(dst, sources, on)`.
 template <class T>
-using concat_requantize_plan = detail::plan<detail::work<detail::rows_from::joined_parts, detail::requantizing>, T*, const pointer_list<const void>&>;
+using concat_requantize_plan =
+    detail::plan<detail::work<detail::rows_from::joined_parts, detail::requantizing>, T*,
+                 const pointer_list<const void>&>;
 
 /// Plans a concat_requantize.
 template <class T>
@@ -91,9 +96,13 @@ concat_requantize_plan<T> plan_concat_requantize(
     requantize_order order = requantize_order::add_then_round) {
   static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::int8_t>,
                 "hipblit: concat_requantize writes a view of uint8_t or int8_t");
-  return detail::make_plan<concat_requantize_plan<T>>("concat_requantize", [&](detail::call_desc& call) {
-        return detail::describe_concat(call, detail::arrangement::concat, raw(dst), detail::internal::items(sources), axis);
-      }, out, in, std::is_signed_v<T> ? INT8_MIN : 0, order);
+  return detail::make_plan<concat_requantize_plan<T>>(
+      "concat_requantize",
+      [&](detail::call_desc& call) {
+        return detail::describe_concat(call, detail::arrangement::concat, raw(dst),
+                                       detail::internal::items(sources), axis);
+      },
+      out, in, std::is_signed_v<T> ? INT8_MIN : 0, order);
 }
 
 /// A concat of 8-bit codes that each have a quantization of their own. Each becomes

@@ -64,16 +64,22 @@ class conversion {
   }
 
   /// ONNX's QuantizeLinear: `saturate(round_half_even(x / scale) + zero_point)`, or to an 8-bit
-  /// float `saturate(x / scale)`. `scale` holds floats and `zero_point` the quantised type. Only the
-  /// kernel reads them, and they broadcast against the source.
-  [[nodiscard]] conversion quantizing(const view<const void>& scale) const { return with_operands(detail::operand_use::quantizes, scale, nullptr); }
-  [[nodiscard]] conversion quantizing(const view<const void>& scale, const view<const void>& zero_point) const {
+  /// float `saturate(x / scale)`. `scale` holds floats and `zero_point` the quantised type. Only
+  /// the kernel reads them, and they broadcast against the source.
+  [[nodiscard]] conversion quantizing(const view<const void>& scale) const {
+    return with_operands(detail::operand_use::quantizes, scale, nullptr);
+  }
+  [[nodiscard]] conversion quantizing(const view<const void>& scale,
+                                      const view<const void>& zero_point) const {
     return with_operands(detail::operand_use::quantizes, scale, &zero_point);
   }
 
   /// ONNX's DequantizeLinear: `(x - zero_point) * scale`, with the same kind of views.
-  [[nodiscard]] conversion dequantizing(const view<const void>& scale) const { return with_operands(detail::operand_use::dequantizes, scale, nullptr); }
-  [[nodiscard]] conversion dequantizing(const view<const void>& scale, const view<const void>& zero_point) const {
+  [[nodiscard]] conversion dequantizing(const view<const void>& scale) const {
+    return with_operands(detail::operand_use::dequantizes, scale, nullptr);
+  }
+  [[nodiscard]] conversion dequantizing(const view<const void>& scale,
+                                        const view<const void>& zero_point) const {
     return with_operands(detail::operand_use::dequantizes, scale, &zero_point);
   }
 
@@ -98,13 +104,16 @@ class conversion {
   friend detail::internal;
 
   status describe(detail::conversion_desc& made, detail::call_desc& call) const {
-    return made.describe(call, detail::internal::items(scale_), detail::internal::items(bias_), options_);
+    return made.describe(call, detail::internal::items(scale_), detail::internal::items(bias_),
+                         options_);
   }
 
-  [[nodiscard]] conversion with_operands(detail::operand_use use, const view<const void>& scale, const view<const void>* zero_point) const {
+  [[nodiscard]] conversion with_operands(detail::operand_use use, const view<const void>& scale,
+                                         const view<const void>* zero_point) const {
     return changed([&](conversion& how) {
       detail::conversion_options& options = how.options_;
-      options.has_two_uses = options.has_two_uses || (options.use != detail::operand_use::none && options.use != use);
+      options.has_two_uses =
+          options.has_two_uses || (options.use != detail::operand_use::none && options.use != use);
       options.use = use;
       options.has_zero = zero_point != nullptr;
       options.operands[detail::scale_operand] = raw(scale);

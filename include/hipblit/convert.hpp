@@ -13,9 +13,11 @@ namespace hipblit {
 /// Plans a convert.
 template <class Dst, class Src>
 convert_plan<Dst, Src> plan_convert(const view<Dst>& dst, const view<Src>& src,
-                                                         const conversion& how) {
-  return detail::make_plan<convert_plan<Dst, Src>>("convert",
-      [&](detail::call_desc& call) { return detail::describe_copy(call, raw(dst), raw(src)); }, how);
+                                    const conversion& how) {
+  return detail::make_plan<convert_plan<Dst, Src>>(
+      "convert",
+      [&](detail::call_desc& call) { return detail::describe_copy(call, raw(dst), raw(src)); },
+      how);
 }
 
 /// A strided copy that converts. The last axis is the channels; for another, permute both views.
@@ -26,15 +28,17 @@ status convert(const view<Dst>& dst, const view<Src>& src, const conversion& how
 
 /// Plans a convert_pad.
 template <class Dst, class Src>
-convert_plan<Dst, Src> plan_convert_pad(const view<Dst>& dst,
-                                                             const view<Src>& src,
-                                                             const dims& before, const dims& after,
-                                                             const border& rule,
-                                                             const conversion& how) {
-  return detail::make_plan<convert_plan<Dst, Src>>("convert_pad", [&](detail::call_desc& call) {
-        return detail::describe_pad(call, raw(dst), raw(src), before, after,
-                                    detail::constant_type(dst, detail::element_type_of(src), rule, how), rule);
-      }, how);
+convert_plan<Dst, Src> plan_convert_pad(const view<Dst>& dst, const view<Src>& src,
+                                        const dims& before, const dims& after, const border& rule,
+                                        const conversion& how) {
+  return detail::make_plan<convert_plan<Dst, Src>>(
+      "convert_pad",
+      [&](detail::call_desc& call) {
+        return detail::describe_pad(
+            call, raw(dst), raw(src), before, after,
+            detail::constant_type(dst, detail::element_type_of(src), rule, how), rule);
+      },
+      how);
 }
 
 /// A pad, then a convert, in one pass. A constant is a value of the source's type, unless it is
@@ -47,14 +51,17 @@ status convert_pad(const view<Dst>& dst, const view<Src>& src, const dims& befor
 
 /// Plans a convert_make_border.
 template <class Dst, class Src>
-convert_plan<Dst, Src> plan_convert_make_border(
-    const view<Dst>& dst, const view<Src>& src, layout order, const margins& around,
-    const border& rule, const conversion& how) {
-  return detail::make_plan<convert_plan<Dst, Src>>("convert_make_border", [&](detail::call_desc& call) {
-        return detail::describe_make_border(call, raw(dst), raw(src), order, around,
-                                            detail::constant_type(dst, detail::element_type_of(src), rule, how),
-                                            rule);
-      }, how);
+convert_plan<Dst, Src> plan_convert_make_border(const view<Dst>& dst, const view<Src>& src,
+                                                layout order, const margins& around,
+                                                const border& rule, const conversion& how) {
+  return detail::make_plan<convert_plan<Dst, Src>>(
+      "convert_make_border",
+      [&](detail::call_desc& call) {
+        return detail::describe_make_border(
+            call, raw(dst), raw(src), order, around,
+            detail::constant_type(dst, detail::element_type_of(src), rule, how), rule);
+      },
+      how);
 }
 
 /// A copy_make_border, then a convert, in one pass. To change the layout too, permute a view.

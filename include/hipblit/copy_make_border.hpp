@@ -1,8 +1,8 @@
 #pragma once
 
 #include "hipblit/border.hpp"
-#include "hipblit/plans.hpp"
 #include "hipblit/layout.hpp"
+#include "hipblit/plans.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {

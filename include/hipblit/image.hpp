@@ -23,14 +23,20 @@ struct placement {
 
 /// Ultralytics' rule: as large as fits with the same proportions, and centred. If a side is not
 /// from 1 to 2^31, the result is empty, and the call that gets it refuses it.
-inline placement letterbox(std::int64_t src_height, std::int64_t src_width, std::int64_t dst_height, std::int64_t dst_width) {
+inline placement letterbox(std::int64_t src_height, std::int64_t src_width, std::int64_t dst_height,
+                           std::int64_t dst_width) {
   using detail::divide_rounded, detail::multiply_rounded;
   for (const std::int64_t side : {src_height, src_width, dst_height, dst_width}) {
     if (side < 1 || side > INT32_MAX) return {};
   }
   const auto real = [](std::int64_t side) { return static_cast<double>(side); };
-  const double ratio = detail::lesser(divide_rounded(real(dst_height), real(src_height)), divide_rounded(real(dst_width), real(src_width)));
-  const auto scaled = [&](std::int64_t side) { return detail::greater(static_cast<std::int64_t>(detail::whole_number(multiply_rounded(real(side), ratio), false)), 1); };
+  const double ratio = detail::lesser(divide_rounded(real(dst_height), real(src_height)),
+                                      divide_rounded(real(dst_width), real(src_width)));
+  const auto scaled = [&](std::int64_t side) {
+    return detail::greater(
+        static_cast<std::int64_t>(detail::whole_number(multiply_rounded(real(side), ratio), false)),
+        1);
+  };
   const std::int64_t height = scaled(src_height);
   const std::int64_t width = scaled(src_width);
   return {height, width, (dst_height - height) / 2, (dst_width - width) / 2};
@@ -59,10 +65,14 @@ class image {
  public:
   template <class T>
   image(const view<T>& pixels) : items_{raw(pixels), {}} {
-    static_assert(std::is_void_v<T> || std::is_same_v<const T, const std::uint8_t>, "hipblit: an image is a view of uint8_t");
+    static_assert(std::is_void_v<T> || std::is_same_v<const T, const std::uint8_t>,
+                  "hipblit: an image is a view of uint8_t");
   }
 
-  [[nodiscard]] image_pointers data() const { return {detail::pointer_to<const void>(items_.pixels.data), detail::pointer_to<const void>(items_.chroma.data)}; }
+  [[nodiscard]] image_pointers data() const {
+    return {detail::pointer_to<const void>(items_.pixels.data),
+            detail::pointer_to<const void>(items_.chroma.data)};
+  }
 
  private:
   friend detail::internal;

@@ -27,7 +27,8 @@ struct marked_view {
   marked_view(const view<T>& given, bool is_marked = false) : entries(given), from_end(is_marked) {}
   /// As a `view<const void>` is made from a braced list.
   marked_view(const void* data, dtype held, const dims& shape) : entries(data, held, shape) {}
-  marked_view(const void* data, dtype held, const dims& shape, const dims& strides) : entries(data, held, shape, strides) {}
+  marked_view(const void* data, dtype held, const dims& shape, const dims& strides)
+      : entries(data, held, shape, strides) {}
 };
 
 using indices_view = marked_view<struct index_kind>;
@@ -39,6 +40,8 @@ using offsets_view = marked_view<struct offset_kind>;
 inline detail::indices_view from_end(const view<const void>& indices) { return {indices, true}; }
 
 /// A sequence ends where its row of the batch ends, and one that is too long keeps its last rows.
-inline detail::offsets_view right_aligned(const view<const void>& offsets) { return {offsets, true}; }
+inline detail::offsets_view right_aligned(const view<const void>& offsets) {
+  return {offsets, true};
+}
 
 }  // namespace hipblit

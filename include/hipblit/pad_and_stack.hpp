@@ -15,9 +15,14 @@ Plan make_ragged_plan(const view<Dst>& dst, const view_list<const Src>& sources,
                       const list<dims>* offsets, const border& rule, const How&... how) {
   if constexpr (sizeof...(How) == 0) require_movable<Dst, Dst>();
   const raw_view_list& views = internal::items(sources);
-  const element_type source = views.size() == 0 ? element_type::of<Src>(dst.element_bytes(), dst.type()) : element_type::of<Src>(views[0].form.element_bytes, views[0].type);
+  const element_type source =
+      views.size() == 0 ? element_type::of<Src>(dst.element_bytes(), dst.type())
+                        : element_type::of<Src>(views[0].form.element_bytes, views[0].type);
   const element_type type = constant_type(dst, source, rule, how...);
-  return make_plan<Plan>("pad_and_stack", [&](call_desc& call) { return describe_ragged(call, raw(dst), views, offsets, type, rule); }, how...);
+  return make_plan<Plan>(
+      "pad_and_stack",
+      [&](call_desc& call) { return describe_ragged(call, raw(dst), views, offsets, type, rule); },
+      how...);
 }
 
 }  // namespace detail
@@ -38,7 +43,8 @@ pad_and_stack_plan plan_pad_and_stack(const view<T>& dst, const detail::sources_
 
 /// Puts source i at the origin of `dst[i]`, with a border where it is smaller. One that is larger
 /// is refused. The last axis is the channels of a constant.
-template <class T, class On = detail::default_on, class = detail::not_a_conversion<On>, class = detail::this_file>
+template <class T, class On = detail::default_on, class = detail::not_a_conversion<On>,
+          class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources, const border& rule,
                      On on = {}) {
   return plan_pad_and_stack(dst, sources, rule).run(detail::output(dst), sources.pointers(), on);
@@ -46,7 +52,8 @@ status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources, c
 
 /// The same, with the origin of source i at `offsets[i]` of `dst[i]`. What falls outside is
 /// cropped, and offsets may be negative.
-template <class T, class On = detail::default_on, class = detail::not_a_conversion<On>, class = detail::this_file>
+template <class T, class On = detail::default_on, class = detail::not_a_conversion<On>,
+          class = detail::this_file>
 status pad_and_stack(const view<T>& dst, const detail::sources_of<T>& sources,
                      const list<dims>& offsets, const border& rule, On on = {}) {
   return plan_pad_and_stack(dst, sources, offsets, rule)

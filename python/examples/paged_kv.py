@@ -12,7 +12,16 @@ FP8 = torch.float8_e4m3fnuz if torch.version.hip else torch.float8_e4m3fn
 
 
 def with_hipblit(caches: list[Tensor], rows: Tensor, slots: Tensor, scales: Tensor) -> None:
-    hb.write_kv(caches[0], caches[1], rows[0], rows[1], slots, key_dims=(0, 2), key_scale=scales[0], value_scale=scales[1])
+    hb.write_kv(
+        caches[0],
+        caches[1],
+        rows[0],
+        rows[1],
+        slots,
+        key_dims=(0, 2),
+        key_scale=scales[0],
+        value_scale=scales[1],
+    )
 
 
 def with_pytorch(caches: list[Tensor], rows: Tensor, slots: Tensor, scales: Tensor) -> None:

@@ -100,7 +100,9 @@ def _register(name: str, schema: str, function: Any, keep: Any, backward: Any) -
     torch.library.register_autograd(name, backward, setup_context=keep)
 
 
-_register("hipblit::cat", "(Tensor[] tensors, int dim=0) -> Tensor", _cat, _keep_for_cat, _cat_backward)
+_register(
+    "hipblit::cat", "(Tensor[] tensors, int dim=0) -> Tensor", _cat, _keep_for_cat, _cat_backward
+)
 _register(
     "hipblit::pad",
     "(Tensor input, SymInt[] pad, str mode='constant', Scalar? value=None) -> Tensor",
@@ -121,6 +123,8 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     return (ops.cat.default if any(x.requires_grad for x in tensors) else _cat)(tensors, dim)
 
 
-def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: complex | None = None) -> Tensor:
+def pad(
+    input: Tensor, pad: Sequence[int], mode: str = "constant", value: complex | None = None
+) -> Tensor:
     """As `torch.nn.functional.pad`, on any number of axes, and with NumPy's "symmetric" mode too."""
     return (ops.pad.default if input.requires_grad else _pad)(input, pad, mode, value)

@@ -10,7 +10,9 @@ torch.ops.load_library(next(Path(__file__).parent.glob("_operators*.so")))
 ops = torch.ops.hipblit
 
 # They only write to their arguments, so there is nothing to work out for a fake tensor.
-_WRITING = "pad copy scale cat pad_and_stack crop gather scatter pad_sequences pack_sequences resize"
+_WRITING = (
+    "pad copy scale cat pad_and_stack crop gather scatter pad_sequences pack_sequences resize"
+)
 for _name in (*(f"{name}_into" for name in _WRITING.split()), "resize_and_stack_into", "write_kv"):
     torch.library.register_fake(f"hipblit::{_name}")(lambda *_: None)
 
@@ -46,7 +48,9 @@ def changed(out: Tensor) -> Tensor:
     return out
 
 
-def output(out: Tensor | None, like: Tensor, shape: Sequence[int], dtype: torch.dtype | None) -> Tensor:
+def output(
+    out: Tensor | None, like: Tensor, shape: Sequence[int], dtype: torch.dtype | None
+) -> Tensor:
     if out is None:
         if any(extent < 0 for extent in shape):
             raise ValueError(f"the result cannot have shape {list(shape)}")

@@ -5,14 +5,32 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ._library import MODES, Factors, axis_of, changed, factors, number_of, ops, output, refuse_gradients
+from ._library import (
+    MODES,
+    Factors,
+    axis_of,
+    changed,
+    factors,
+    number_of,
+    ops,
+    output,
+    refuse_gradients,
+)
 
 _copy_into, _scale_into = ops.copy_into.default, ops.scale_into.default
 _gather_into, _scatter_into = ops.gather_into.default, ops.scatter_into.default
 _write_kv = ops.write_kv.default
 
 
-def copy(x: Tensor, dtype: torch.dtype | None = None, *, gain: Factors = None, bias: Factors = None, channel_dim: int = 1, out: Tensor | None = None) -> Tensor:
+def copy(
+    x: Tensor,
+    dtype: torch.dtype | None = None,
+    *,
+    gain: Factors = None,
+    bias: Factors = None,
+    channel_dim: int = 1,
+    out: Tensor | None = None,
+) -> Tensor:
     """A contiguous copy of any view, or one into `out`, as `x * gain + bias`.
 
     `gain` and `bias` are a number, or one for each index of `channel_dim`. With either, integers
@@ -30,7 +48,14 @@ def copy(x: Tensor, dtype: torch.dtype | None = None, *, gain: Factors = None, b
     return out
 
 
-def quantize(x: Tensor, scale: Tensor, dtype: torch.dtype | None = None, zero_point: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+def quantize(
+    x: Tensor,
+    scale: Tensor,
+    dtype: torch.dtype | None = None,
+    zero_point: Tensor | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """ONNX's QuantizeLinear, to an 8- or 16-bit integer or an 8-bit float.
 
     `scale` holds float32 and `zero_point` holds `dtype`. Both broadcast against `x`.
@@ -45,7 +70,14 @@ def quantize(x: Tensor, scale: Tensor, dtype: torch.dtype | None = None, zero_po
     return out
 
 
-def dequantize(x: Tensor, scale: Tensor, dtype: torch.dtype | None = None, zero_point: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+def dequantize(
+    x: Tensor,
+    scale: Tensor,
+    dtype: torch.dtype | None = None,
+    zero_point: Tensor | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """ONNX's DequantizeLinear: `(x - zero_point) * scale`, by default in float32."""
     refuse_gradients(x, scale, zero_point)
     if x.is_floating_point() and x.element_size() > 1:
@@ -55,8 +87,17 @@ def dequantize(x: Tensor, scale: Tensor, dtype: torch.dtype | None = None, zero_
     return out
 
 
-def gather(x: Tensor, indices: Tensor, dim: int | Sequence[int] = 0, *, scale: Tensor | None = None, zero_point: Tensor | None = None,
-           dtype: torch.dtype | None = None, from_end: bool = True, out: Tensor | None = None) -> Tensor:
+def gather(
+    x: Tensor,
+    indices: Tensor,
+    dim: int | Sequence[int] = 0,
+    *,
+    scale: Tensor | None = None,
+    zero_point: Tensor | None = None,
+    dtype: torch.dtype | None = None,
+    from_end: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
     """The axes of `indices` replace `dim` of `x`. An index that is out of range gives zeros.
 
     With several `dim`s, one index counts through them all, the last fastest. With a `scale`, which
@@ -73,7 +114,16 @@ def gather(x: Tensor, indices: Tensor, dim: int | Sequence[int] = 0, *, scale: T
     return out
 
 
-def scatter(out: Tensor, indices: Tensor, rows: Tensor, dim: int | Sequence[int] = 0, *, scale: Tensor | None = None, zero_point: Tensor | None = None, from_end: bool = True) -> Tensor:
+def scatter(
+    out: Tensor,
+    indices: Tensor,
+    rows: Tensor,
+    dim: int | Sequence[int] = 0,
+    *,
+    scale: Tensor | None = None,
+    zero_point: Tensor | None = None,
+    from_end: bool = True,
+) -> Tensor:
     """The inverse of `gather`, in place. An index that is out of range is skipped.
 
     `scale` broadcasts against `rows`. Where indices repeat, each element comes from one of the rows.
@@ -84,8 +134,18 @@ def scatter(out: Tensor, indices: Tensor, rows: Tensor, dim: int | Sequence[int]
     return out
 
 
-def write_kv(key_cache: Tensor, value_cache: Tensor, keys: Tensor, values: Tensor, slots: Tensor, *, key_dims: tuple[int, int] = (0, 1),
-             value_dims: tuple[int, int] | None = None, key_scale: Tensor | None = None, value_scale: Tensor | None = None) -> None:
+def write_kv(
+    key_cache: Tensor,
+    value_cache: Tensor,
+    keys: Tensor,
+    values: Tensor,
+    slots: Tensor,
+    *,
+    key_dims: tuple[int, int] = (0, 1),
+    value_dims: tuple[int, int] | None = None,
+    key_scale: Tensor | None = None,
+    value_scale: Tensor | None = None,
+) -> None:
     """Writes each token's keys and values to its slot, in one launch. A negative slot is skipped.
 
     `key_dims` are the cache's axes of pages and of slots in a page: (0, 1) for [pages, slots, heads,
@@ -94,10 +154,19 @@ def write_kv(key_cache: Tensor, value_cache: Tensor, keys: Tensor, values: Tenso
     """
     refuse_gradients(key_cache, value_cache, keys, values, slots, key_scale, value_scale)
     dims = key_dims + (value_dims or key_dims)
-    _write_kv(changed(key_cache), changed(value_cache), keys, values, slots, dims, key_scale, value_scale)
+    _write_kv(
+        changed(key_cache), changed(value_cache), keys, values, slots, dims, key_scale, value_scale
+    )
 
 
-def pad_and_stack(tensors: Sequence[Tensor], size: Sequence[int] | None = None, *, value: float = 0, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
+def pad_and_stack(
+    tensors: Sequence[Tensor],
+    size: Sequence[int] | None = None,
+    *,
+    value: float = 0,
+    dtype: torch.dtype | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """Stacks tensors of different shapes, each at the origin of an item of `size`.
 
     That is by default the least that holds them all, and the rest of it is `value`.
@@ -113,7 +182,16 @@ def pad_and_stack(tensors: Sequence[Tensor], size: Sequence[int] | None = None, 
     return out
 
 
-def pad_sequences(packed: Tensor, offsets: Tensor, length: int, *, value: float = 0, right_aligned: bool = False, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
+def pad_sequences(
+    packed: Tensor,
+    offsets: Tensor,
+    length: int,
+    *,
+    value: float = 0,
+    right_aligned: bool = False,
+    dtype: torch.dtype | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """From rows [total, ...] and `cu_seqlens` to [N, length, ...]. Longer sequences are cut."""
     refuse_gradients(packed, offsets)
     out = output(out, packed, [offsets.numel() - 1, length, *packed.shape[1:]], dtype)
@@ -121,15 +199,34 @@ def pad_sequences(packed: Tensor, offsets: Tensor, length: int, *, value: float 
     return out
 
 
-def pack_sequences(padded: Tensor, offsets: Tensor, rows: int, *, right_aligned: bool = False, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
+def pack_sequences(
+    padded: Tensor,
+    offsets: Tensor,
+    rows: int,
+    *,
+    right_aligned: bool = False,
+    dtype: torch.dtype | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse of `pad_sequences`. Rows of no sequence are zeros, or in `out` are left alone."""
     refuse_gradients(padded, offsets)
     result = output(out, padded, [rows, *padded.shape[2:]], dtype)
-    ops.pack_sequences_into.default(result.zero_() if out is None else result, padded, offsets, right_aligned, 0)
+    ops.pack_sequences_into.default(
+        result.zero_() if out is None else result, padded, offsets, right_aligned, 0
+    )
     return result
 
 
-def crop(x: Tensor, origins: Tensor, size: Sequence[int], *, mode: str = "constant", value: float = 0, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
+def crop(
+    x: Tensor,
+    origins: Tensor,
+    size: Sequence[int],
+    *,
+    mode: str = "constant",
+    value: float = 0,
+    dtype: torch.dtype | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """Windows of `size` from `x`, as [N, *size]. `origins` is [N, x.dim()].
 
     What lies outside `x` is padded by `mode`.

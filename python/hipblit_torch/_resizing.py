@@ -50,22 +50,40 @@ def _planes_of(image: Image) -> tuple[Tensor, Tensor | None, int, list[int]]:
     """Its pixels, chroma and matrix, and its axes up to the channels."""
     if isinstance(image, Yuv420):
         refuse_gradients(image.luma, image.chroma)
-        return image.luma, image.chroma, number_of("matrix", image.matrix, MATRICES), [*image.luma.shape[:-2], 3]
+        return (
+            image.luma,
+            image.chroma,
+            number_of("matrix", image.matrix, MATRICES),
+            [*image.luma.shape[:-2], 3],
+        )
     refuse_gradients(image)
     if image.dtype != torch.uint8:
         raise TypeError(f"only uint8 is resized, not {image.dtype}")
     if image.dim() not in (3, 4) or not 1 <= image.shape[-3] <= 4:
-        raise ValueError(f"an image is [N, C, H, W] or [C, H, W] with 1 to 4 channels, not {list(image.shape)}")
+        raise ValueError(
+            f"an image is [N, C, H, W] or [C, H, W] with 1 to 4 channels, not {list(image.shape)}"
+        )
     return image, None, -1, list(image.shape[:-2])
 
 
 def _sides(size: Sequence[int]) -> Sequence[int]:
     if len(size) != 2 or not all(1 <= side <= 32768 for side in size):
-        raise ValueError(f"the size must be (height, width), each from 1 to 32768, not {list(size)}")
+        raise ValueError(
+            f"the size must be (height, width), each from 1 to 32768, not {list(size)}"
+        )
     return size
 
 
-def resize(x: Image, size: Sequence[int], filter: str = "torch_bilinear", *, dtype: torch.dtype | None = None, gain: Factors = None, bias: Factors = None, out: Tensor | None = None) -> Tensor:
+def resize(
+    x: Image,
+    size: Sequence[int],
+    filter: str = "torch_bilinear",
+    *,
+    dtype: torch.dtype | None = None,
+    gain: Factors = None,
+    bias: Factors = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """Resizes [N, C, H, W] or [C, H, W] of uint8, with any strides, to (height, width).
 
     `filter` is opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear or torch_bicubic. Each
@@ -78,8 +96,18 @@ def resize(x: Image, size: Sequence[int], filter: str = "torch_bilinear", *, dty
     return out
 
 
-def resize_and_stack(images: Sequence[Image], size: Sequence[int], placements: Sequence[Placement] | None = None, filter: str = "torch_bilinear", *,
-                     fill: int = 0, dtype: torch.dtype | None = None, gain: Factors = None, bias: Factors = None, out: Tensor | None = None) -> Tensor:
+def resize_and_stack(
+    images: Sequence[Image],
+    size: Sequence[int],
+    placements: Sequence[Placement] | None = None,
+    filter: str = "torch_bilinear",
+    *,
+    fill: int = 0,
+    dtype: torch.dtype | None = None,
+    gain: Factors = None,
+    bias: Factors = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """Resizes images of any sizes and formats into one batch, as `resize` does.
 
     Each fills its item, or goes where its placement says. What it does not cover is the byte `fill`.
@@ -92,12 +120,24 @@ def resize_and_stack(images: Sequence[Image], size: Sequence[int], placements: S
     places = [Placement(*size)] * len(images) if placements is None else placements
     numbers = [number for place in places for number in Placement(*place)]
     way = number_of("filter", filter, FILTERS)
-    ops.resize_and_stack_into.default(out, planes, [one[2] for one in described], numbers, way, fill, factors(gain), factors(bias))
+    ops.resize_and_stack_into.default(
+        out, planes, [one[2] for one in described], numbers, way, fill, factors(gain), factors(bias)
+    )
     return out
 
 
-def crop_and_resize(frames: Image, boxes: Tensor, size: Sequence[int], filter: str = "opencv_linear", *, fill: int = 0,
-                    dtype: torch.dtype | None = None, gain: Factors = None, bias: Factors = None, out: Tensor | None = None) -> Tensor:
+def crop_and_resize(
+    frames: Image,
+    boxes: Tensor,
+    size: Sequence[int],
+    filter: str = "opencv_linear",
+    *,
+    fill: int = 0,
+    dtype: torch.dtype | None = None,
+    gain: Factors = None,
+    bias: Factors = None,
+    out: Tensor | None = None,
+) -> Tensor:
     """Cuts each box from its frame and resizes it, with any filter but the `torch_` ones.
 
     `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are `fill`,

@@ -163,12 +163,12 @@ void resize_and_stack_into(const Tensor& out, const std::vector<Tensor>& planes,
 }  // namespace
 
 STABLE_TORCH_LIBRARY(hipblit, m) {
-  m.def("pad_into(Tensor(a!) out, Tensor x, SymInt[] before, int mode, Tensor? value) -> ()");
+  m.def("pad_into(Tensor(a!) out, Tensor x, SymInt[] before, int border, Tensor? value) -> ()");
   m.def("copy_into(Tensor(a!) out, Tensor x, float[]? gain, float[]? bias) -> ()");
   m.def("scale_into(Tensor(a!) out, Tensor x, Tensor scale, Tensor? zero_point) -> ()");
   m.def("cat_into(Tensor(a!) out, Tensor[] tensors, int dim) -> ()");
   m.def("pad_and_stack_into(Tensor(a!) out, Tensor[] tensors, float value) -> ()");
-  m.def("crop_into(Tensor(a!) out, Tensor x, Tensor origins, int mode, float value) -> ()");
+  m.def("crop_into(Tensor(a!) out, Tensor x, Tensor origins, int border, float value) -> ()");
   m.def(
       "gather_into(Tensor(a!) out, Tensor x, Tensor indices, int[] dims, bool from_end, Tensor? "
       "scale, Tensor? zero_point) -> ()");

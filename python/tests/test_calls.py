@@ -47,22 +47,42 @@ def write_both():
 # Each has a call, and what it should give.
 CASES = {
     "copy": (lambda: hb.copy(X.permute(3, 1, 2, 0), torch.int16), X.permute(3, 1, 2, 0).short()),
-    "gains": (lambda: hb.copy(X, gain=[1, 2, 4], bias=1), X * on_device([1, 2, 4])[:, None, None] + 1),
+    "gains": (
+        lambda: hb.copy(X, gain=[1, 2, 4], bias=1),
+        X * on_device([1, 2, 4])[:, None, None] + 1,
+    ),
     "quantize": (lambda: hb.quantize(X, SCALE, torch.int8, ZERO), CODES),
     "dequantize": (lambda: hb.dequantize(CODES, SCALE, None, ZERO), (CODES.float() - 3) * SCALE),
     "gather": (
         lambda: hb.gather(CODES, SLOTS, (0, 2), scale=SCALE, dtype=torch.float32),
         (CODES * SCALE).transpose(1, 2).flatten(0, 1)[SLOTS],
     ),
-    "scatter": (lambda: hb.scatter(torch.zeros_like(X), SLOTS, ROWS[:3], (0, 2), from_end=False), written(ROWS)),
+    "scatter": (
+        lambda: hb.scatter(torch.zeros_like(X), SLOTS, ROWS[:3], (0, 2), from_end=False),
+        written(ROWS),
+    ),
     "write_kv": (write_both, torch.stack([written(ROWS), written(ROWS[3:])])),
-    "pad_and_stack": (lambda: hb.pad_and_stack([X[0, :2], X[1]], value=7), torch.stack([pad(X[0, :2], (0, 0, 0, 0, 0, 1), value=7), X[1]])),
-    "pad_sequences": (lambda: hb.pad_sequences(X, OFFSETS, 2, right_aligned=True), torch.stack([torch.stack([0 * X[0].abs(), X[0]]), X[2:]])),
-    "pack_sequences": (lambda: hb.pack_sequences(X, OFFSETS, 5), pad(X[:2].flatten(0, 1)[[0, 3, 4, 5]], (0, 0, 0, 0, 0, 1))),
-    "crop": (lambda: hb.crop(IMAGE, ORIGINS, (3, 2, 3), value=9), pad(IMAGE[None, :, :1, 48:], (0, 1, 1, 0), value=9)),
+    "pad_and_stack": (
+        lambda: hb.pad_and_stack([X[0, :2], X[1]], value=7),
+        torch.stack([pad(X[0, :2], (0, 0, 0, 0, 0, 1), value=7), X[1]]),
+    ),
+    "pad_sequences": (
+        lambda: hb.pad_sequences(X, OFFSETS, 2, right_aligned=True),
+        torch.stack([torch.stack([0 * X[0].abs(), X[0]]), X[2:]]),
+    ),
+    "pack_sequences": (
+        lambda: hb.pack_sequences(X[:2], OFFSETS, 5),
+        pad(X[:2].flatten(0, 1)[[0, 3, 4, 5]], (0, 0, 0, 0, 0, 1)),
+    ),
+    "crop": (
+        lambda: hb.crop(IMAGE, ORIGINS, (3, 2, 3), value=9),
+        pad(IMAGE[None, :, :1, 48:], (0, 1, 1, 0), value=9),
+    ),
     "resize": (lambda: hb.resize(IMAGE, (20, 61), "torch_bicubic"), resized(IMAGE, (20, 61))),
     "resize_and_stack": (
-        lambda: hb.resize_and_stack([IMAGE], (9, 9), [(7, 9, 1, 0)], fill=5, dtype=torch.half, gain=2),
+        lambda: hb.resize_and_stack(
+            [IMAGE], (9, 9), [(7, 9, 1, 0)], fill=5, dtype=torch.half, gain=2
+        ),
         pad(resized(IMAGE, (7, 9), "bilinear"), (0, 0, 1, 1), value=5)[None].half() * 2,
     ),
     "crop_and_resize": (lambda: hb.crop_and_resize(IMAGE, BOXES, (7, 9)), IMAGE[None, :, 2:9, :9]),
@@ -91,7 +111,11 @@ class Calls(unittest.TestCase):
 
     def test_compile(self):
         backend = "inductor" if DEVICE == "cuda" else "aot_eager"
-        self.each(lambda call, expected: equal(torch.compile(call, fullgraph=True, backend=backend)(), expected))
+        self.each(
+            lambda call, expected: equal(
+                torch.compile(call, fullgraph=True, backend=backend)(), expected
+            )
+        )
 
     def test_opcheck(self):
         def check(call, _):
@@ -117,12 +141,16 @@ class Calls(unittest.TestCase):
     def test_torch_filters_at_random_sizes(self):
         for i in range(300):
             height, width, *size = torch.randint(2, 200, [4]).tolist()
-            image = torch.randint(0, 256, (1 + i % 4, height, width), dtype=torch.uint8, device=DEVICE)
+            image = torch.randint(
+                0, 256, (1 + i % 4, height, width), dtype=torch.uint8, device=DEVICE
+            )
             for mode in ("bilinear", "bicubic"):
                 equal(hb.resize(image, size, f"torch_{mode}"), resized(image, size, mode))
 
     def test_yuv(self):
-        frame = hb.Yuv420(torch.full_like(IMAGE[0, :3, :3], 126), torch.full_like(IMAGE[:2, :2, :2], 100))
+        frame = hb.Yuv420(
+            torch.full_like(IMAGE[0, :3, :3], 126), torch.full_like(IMAGE[:2, :2, :2], 100)
+        )
         for result in (hb.resize(frame, (1, 1)), hb.resize_and_stack([IMAGE, frame], (1, 1))[1]):
             self.assertEqual(result.flatten().tolist(), [83, 162, 72])
         self.assertEqual(hb.letterbox((721, 1280), (640, 640)), (360, 640, 140, 0))
@@ -143,7 +171,11 @@ class Calls(unittest.TestCase):
         out = torch.zeros_like(CODES)
         for error, words, call in (
             (ValueError, "does not broadcast", lambda: hb.quantize(X, SCALE[:2], out=out)),
-            (ValueError, "the zero point holds", lambda: hb.quantize(X, SCALE, None, SLOTS[0], out=out)),
+            (
+                ValueError,
+                "the zero point holds",
+                lambda: hb.quantize(X, SCALE, None, SLOTS[0], out=out),
+            ),
             (ValueError, "no gradient", lambda: hb.copy(X.clone().requires_grad_(), out=out)),
             (ValueError, "out has shape", lambda: hb.copy(X[0], out=out)),
             (ValueError, "overlap", lambda: hb.copy(out[1:], out=out[:-1])),

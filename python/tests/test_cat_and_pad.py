@@ -64,7 +64,9 @@ class Operators(unittest.TestCase):
 
     def test_opcheck(self):
         x = tensor(2, 3, 4, grad=True)
-        torch.library.opcheck(torch.ops.hipblit.cat, ([x, tensor(0), tensor(2, 5, 4, grad=True)], 1))
+        torch.library.opcheck(
+            torch.ops.hipblit.cat, ([x, tensor(0), tensor(2, 5, 4, grad=True)], 1)
+        )
         torch.library.opcheck(torch.ops.hipblit.pad, (x, (1, 2), "constant", 0.5))
         torch.library.opcheck(torch.ops.hipblit.pad, (x, (1, 2, 2, -1), "circular"))
 

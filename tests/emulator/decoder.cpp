@@ -122,9 +122,9 @@ void parse_arguments(instruction& parsed, const string& text) {
 const meaning& meaning_of(const string& name) {
   static const std::map<string, meaning> all = [] {
     std::map<string, meaning> merged;
-    for (const table& family :
-         {scalar_instructions(), control_instructions(), vector_instructions(),
-          float_instructions(), float8_instructions(), comparison_instructions(), memory_instructions()}) {
+    for (const table& family : {scalar_instructions(), control_instructions(),
+                                vector_instructions(), float_instructions(), float8_instructions(),
+                                comparison_instructions(), memory_instructions()}) {
       for (const auto& [names, entry] : family) {
         std::istringstream words(names);
         for (string word; words >> word;) merged[word] = entry;

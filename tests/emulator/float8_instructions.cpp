@@ -28,7 +28,8 @@ struct float8 {
   [[nodiscard]] float decode(u32 code) const {
     const u32 rest = code & 0x7f;
     if (!is_ocp && (code & 0xff) == 0x80) return NAN;
-    const double value = rest <= largest() ? magnitude(rest) : (fraction_bits == 2 && rest == 0x7c ? INFINITY : NAN);
+    const double value =
+        rest <= largest() ? magnitude(rest) : (fraction_bits == 2 && rest == 0x7c ? INFINITY : NAN);
     return static_cast<float>((code & 0x80) != 0 ? -value : value);
   }
 
@@ -40,7 +41,8 @@ struct float8 {
     u32 code = 0;
     for (u32 step = 128; step > 0; step /= 2) {
       const double halfway = (magnitude(code + step - 1) + magnitude(code + step)) / 2;
-      if (std::fabs(value) > halfway || (std::fabs(value) == halfway && (code + step) % 2 == 0)) code += step;
+      if (std::fabs(value) > halfway || (std::fabs(value) == halfway && (code + step) % 2 == 0))
+        code += step;
     }
     if (code > largest()) throw fault("an 8-bit float overflows");
     return code == 0 && !is_ocp ? 0 : sign | code;
@@ -58,20 +60,27 @@ meaning pack(int fraction_bits) {
       const source<float> low(wave, all[1]);
       const source<float> high(wave, all[2]);
       write_lanes(wave, all[0], [&](int lane) {
-        return (wave.mask(exec) >> lane & 1) == 0 ? 0 : format.encode(low[lane]) | format.encode(high[lane]) << 8;
+        return (wave.mask(exec) >> lane & 1) == 0
+                   ? 0
+                   : format.encode(low[lane]) | format.encode(high[lane]) << 8;
       });
     };
   };
 }
 
 meaning unpack(int fraction_bits) {
-  return lanewise([format = float8{fraction_bits}](u32 pair) { return to_bits(format.decode(pair)) | to_bits(format.decode(pair >> 8)) << 32; });
+  return lanewise([format = float8{fraction_bits}](u32 pair) {
+    return to_bits(format.decode(pair)) | to_bits(format.decode(pair >> 8)) << 32;
+  });
 }
 
 }  // namespace
 
 table float8_instructions() {
-  return {{"v_cvt_pk_fp8_f32", pack(3)}, {"v_cvt_pk_bf8_f32", pack(2)}, {"v_cvt_pk_f32_fp8", unpack(3)}, {"v_cvt_pk_f32_bf8", unpack(2)}};
+  return {{"v_cvt_pk_fp8_f32", pack(3)},
+          {"v_cvt_pk_bf8_f32", pack(2)},
+          {"v_cvt_pk_f32_fp8", unpack(3)},
+          {"v_cvt_pk_f32_bf8", unpack(2)}};
 }
 
 }  // namespace emulator

@@ -24,7 +24,15 @@ def described(x: Any) -> Any:
     if not isinstance(x, np.ndarray):
         return x
     unused = [0] * (8 - x.ndim)
-    fields = [x.ctypes.data, TYPES.index(x.dtype) + 1, x.ndim, *x.shape, *unused, *x.strides, *unused]
+    fields = [
+        x.ctypes.data,
+        TYPES.index(x.dtype) + 1,
+        x.ndim,
+        *x.shape,
+        *unused,
+        *x.strides,
+        *unused,
+    ]
     return (ctypes.c_int64 * len(fields))(*fields)
 
 

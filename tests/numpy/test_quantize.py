@@ -49,7 +49,10 @@ class Quantize(unittest.TestCase):
                 codes = with_hipblit("QuantizeLinear", x, scale, zero, code, **attributes)
                 assert_same(codes, with_onnx("QuantizeLinear", x, scale, zero, **attributes))
                 back = with_hipblit("DequantizeLinear", codes, scale, zero, value, **attributes)
-                assert_same(back, with_onnx("DequantizeLinear", codes, scale, zero, **attributes).astype(value))
+                assert_same(
+                    back,
+                    with_onnx("DequantizeLinear", codes, scale, zero, **attributes).astype(value),
+                )
 
     def test_published_vectors(self):
         checked = 0
@@ -64,6 +67,8 @@ class Quantize(unittest.TestCase):
                 x, scale = inputs[0], inputs[1].astype(np.float32)
                 zero = inputs[2] if len(inputs) > 2 else np.zeros(scale.shape, code)
                 attributes = {a.name: a.i for a in node.attribute if a.name != "output_dtype"}
-                assert_same(with_hipblit(node.op_type, x, scale, zero, wanted.dtype, **attributes), wanted)
+                assert_same(
+                    with_hipblit(node.op_type, x, scale, zero, wanted.dtype, **attributes), wanted
+                )
                 checked += 1
         self.assertGreaterEqual(checked, 16)

@@ -136,7 +136,6 @@ class audit : public watcher<support::on_host> {
 struct audit_block {
   using address = hb::detail::address;
   using chunk = hb::detail::chunk;
-  
 
   std::int64_t index;
   audit* log;
@@ -161,7 +160,7 @@ struct audit_block {
 
   template <class T>
   [[nodiscard]] T load(address at) const {
- const int alignment = sizeof(T) == sizeof(chunk) && loads_unaligned ? 1 : sizeof(T);
+    const int alignment = sizeof(T) == sizeof(chunk) && loads_unaligned ? 1 : sizeof(T);
     T value{};
     if (log->read(at, sizeof(T), alignment))
       std::memcpy(&value, hb::detail::pointer_to<void>(at), sizeof(T));

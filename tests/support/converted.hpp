@@ -33,7 +33,8 @@ struct conversion_spec {
   /// For an index of the source, of which entries that are left out count as 0.
   [[nodiscard]] operand_offsets operands_at(const ints& index) const {
     if (on_device == device_step::none) return {};
-    return {operands[0].form.offset_of(index), operands[1].values == nullptr ? 0 : operands[1].form.offset_of(index)};
+    return {operands[0].form.offset_of(index),
+            operands[1].values == nullptr ? 0 : operands[1].form.offset_of(index)};
   }
 
   [[nodiscard]] hb::conversion how() const {
@@ -51,26 +52,35 @@ struct conversion_spec {
   }
 
   /// `element` is null in a constant border.
-  [[nodiscard]] real result(const void* element, std::size_t channel, const operand_offsets& at = {}) const {
+  [[nodiscard]] real result(const void* element, std::size_t channel,
+                            const operand_offsets& at = {}) const {
     if (element == nullptr && constant_after) return to.round(constant);
     real x = element == nullptr ? from.round(constant) : from.decode(element);
     const bool quantizes = on_device == device_step::quantizes;
     float factor = 1;
-    if (on_device != device_step::none) std::memcpy(&factor, operands[0].values + at[0], sizeof factor);
-    const auto zero = static_cast<float>(operands[1].values == nullptr ? 0 : (quantizes ? to : from).decode(operands[1].values + at[1]));
+    if (on_device != device_step::none)
+      std::memcpy(&factor, operands[0].values + at[0], sizeof factor);
+    const auto zero = static_cast<float>(
+        operands[1].values == nullptr ? 0
+                                      : (quantizes ? to : from).decode(operands[1].values + at[1]));
     const auto computed = [&](auto value) -> real {
       if (on_device == device_step::dequantizes) value = step(value - zero);
       if (!quantizes) value = step(value * factor);
-      if (!scale.empty()) value = step(step(value * scale[channel % scale.size()]) + bias[channel % bias.size()]);
+      if (!scale.empty())
+        value = step(step(value * scale[channel % scale.size()]) + bias[channel % bias.size()]);
       if (!quantizes) return value;
       value = step(value / factor);
       return to.is_integer() ? step(std::nearbyint(value) + zero) : value;
     };
     const bool computes = !scale.empty() || on_device != device_step::none;
-    if (computes) x = from.is_wide() ? computed(static_cast<double>(x)) : computed(static_cast<float>(x));
-    const bool wraps = overflows == overflow::non_saturating && !computes && to.is_integer() &&
-                       from.is_integer();
-    return wraps ? to.wrap(x) : to.round(x, toward_zero, quantizes && overflows == overflow::by_type ? overflow::saturating : overflows);
+    if (computes)
+      x = from.is_wide() ? computed(static_cast<double>(x)) : computed(static_cast<float>(x));
+    const bool wraps =
+        overflows == overflow::non_saturating && !computes && to.is_integer() && from.is_integer();
+    return wraps ? to.wrap(x)
+                 : to.round(x, toward_zero,
+                            quantizes && overflows == overflow::by_type ? overflow::saturating
+                                                                        : overflows);
   }
 };
 
@@ -81,7 +91,8 @@ class converted_check {
   converted_check(tensor<Place>& dst, const conversion_spec& spec)
       : dst_(dst), spec_(spec), actual_(dst.memory.read()) {}
 
-  void add(const tensor<Place>& src, std::int64_t to, std::int64_t at, std::int64_t channel, const operand_offsets& operands = {}) {
+  void add(const tensor<Place>& src, std::int64_t to, std::int64_t at, std::int64_t channel,
+           const operand_offsets& operands = {}) {
     const u8* element = at < 0 ? nullptr : src.expected.data() + at;
     const real expected = spec_.result(element, static_cast<std::size_t>(channel), operands);
     const real found = spec_.to.decode(actual_.data() + to);
@@ -95,15 +106,19 @@ class converted_check {
     std::fill_n(dst_.writes.begin() + to, spec_.to.bytes, 1);
   }
 
-  /// `corner` is the index among the operands of the source's first element. Any entries that it has
-  /// beyond the source's rank come first, and `first_channel` is that of `part`'s.
-  void add(const window& part, const tensor<Place>& src, const window& from, const border_spec& rule, const ints& corner = {}, std::int64_t first_channel = 0) {
+  /// `corner` is the index among the operands of the source's first element. Any entries that it
+  /// has beyond the source's rank come first, and `first_channel` is that of `part`'s.
+  void add(const window& part, const tensor<Place>& src, const window& from,
+           const border_spec& rule, const ints& corner = {}, std::int64_t first_channel = 0) {
     for_each_index(part.shape, [&](const ints& index) {
       const ints source = source_index(index, from.shape, rule.before, rule.how);
       const bool inside = std::count(source.begin(), source.end(), -1) == 0;
       ints among = corner.empty() ? ints(index.size()) : corner;
-      std::transform(source.rbegin(), source.rend(), among.rbegin(), among.rbegin(), [](auto i, auto first) { return std::max<std::int64_t>(i, 0) + first; });
-      add(src, part.offset_of(index), inside ? from.offset_of(source) : -1, first_channel + (rule.channel_axis < index.size() ? index[rule.channel_axis] : 0), spec_.operands_at(among));
+      std::transform(source.rbegin(), source.rend(), among.rbegin(), among.rbegin(),
+                     [](auto i, auto first) { return std::max<std::int64_t>(i, 0) + first; });
+      add(src, part.offset_of(index), inside ? from.offset_of(source) : -1,
+          first_channel + (rule.channel_axis < index.size() ? index[rule.channel_axis] : 0),
+          spec_.operands_at(among));
     });
   }
 

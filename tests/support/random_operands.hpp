@@ -80,7 +80,8 @@ class random_operands : public random_shapes {
 
   /// Draws the rest of `spec`, and gives the same conversion as the library takes it. Its operands
   /// broadcast against `src_shape`.
-  hb::conversion conversion_of(conversion_spec& spec, const ints& dst_shape, const ints& src_shape, mode how) {
+  hb::conversion conversion_of(conversion_spec& spec, const ints& dst_shape, const ints& src_shape,
+                               mode how) {
     spec.toward_zero = one_in(3);
     spec.overflows = static_cast<overflow>(between(0, 2));
     spec.constant_after = one_in(3);
@@ -96,19 +97,26 @@ class random_operands : public random_shapes {
       spec.bias = factors(7);
     }
 
-    const auto is_code = [](const number_type& type) { return type.kind == 'f' ? type.bytes == 1 : type.is_integer() && type.bytes <= 2; };
-    const auto is_value = [](const number_type& type) { return type.kind == 'f' && (type.bytes == 2 || type.bytes == 4); };
+    const auto is_code = [](const number_type& type) {
+      return type.kind == 'f' ? type.bytes == 1 : type.is_integer() && type.bytes <= 2;
+    };
+    const auto is_value = [](const number_type& type) {
+      return type.kind == 'f' && (type.bytes == 2 || type.bytes == 4);
+    };
     const bool quantizes = is_code(spec.to) && is_value(spec.from);
     if (one_in(2) || !(quantizes || (is_code(spec.from) && is_value(spec.to)))) {
       if (!one_in(4)) return spec.how();
       spec.on_device = device_step::multiplies;
-      return spec.how().with_device_scale(static_cast<const float*>(draw_operand(spec, 0, type_of<float>(), {}, src_shape).data()));
+      return spec.how().with_device_scale(
+          static_cast<const float*>(draw_operand(spec, 0, type_of<float>(), {}, src_shape).data()));
     }
     spec.on_device = quantizes ? device_step::quantizes : device_step::dequantizes;
     spec.toward_zero = false;
-    const hb::view<const void> scale = draw_operand(spec, 0, type_of<float>(), broadcast_shape(src_shape), src_shape);
+    const hb::view<const void> scale =
+        draw_operand(spec, 0, type_of<float>(), broadcast_shape(src_shape), src_shape);
     if (one_in(2)) return quantizes ? spec.how().quantizing(scale) : spec.how().dequantizing(scale);
-    const hb::view<const void> zero = draw_operand(spec, 1, quantizes ? spec.to : spec.from, broadcast_shape(src_shape), src_shape);
+    const hb::view<const void> zero = draw_operand(spec, 1, quantizes ? spec.to : spec.from,
+                                                   broadcast_shape(src_shape), src_shape);
     return quantizes ? spec.how().quantizing(scale, zero) : spec.how().dequantizing(scale, zero);
   }
 
@@ -121,13 +129,16 @@ class random_operands : public random_shapes {
 
   /// The last few of `shape`'s extents, many of them as 1.
   ints broadcast_shape(const ints& shape) {
-    ints own(shape.begin() + (one_in(2) ? 0 : between(0, static_cast<std::int64_t>(shape.size()))), shape.end());
+    ints own(shape.begin() + (one_in(2) ? 0 : between(0, static_cast<std::int64_t>(shape.size()))),
+             shape.end());
     for (std::int64_t& extent : own) extent = one_in(2) ? 1 : extent;
     return own;
   }
 
   /// Scales are mostly moderate, and now and then any bits at all.
-  hb::view<const void> draw_operand(conversion_spec& spec, std::size_t which, const number_type& type, const ints& shape, const ints& src_shape) {
+  hb::view<const void> draw_operand(conversion_spec& spec, std::size_t which,
+                                    const number_type& type, const ints& shape,
+                                    const ints& src_shape) {
     const std::int64_t held = std::exchange(element, type.bytes);
     tensor<Place>& values = source(layout_of(shape, true));
     element = held;
@@ -137,7 +148,9 @@ class random_operands : public random_shapes {
     }
     values.memory.write(values.expected);
     window spread{type.bytes, src_shape, ints(src_shape.size()), values.form.origin};
-    for (std::size_t k = 0; k < shape.size(); ++k) spread.strides[k + src_shape.size() - shape.size()] = shape[k] == 1 ? 0 : values.form.strides[k];
+    for (std::size_t k = 0; k < shape.size(); ++k)
+      spread.strides[k + src_shape.size() - shape.size()] =
+          shape[k] == 1 ? 0 : values.form.strides[k];
     spec.operands[which] = {values.expected.data(), spread};
     spec.constant_after = spec.constant_after || values.form.size() != 1;
     return view_as(values, type);

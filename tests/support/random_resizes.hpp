@@ -49,19 +49,26 @@ class random_resize : random_operands<Place> {
       form.strides[3] = -form.strides[3];
     }
     const tensor<Place>& pixels = base::source(form);
-    const tensor<Place>& chroma = base::source(layout_of({count, (height + 1) / 2, (width + 1) / 2, 2}, true));
+    const tensor<Place>& chroma =
+        base::source(layout_of({count, (height + 1) / 2, (width + 1) / 2, 2}, true));
     const int matrix = number(0, 3);
     for (int n = 0; n < count; ++n) {
       frames_.push_back(bitmap{0, 0, channels_}.drawn(height, width, [&](int y, int x, int c) {
-        const auto byte = [&](const tensor<Place>& plane, std::int64_t row, std::int64_t column, std::int64_t channel) -> int {
+        const auto byte = [&](const tensor<Place>& plane, std::int64_t row, std::int64_t column,
+                              std::int64_t channel) -> int {
           const ints& strides = plane.form.strides;
-          return plane.expected[static_cast<std::size_t>(plane.form.origin + n * strides[0] + row * strides[1] + column * strides[2] + channel * strides[3])];
+          return plane.expected[static_cast<std::size_t>(plane.form.origin + n * strides[0] +
+                                                         row * strides[1] + column * strides[2] +
+                                                         channel * strides[3])];
         };
-        return is_yuv ? reference_rgb(byte(pixels, y, x, 0), byte(chroma, y / 2, x / 2, 0), byte(chroma, y / 2, x / 2, 1), matrix, c) : byte(pixels, y, x, c);
+        return is_yuv ? reference_rgb(byte(pixels, y, x, 0), byte(chroma, y / 2, x / 2, 0),
+                                      byte(chroma, y / 2, x / 2, 1), matrix, c)
+                      : byte(pixels, y, x, c);
       }));
     }
     if (!is_yuv) return pixels.template view<u8>();
-    return hb::yuv420(pixels.template view<u8>().select(3, 0), chroma.template view<u8>(), static_cast<hb::yuv>(matrix));
+    return hb::yuv420(pixels.template view<u8>().select(3, 0), chroma.template view<u8>(),
+                      static_cast<hb::yuv>(matrix));
   }
 
   void stack() {
@@ -77,11 +84,16 @@ class random_resize : random_operands<Place> {
       placements.push_back({height, width, top, left});
       const bitmap resized = reference_resize(frames_.back(), height, width, way_);
       wanted.push_back(resized.drawn(height_, width_, [&](int y, int x, int c) {
-        return y >= top && y < top + height && x >= left && x < left + width ? resized.at(y - top, x - left, c) : -1;
+        return y >= top && y < top + height && x >= left && x < left + width
+                   ? resized.at(y - top, x - left, c)
+                   : -1;
       }));
     }
     draw_conversion(wanted.size());
-    check(wanted, [&](const auto& dst, const auto&... how) { return hb::resize_and_stack(dst, images, placements, way_, numbers_.border(mode::constant), how..., on_); });
+    check(wanted, [&](const auto& dst, const auto&... how) {
+      return hb::resize_and_stack(dst, images, placements, way_, numbers_.border(mode::constant),
+                                  how..., on_);
+    });
   }
 
   void fill(bool has_boxes) {
@@ -92,11 +104,16 @@ class random_resize : random_operands<Place> {
     draw_conversion(static_cast<std::size_t>(items), has_boxes);
     std::vector<bitmap> wanted;
     floats boxes;
-    for (int n = 0; n < items; ++n) wanted.push_back(has_boxes ? draw_box(boxes) : reference_resize(frames_[static_cast<std::size_t>(n)], height_, width_, way_));
+    for (int n = 0; n < items; ++n)
+      wanted.push_back(has_boxes ? draw_box(boxes)
+                                 : reference_resize(frames_[static_cast<std::size_t>(n)], height_,
+                                                    width_, way_));
     tensor<Place>& held = base::source(packed(4, {has_boxes ? items : 0, 5}));
     if (has_boxes) held.memory.write(held.expected = bytes_of(boxes));
     check(wanted, [&](const auto& dst, const auto&... how) {
-      return has_boxes ? hb::crop_and_resize(dst, src, held.template view<float>(), way_, hb::constant(numbers_.constant), how..., on_) : hb::resize(dst, src, way_, how..., on_);
+      return has_boxes ? hb::crop_and_resize(dst, src, held.template view<float>(), way_,
+                                             hb::constant(numbers_.constant), how..., on_)
+                       : hb::resize(dst, src, way_, how..., on_);
     });
   }
 
@@ -105,24 +122,31 @@ class random_resize : random_operands<Place> {
     const bitmap& frame = frames_[static_cast<std::size_t>(n)];
     const int beyond = one_in(2) ? 0 : 40;
     const int left = number(-beyond, frame.width - 1), top = number(-beyond, frame.height - 1);
-    const int right = number(left + 1, frame.width + beyond), bottom = number(top + 1, frame.height + beyond);
-    for (const int edge : {n, left, top, right, bottom}) boxes.push_back(static_cast<float>(edge) + static_cast<float>(between(0, 3)) / 4);
+    const int right = number(left + 1, frame.width + beyond),
+              bottom = number(top + 1, frame.height + beyond);
+    for (const int edge : {n, left, top, right, bottom})
+      boxes.push_back(static_cast<float>(edge) + static_cast<float>(between(0, 3)) / 4);
     if (one_in(6)) {
       const floats unusable = {NAN, INFINITY, -1e30F, 4e4F, -4e4F};
       boxes.end()[-between(1, 5)] = unusable[base::index_below(unusable.size())];
       return frame.drawn(height_, width_, [](auto... /*index*/) { return -1; });
     }
-    return reference_resize(frame.drawn(bottom - top, right - left, [&](int y, int x, int c) {
-      const bool inside = y + top >= 0 && y + top < frame.height && x + left >= 0 && x + left < frame.width;
-      return inside ? frame.at(y + top, x + left, c) : numbers_.constant;
-    }), height_, width_, way_);
+    return reference_resize(
+        frame.drawn(bottom - top, right - left,
+                    [&](int y, int x, int c) {
+                      const bool inside = y + top >= 0 && y + top < frame.height && x + left >= 0 &&
+                                          x + left < frame.width;
+                      return inside ? frame.at(y + top, x + left, c) : numbers_.constant;
+                    }),
+        height_, width_, way_);
   }
 
   void draw_conversion(std::size_t items, bool has_boxes = false) {
     shape_ = {static_cast<std::int64_t>(items), height_, width_, channels_};
     base::aligned = true;
     numbers_.constant = 114;
-    if (converts_) how_ = base::conversion_of(numbers_, shape_, {shape_[0], 1, 1, channels_}, mode::constant);
+    if (converts_)
+      how_ = base::conversion_of(numbers_, shape_, {shape_[0], 1, 1, channels_}, mode::constant);
     numbers_.constant_after = !has_boxes && converts_ && one_in(2);
   }
 
@@ -130,7 +154,8 @@ class random_resize : random_operands<Place> {
   template <class Call>
   void check(const std::vector<bitmap>& wanted, Call call) {
     element = numbers_.to.bytes;
-    const window planes = packed(element, {shape_[0], channels_, height_, width_}).permuted({0, 2, 3, 1});
+    const window planes =
+        packed(element, {shape_[0], channels_, height_, width_}).permuted({0, 2, 3, 1});
     tensor<Place>& dst = base::destination(one_in(3) ? planes : layout_of(shape_, false));
     if (converts_) {
       REQUIRE_OK(call(view_as<Dst>(dst, numbers_.to), how_));
@@ -141,7 +166,8 @@ class random_resize : random_operands<Place> {
     std::iota(codes.expected.begin(), codes.expected.end(), 0);
     converted_check<Place> converted(dst, numbers_);
     for_each_index(shape_, [&](const ints& i) {
-      const int code = wanted[static_cast<std::size_t>(i[0])].at(static_cast<int>(i[1]), static_cast<int>(i[2]), static_cast<int>(i[3]));
+      const int code = wanted[static_cast<std::size_t>(i[0])].at(
+          static_cast<int>(i[1]), static_cast<int>(i[2]), static_cast<int>(i[3]));
       converted.add(codes, dst.form.offset_of(i), code, i[3], numbers_.operands_at(i));
     });
   }

@@ -101,7 +101,8 @@ void for_each_index(const ints& shape, F f) {
 
 /// The source's index for one of the destination, with -1 on each axis where it is in a constant.
 inline ints source_index(ints index, const ints& shape, const ints& before, mode how) {
-  for (std::size_t k = 0; k < index.size(); ++k) index[k] = reference_index(index[k] - (before.empty() ? 0 : before[k]), shape[k], how);
+  for (std::size_t k = 0; k < index.size(); ++k)
+    index[k] = reference_index(index[k] - (before.empty() ? 0 : before[k]), shape[k], how);
   return index;
 }
 

@@ -18,21 +18,29 @@ struct bitmap {
   int height, width, channels;
   std::vector<int> values = std::vector<int>(static_cast<std::size_t>(height * width * channels));
 
-  int& at(int y, int x, int c) { return values[static_cast<std::size_t>((y * width + x) * channels + c)]; }
-  [[nodiscard]] int at(int y, int x, int c) const { return values[static_cast<std::size_t>((y * width + x) * channels + c)]; }
+  int& at(int y, int x, int c) {
+    return values[static_cast<std::size_t>((y * width + x) * channels + c)];
+  }
+  [[nodiscard]] int at(int y, int x, int c) const {
+    return values[static_cast<std::size_t>((y * width + x) * channels + c)];
+  }
 
   /// Of a new size, from `value(y, x, c)`.
   template <class F>
   [[nodiscard]] bitmap drawn(int rows, int columns, F value) const {
     bitmap result{rows, columns, channels};
-    for (int i = 0; i < rows * columns * channels; ++i) result.values[static_cast<std::size_t>(i)] = value(i / channels / columns, i / channels % columns, i % channels);
+    for (int i = 0; i < rows * columns * channels; ++i)
+      result.values[static_cast<std::size_t>(i)] =
+          value(i / channels / columns, i / channels % columns, i % channels);
     return result;
   }
 };
 
 inline int reference_rgb(int y, int u, int v, int matrix, int channel) {
-  constexpr int rows[][6] = {{16, 1220542, 1673527, -409993, -852492, 2116026}, {0, 1048576, 1470104, -360853, -748826, 1858077},
-                             {16, 1220945, 1879825, -223607, -558796, 2215014}, {0, 1048576, 1651297, -196424, -490864, 1945738}};
+  constexpr int rows[][6] = {{16, 1220542, 1673527, -409993, -852492, 2116026},
+                             {0, 1048576, 1470104, -360853, -748826, 1858077},
+                             {16, 1220945, 1879825, -223607, -558796, 2215014},
+                             {0, 1048576, 1651297, -196424, -490864, 1945738}};
   const int* k = rows[matrix];
   const int colour[] = {k[2] * (v - 128), k[3] * (u - 128) + k[4] * (v - 128), k[5] * (u - 128)};
   return std::clamp((std::max(y - k[0], 0) * k[1] + (1 << 19) + colour[channel]) >> 20, 0, 255);
@@ -43,10 +51,12 @@ inline bitmap reference_linear(const bitmap& src, int height, int width) {
     int index, weight;
   };
   const auto taps = [](int i, int n, int m, bool is_column) {
-    const auto position = static_cast<float>(step((i + 0.5) * (1.0 / (static_cast<double>(m) / n))) - 0.5);
+    const auto position =
+        static_cast<float>(step((i + 0.5) * (1.0 / (static_cast<double>(m) / n))) - 0.5);
     const auto j = static_cast<int>(std::floor(position));
     const float f = is_column && (j < 0 || j >= n - 1) ? 0 : position - static_cast<float>(j);
-    return std::pair(tap{std::clamp(j, 0, n - 1), static_cast<int>(std::lrint((1 - f) * 2048))}, tap{std::clamp(j + 1, 0, n - 1), static_cast<int>(std::lrint(f * 2048))});
+    return std::pair(tap{std::clamp(j, 0, n - 1), static_cast<int>(std::lrint((1 - f) * 2048))},
+                     tap{std::clamp(j + 1, 0, n - 1), static_cast<int>(std::lrint(f * 2048))});
   };
   const bitmap across = src.drawn(src.height, width, [&](int y, int x, int c) {
     const auto [left, right] = taps(x, src.width, width, true);
@@ -54,7 +64,9 @@ inline bitmap reference_linear(const bitmap& src, int height, int width) {
   });
   return src.drawn(height, width, [&](int y, int x, int c) {
     const auto [upper, lower] = taps(y, src.height, height, false);
-    return ((across.at(upper.index, x, c) * upper.weight >> 16) + (across.at(lower.index, x, c) * lower.weight >> 16) + 2) >> 2;
+    return ((across.at(upper.index, x, c) * upper.weight >> 16) +
+            (across.at(lower.index, x, c) * lower.weight >> 16) + 2) >>
+           2;
   });
 }
 
@@ -73,7 +85,8 @@ class reference_windows {
       for (int j = firsts_.back(); j < std::min(static_cast<int>(c + reach + 0.5), n); ++j) {
         const double t = std::abs((j - c + 0.5) * (1.0 / g));
         const double near = cubic ? step(step(step(1.5 * t) - 2.5) * t * t) + 1 : 1 - step(t);
-        sum += weights.emplace_back(t < 1 ? near : (cubic && t < 2 ? (step((step((t - 5) * t) + 8) * t) - 4) * -0.5 : 0));
+        sum += weights.emplace_back(
+            t < 1 ? near : (cubic && t < 2 ? (step((step((t - 5) * t) + 8) * t) - 4) * -0.5 : 0));
       }
       for (double& weight : weights) largest = std::max(largest, weight /= sum);
     }
@@ -84,7 +97,8 @@ class reference_windows {
   [[nodiscard]] int apply(int i, F byte) const {
     int sum = 1 << (bits_ - 1);
     int j = firsts_[static_cast<std::size_t>(i)];
-    for (const double weight : weights_[static_cast<std::size_t>(i)]) sum += static_cast<int>(weight * (1 << bits_) + (weight < 0 ? -0.5 : 0.5)) * byte(j++);
+    for (const double weight : weights_[static_cast<std::size_t>(i)])
+      sum += static_cast<int>(weight * (1 << bits_) + (weight < 0 ? -0.5 : 0.5)) * byte(j++);
     return std::clamp(sum >> bits_, 0, 255);
   }
 
@@ -98,8 +112,12 @@ inline bitmap reference_resize(const bitmap& src, int height, int width, filter 
   if (way == filter::opencv_linear) return reference_linear(src, height, width);
   const reference_windows columns(src.width, width, way);
   const reference_windows rows(src.height, height, way);
-  const bitmap across = src.drawn(src.height, width, [&](int y, int x, int c) { return columns.apply(x, [&](int j) { return src.at(y, j, c); }); });
-  return src.drawn(height, width, [&](int y, int x, int c) { return rows.apply(y, [&](int j) { return across.at(j, x, c); }); });
+  const bitmap across = src.drawn(src.height, width, [&](int y, int x, int c) {
+    return columns.apply(x, [&](int j) { return src.at(y, j, c); });
+  });
+  return src.drawn(height, width, [&](int y, int x, int c) {
+    return rows.apply(y, [&](int j) { return across.at(j, x, c); });
+  });
 }
 
 }  // namespace test

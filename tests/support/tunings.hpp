@@ -12,7 +12,8 @@ namespace test {
 
 inline hb::detail::tuning as_if_large(hb::detail::tuning tuned = hb::detail::tuning_table[0]) {
   tuned.tiny_bytes = 0;
-  tuned.cost.launch = tuned.cost.cache_wait = tuned.cost.memory_wait = tuned.cost.step = 0;
+  tuned.cost.launch = tuned.cost.first_tile = tuned.cost.cache_wait = tuned.cost.memory_wait =
+      tuned.cost.step = 0;
   return tuned;
 }
 

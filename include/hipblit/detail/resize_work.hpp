@@ -18,15 +18,33 @@ HIPBLIT_OUT_OF_LINE inline canvas canvas_of(const resize_desc& resize, address d
   const geometry& form = resize.canvas_form();
   const auto stride = [&](int k) { return form.shape[k] > 1 ? form.strides[k] : 0; };
   const int bytes = to_int(form.element_bytes);
-  canvas out{dst, stride(0), stride(3), to_int(stride(1)), to_int(stride(2)), to_int(form.shape[1]), to_int(form.shape[2]), to_int(form.shape[3]), bytes, canvas::pairing::none, {}, {}, {}};
-  const auto aligns_pairs = [&](std::int64_t also) { return bytes < 8 && (dst | stride(0) | stride(1) | also) % (std::int64_t{2} * bytes) == 0; };
+  canvas out{dst,
+             stride(0),
+             stride(3),
+             to_int(stride(1)),
+             to_int(stride(2)),
+             to_int(form.shape[1]),
+             to_int(form.shape[2]),
+             to_int(form.shape[3]),
+             bytes,
+             canvas::pairing::none,
+             {},
+             {},
+             {}};
+  const auto aligns_pairs = [&](std::int64_t also) {
+    return bytes < 8 && (dst | stride(0) | stride(1) | also) % (std::int64_t{2} * bytes) == 0;
+  };
   if (stride(2) == bytes && aligns_pairs(stride(3))) out.pairs = canvas::pairing::in_planes;
-  if (out.channels == 3 && stride(3) == bytes && stride(2) == 3 * stride(3) && aligns_pairs(0)) out.pairs = canvas::pairing::interleaved;
+  if (out.channels == 3 && stride(3) == bytes && stride(2) == 3 * stride(3) && aligns_pairs(0))
+    out.pairs = canvas::pairing::interleaved;
 
   const constant_values& constant = resize.constant;
   for (int c = 0; c < out.channels; ++c) {
-    if (constant.count() > 0) std::memcpy(&out.constants[c], &constant.bytes[c % constant.count() * constant.type.bytes], static_cast<std::size_t>(constant.type.bytes));
-    out.border.code[c] = constant.after_conversion ? canvas::own_constant : to_int(out.constants[c]);
+    if (constant.count() > 0)
+      std::memcpy(&out.constants[c], &constant.bytes[c % constant.count() * constant.type.bytes],
+                  static_cast<std::size_t>(constant.type.bytes));
+    out.border.code[c] =
+        constant.after_conversion ? canvas::own_constant : to_int(out.constants[c]);
   }
   return out;
 }
@@ -43,28 +61,36 @@ struct resize_work : resize_desc {
   }
 
   template <class Executor>
-  status run(const launcher<Executor>& on, const void* dst, const image_pointers& src, const void* box_data = nullptr) const {
+  status run(const launcher<Executor>& on, const void* dst, const image_pointers& src,
+             const void* box_data = nullptr) const {
     HIPBLIT_TRY(validate());
     const void* planes[] = {src.pixels, src.chroma};
-    return check_and_launch(on, address_of(dst), address_list(planes, static_cast<std::size_t>(images[0].planes()), as_address{}), address_of(box_data));
+    return check_and_launch(
+        on, address_of(dst),
+        address_list(planes, static_cast<std::size_t>(images[0].planes()), as_address{}),
+        address_of(box_data));
   }
   template <class Executor>
-  status run(const launcher<Executor>& on, const void* dst, const pointer_list<const void>& planes) const {
+  status run(const launcher<Executor>& on, const void* dst,
+             const pointer_list<const void>& planes) const {
     HIPBLIT_TRY(validate());
     return check_and_launch(on, address_of(dst), internal::items(planes), 0);
   }
 
   status rehearse(const launcher<tiling_recorder>& on) const {
     HIPBLIT_TRY(validate());
-    const address_list planes(nullptr, INT64_MAX, [](const void* /*items*/, std::int64_t /*i*/) { return imagined_part; });
+    const address_list planes(nullptr, INT64_MAX, [](const void* /*items*/, std::int64_t /*i*/) {
+      return imagined_part;
+    });
     return call.is_empty() ? status() : launch(on, imagined_whole, planes, imagined_part);
   }
 
-  private:
+ private:
   using op_type = typename Transform::strip_op;
 
   template <class Executor>
-  HIPBLIT_OUT_OF_LINE status check_and_launch(const launcher<Executor>& on, address dst, const address_list& planes, address box_data) const {
+  HIPBLIT_OUT_OF_LINE status check_and_launch(const launcher<Executor>& on, address dst,
+                                              const address_list& planes, address box_data) const {
     HIPBLIT_TRY(transform.validate());
     std::int64_t count = 0;
     for (const placed_image& one : images) count += one.planes();
@@ -73,30 +99,39 @@ struct resize_work : resize_desc {
     HIPBLIT_TRY(check_view(on.executor, the_destination, dst, call.whole));
     HIPBLIT_TRY(check_aligned(the_destination, dst, canvas_form()));
     for (std::int64_t i = 0, next = 0; i < images.size(); ++i) {
-      for (int p = 0; p < images[i].planes(); ++p) HIPBLIT_TRY(check_operand(on.executor, image_name(i, p), planes[next++], images[i].plane_view(p), call, dst, planes));
+      for (int p = 0; p < images[i].planes(); ++p)
+        HIPBLIT_TRY(check_operand(on.executor, image_name(i, p), planes[next++],
+                                  images[i].plane_view(p), call, dst, planes));
     }
-    if (has_boxes) HIPBLIT_TRY(check_operand(on.executor, {"`boxes`"}, box_data, boxes, call, dst, planes));
+    if (has_boxes)
+      HIPBLIT_TRY(check_operand(on.executor, {"`boxes`"}, box_data, boxes, call, dst, planes));
     HIPBLIT_TRY(transform.check_operands(on.executor, {call, dst, planes, 0}));
     return launch(on, dst, planes, box_data);
   }
 
   template <class Executor>
-  status launch(const launcher<Executor>& on, address dst, const address_list& planes, address box_data) const {
-    if (way == filter::opencv_linear) return launch_as<resize_linear_kernel<op_type>>(on, dst, planes, box_data);
-    return canvas_form().shape[3] < max_image_channels ? launch_as<resize_antialiased_kernel<op_type, 3>>(on, dst, planes, box_data)
-                                    : launch_as<resize_antialiased_kernel<op_type, 4>>(on, dst, planes, box_data);
+  status launch(const launcher<Executor>& on, address dst, const address_list& planes,
+                address box_data) const {
+    if (way == filter::opencv_linear)
+      return launch_as<resize_linear_kernel<op_type>>(on, dst, planes, box_data);
+    return canvas_form().shape[3] < max_image_channels
+               ? launch_as<resize_antialiased_kernel<op_type, 3>>(on, dst, planes, box_data)
+               : launch_as<resize_antialiased_kernel<op_type, 4>>(on, dst, planes, box_data);
   }
 
   template <class Kernel, class Executor>
-  HIPBLIT_OUT_OF_LINE status launch_as(const launcher<Executor>& on, address dst, const address_list& planes, address box_data) const {
+  HIPBLIT_OUT_OF_LINE status launch_as(const launcher<Executor>& on, address dst,
+                                       const address_list& planes, address box_data) const {
     Kernel body{};
     describe_sources(body, box_data);
     body.out = canvas_of(*this, dst);
     if constexpr (op_type::converts) {
       transform.describe_op(body.op, copy_of(call, 0, 0, 0), body.out.channels);
       for (int o = 0; o < operand_count; ++o) {
-        const std::int64_t bytes = o == scale_operand ? to_int(sizeof(float)) : body.op.zero_bytes();
-        body.out.operands[o] = {transform.operand_address(o), call.operands[o].strides[0] * bytes, call.operands[o].strides[3] * bytes};
+        const std::int64_t bytes =
+            o == scale_operand ? to_int(sizeof(float)) : body.op.zero_bytes();
+        body.out.operands[o] = {transform.operand_address(o), call.operands[o].strides[0] * bytes,
+                                call.operands[o].strides[3] * bytes};
       }
     }
 
@@ -105,13 +140,18 @@ struct resize_work : resize_desc {
     const std::int64_t items = canvas_form().shape[0];
     const std::int64_t column_tiles = divide_up(body.out.width, Kernel::tile_columns);
     const std::int64_t steps = divide_up(body.out.height, Kernel::row_step);
-    const std::int64_t tile_steps = clamped(lesser(items, is_list ? most_placed_frames : items) * column_tiles * steps / (rounds * on.tuned().resident_blocks() / 2), 1, Kernel::most_rows / Kernel::row_step);
+    const std::int64_t tile_steps =
+        clamped(lesser(items, is_list ? most_placed_frames : items) * column_tiles * steps /
+                    (rounds * on.tuned().resident_blocks() / 2),
+                1, Kernel::most_rows / Kernel::row_step);
     body.column_tiles = divider(column_tiles);
     body.row_tiles = divider(divide_up(steps, tile_steps));
     body.tile_rows = to_int(divide_up(steps, body.row_tiles.value) * Kernel::row_step);
 
     const std::int64_t item_blocks = column_tiles * body.row_tiles.value;
-    const std::int64_t launches = divide_up(items, is_list ? lesser(most_placed_frames, on.tuned().limits.parts) : max_int32_count / item_blocks);
+    const std::int64_t launches =
+        divide_up(items, is_list ? lesser(most_placed_frames, on.tuned().limits.parts)
+                                 : max_int32_count / item_blocks);
     for (std::int64_t piece = 0, next = 0; piece < launches; ++piece) {
       const std::int64_t count = divide_up(items - body.first_item, launches - piece);
       for (std::int64_t i = 0; i < (is_list ? count : 1); ++i) {
@@ -119,7 +159,8 @@ struct resize_work : resize_desc {
         body.entries[i] = own.at(planes[next], own.is_yuv ? planes[next + 1] : 0);
         next += is_list ? own.planes() : 0;
       }
-      HIPBLIT_TRY((launches == 1 ? on : on.overlapping(piece, piece + 1 == launches)).launch(body, count * item_blocks, body.shared_bytes()));
+      HIPBLIT_TRY((launches == 1 ? on : on.overlapping(piece, piece + 1 == launches))
+                      .launch(body, count * item_blocks, body.shared_bytes()));
       body.first_item += to_int(count);
     }
     return {};
@@ -131,7 +172,9 @@ struct resize_work : resize_desc {
     body.frames = to_int(lesser(images[0].frames(), box_array::far));
     body.frame_stride = images[0].pixels.form.strides[0];
     body.chroma_frame_stride = images[0].chroma.form.strides[0];
-    if (has_boxes) body.boxes = {box_data, boxes.form.strides[0], boxes.form.strides[1], number_format::of(boxes.type)};
+    if (has_boxes)
+      body.boxes = {box_data, boxes.form.strides[0], boxes.form.strides[1],
+                    number_format::of(boxes.type)};
   }
 };
 

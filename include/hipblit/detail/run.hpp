@@ -21,49 +21,64 @@ namespace hipblit::detail {
 enum class rows_from { view, joined_parts, ragged_parts, indices, origins };
 
 template <template <class, class, int> class Kernel, class Walk, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status launch_engine(const launcher<Executor>& on, const job& work, const strip_layout& layout, const Transform& transform) {
+HIPBLIT_OUT_OF_LINE status launch_engine(const launcher<Executor>& on, const job& work,
+                                         const strip_layout& layout, const Transform& transform) {
   Kernel<Walk, typename Transform::strip_op, 1> body{};
   body.describe(0, work, layout, transform, on.outgrows_cache);
   return launch_strips(on, body, work.size);
 }
 
 template <class Walk, class DirectWalk = Walk, class Executor, class Transform>
-status launch_layout(const launcher<Executor>& on, const job& work, const strip_layout& layout, const Transform& transform) {
+status launch_layout(const launcher<Executor>& on, const job& work, const strip_layout& layout,
+                     const Transform& transform) {
   return layout.in_runs ? launch_engine<runs_kernel, Walk>(on, work, layout, transform)
                         : launch_engine<direct_kernel, DirectWalk>(on, work, layout, transform);
 }
 
 template <rows_from Rows, class Executor, class Transform>
-status launch_kernel_for(const launcher<Executor>& on, const job& work, const choice& chosen, const Transform& transform) {
+status launch_kernel_for(const launcher<Executor>& on, const job& work, const choice& chosen,
+                         const Transform& transform) {
   constexpr op_facts op = Transform::facts;
   if constexpr (Rows == rows_from::view && op.moves()) {
-    if (chosen.way == route::buffer_copy) return launch_buffer_copy(on, work.first.dst, work.first.src, work.bytes());
+    if (chosen.way == route::buffer_copy)
+      return launch_buffer_copy(on, work.first.dst, work.first.src, work.bytes());
   }
-  if constexpr (Rows == rows_from::view || Rows == rows_from::indices || (Rows != rows_from::origins && op.moves())) {
+  if constexpr (Rows == rows_from::view || Rows == rows_from::indices ||
+                (Rows != rows_from::origins && op.moves())) {
     if (chosen.way == route::box_tiles)
-      return transform.with_tile_op(work, [&](const auto& tile_op) { return launch_box_tiles<Rows == rows_from::indices>(on, work, tile_op); });
+      return transform.with_tile_op(work, [&](const auto& tile_op) {
+        return launch_box_tiles<Rows == rows_from::indices>(on, work, tile_op);
+      });
   }
   if constexpr (Rows == rows_from::joined_parts) {
     if constexpr (!op.converts()) {
-      if (chosen.way == route::concat_tiles) return launch_concat_tiles(on, panel_list(work, chosen.folded), transform);
+      if (chosen.way == route::concat_tiles)
+        return launch_concat_tiles(on, panel_list(work, chosen.folded), transform);
     }
     // A conversion's own arguments are long anyway.
     if constexpr (op.moves()) {
-      if (chosen.short_table) return launch_layout<join_walk<short_table_words, false>>(on, work, chosen.layout, transform);
+      if (chosen.short_table)
+        return launch_layout<join_walk<short_table_words, false>>(on, work, chosen.layout,
+                                                                  transform);
     }
     constexpr int words = join_fields::table_words(!op.moves());
-    return launch_layout<join_walk<words, false>, join_walk<words, true>>(on, work, chosen.layout, transform);
+    return launch_layout<join_walk<words, false>, join_walk<words, true>>(on, work, chosen.layout,
+                                                                          transform);
   } else if constexpr (Rows == rows_from::ragged_parts) {
-    return launch_layout<ragged_walk<ragged_fields::table_words(!op.moves())>>(on, work, chosen.layout, transform);
+    return launch_layout<ragged_walk<ragged_fields::table_words(!op.moves())>>(
+        on, work, chosen.layout, transform);
   } else {
-    using walk = std::conditional_t<Rows == rows_from::view, view_walk, std::conditional_t<Rows == rows_from::indices, index_walk, crop_walk>>;
+    using walk =
+        std::conditional_t<Rows == rows_from::view, view_walk,
+                           std::conditional_t<Rows == rows_from::indices, index_walk, crop_walk>>;
     return launch_layout<walk>(on, work, chosen.layout, transform);
   }
 }
 
 /// `is_piece` says that a cut made the job.
 template <rows_from Rows, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work, const Transform& transform, bool is_piece = false) {
+HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work,
+                                   const Transform& transform, bool is_piece = false) {
   constexpr bool of_parts = Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts;
   if constexpr (of_parts) {
     if (!work.is_list()) return run_job<rows_from::view>(on, work, transform, is_piece);
@@ -80,7 +95,8 @@ HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work
   std::int64_t pieces = chosen.pieces;
   const auto run_piece = [&](const job& piece) {
     const std::int64_t i = next++;
-    return run_job<Rows>(may_overlap ? on.overlapping(i, next == pieces) : on.in_order(), piece, transform, true);
+    return run_job<Rows>(may_overlap ? on.overlapping(i, next == pieces) : on.in_order(), piece,
+                         transform, true);
   };
   if constexpr (of_parts) {
     for (std::int64_t begin = 0; begin < work.size;) {
@@ -91,24 +107,35 @@ HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work
     return {};
   } else {
     pieces = 0;
-    HIPBLIT_TRY(for_each_piece(work, chosen.way, on.tuned(), [&](const copy_desc& /*piece*/) { return ++pieces, status(); }));
-    return for_each_piece(work, chosen.way, on.tuned(), [&](const copy_desc& piece) { return run_piece(job(work.bound, piece)); });
+    HIPBLIT_TRY(for_each_piece(work, chosen.way, on.tuned(),
+                               [&](const copy_desc& /*piece*/) { return ++pieces, status(); }));
+    return for_each_piece(work, chosen.way, on.tuned(), [&](const copy_desc& piece) {
+      return run_piece(job(work.bound, piece));
+    });
   }
 }
 
 /// Runs the parts of a call, as few lists as they are. A concat leaves out those that are in place.
 template <rows_from Rows, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_lists(const launcher<Executor>& on, const bound_call& run, const part* parts, std::int64_t count, const Transform& transform) {
-  const auto is_left_out = [&](std::int64_t i) { return Rows == rows_from::joined_parts && run.is_placed(parts[i].copy.view); };
+HIPBLIT_OUT_OF_LINE status run_lists(const launcher<Executor>& on, const bound_call& run,
+                                     const part* parts, std::int64_t count,
+                                     const Transform& transform) {
+  const auto is_left_out = [&](std::int64_t i) {
+    return Rows == rows_from::joined_parts && run.is_placed(parts[i].copy.view);
+  };
   while (count > 0 && is_left_out(count - 1)) --count;
   std::int64_t piece = 0;
   for (std::int64_t begin = 0, end = 1; begin < count; begin = end++) {
     if (is_left_out(begin)) continue;
     while (end < count && parts[end].continues_list && !is_left_out(end)) ++end;
     const bool is_alone = piece == 0 && end == count;
-    const launcher<Executor> own = is_alone ? on : (Rows == rows_from::joined_parts ? on.overlapping(piece, end == count) : on.in_order());
+    const launcher<Executor> own =
+        is_alone ? on
+                 : (Rows == rows_from::joined_parts ? on.overlapping(piece, end == count)
+                                                    : on.in_order());
     ++piece;
-    HIPBLIT_TRY(with_job(run, parts + begin, end - begin, [&](const job& work) { return run_job<Rows>(own, work, transform); }));
+    HIPBLIT_TRY(with_job(run, parts + begin, end - begin,
+                         [&](const job& work) { return run_job<Rows>(own, work, transform); }));
   }
   return {};
 }
@@ -119,8 +146,10 @@ HIPBLIT_OUT_OF_LINE inline std::int64_t channels_in_launch(const call_desc& call
   if (call.constant.count() > 1 && call.constant_axes() != 0) {
     const std::int64_t stride = call.whole.form.strides[call.channel_axis];
     const bool is_looked_up = call.is_indexed() && call.lookup.indexes(call.indexed().rank() - 1);
-    const bool interleaved = !is_looked_up && (call.is_indexed() ? stride : magnitude(stride)) == call.whole.form.element_bytes;
-    most = lesser(most, greater(pattern_shape::most_channels(call.constant.type.bytes, interleaved), 1));
+    const bool interleaved = !is_looked_up && (call.is_indexed() ? stride : magnitude(stride)) ==
+                                                  call.whole.form.element_bytes;
+    most = lesser(most,
+                  greater(pattern_shape::most_channels(call.constant.type.bytes, interleaved), 1));
   }
   return most;
 }
@@ -130,8 +159,11 @@ template <rows_from Rows, class Executor, class Transform>
 status run_call(const launcher<Executor>& given, bound_call run, const Transform& transform) {
   constexpr bool of_parts = Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts;
   const call_desc& call = run.call;
-  const launcher<Executor> on = given.moving(real(call.dense().size) * real(call.whole.form.element_bytes + call.parts[0].view.form.element_bytes));
-  const auto run_channels = [&](const launcher<Executor>& own, const part* parts, std::int64_t count) {
+  const launcher<Executor> on =
+      given.moving(real(call.dense().size) *
+                   real(call.whole.form.element_bytes + call.parts[0].view.form.element_bytes));
+  const auto run_channels = [&](const launcher<Executor>& own, const part* parts,
+                                std::int64_t count) {
     if constexpr (of_parts) {
       return run_lists<Rows>(own, run, parts, count, transform);
     } else {
@@ -147,7 +179,8 @@ status run_call(const launcher<Executor>& given, bound_call run, const Transform
   const std::int64_t group = divide_up(call.channels(), divide_up(call.channels(), most));
   for (std::int64_t begin = 0; begin < call.channels(); begin += group) {
     run.channels = {begin, begin + group};
-    HIPBLIT_TRY(run_channels(on.in_order(), of_parts ? narrowed.data() : nullptr, of_parts ? list_parts(call, narrowed.data(), run.channels) : 0));
+    HIPBLIT_TRY(run_channels(on.in_order(), of_parts ? narrowed.data() : nullptr,
+                             of_parts ? list_parts(call, narrowed.data(), run.channels) : 0));
   }
   return {};
 }

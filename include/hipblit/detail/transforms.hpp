@@ -20,7 +20,9 @@ namespace hipblit::detail {
 /// For a transform that reads nothing on the device but its source.
 struct without_operands {
   template <class Executor>
-  static status check_operands(const Executor& /*executor*/, const bound_call& /*run*/) { return {}; }
+  static status check_operands(const Executor& /*executor*/, const bound_call& /*run*/) {
+    return {};
+  }
   static address operand_address(int /*which*/) { return 0; }
 };
 
@@ -34,7 +36,9 @@ struct moving : without_operands {
   static bool is_like(const moving& /*other*/) { return true; }
   static void describe_op(verbatim& /*op*/, const job& /*work*/) {}
   template <class F>
-  static status with_tile_op(const job& /*work*/, F f) { return f(verbatim{}); }
+  static status with_tile_op(const job& /*work*/, F f) {
+    return f(verbatim{});
+  }
 };
 
 /// Each format is a fixed_format, or both are number_format.
@@ -44,10 +48,14 @@ struct converting : conversion_desc {
   static constexpr op_facts facts{op_kind::converts, strip_op::any_sizes};
 
   template <class Conversion>
-  status describe(call_desc& call, const Conversion& how) { return internal::describe(how, *this, call); }
+  status describe(call_desc& call, const Conversion& how) {
+    return internal::describe(how, *this, call);
+  }
 
   template <class Op>
-  void describe_op(Op& op, const job& work) const { describe_op(op, work.first, work.planes()); }
+  void describe_op(Op& op, const job& work) const {
+    describe_op(op, work.first, work.planes());
+  }
 
   /// `planes` is the extent of the copy's channel axis, or 1.
   template <class Op>
@@ -69,8 +77,12 @@ struct converting : conversion_desc {
     const auto with_formats = [&](auto to, auto from) {
       tile_conversion<decltype(to), decltype(from)> made{};
       describe_op(made.op, work);
-      made.operands[scale_operand] = operand_address(scale_operand) + copy.operand_offset[scale_operand] * std::int64_t{sizeof(float)};
-      made.operands[zero_operand] = operand_address(zero_operand) + copy.operand_offset[zero_operand] * std::int64_t{made.op.zero_bytes()};
+      made.operands[scale_operand] =
+          operand_address(scale_operand) +
+          copy.operand_offset[scale_operand] * std::int64_t{sizeof(float)};
+      made.operands[zero_operand] =
+          operand_address(zero_operand) +
+          copy.operand_offset[zero_operand] * std::int64_t{made.op.zero_bytes()};
       made.channel_step = copy.scaled_by_channel && copy.row_channels > 1 ? 1 : 0;
       return f(made);
     };
@@ -99,8 +111,10 @@ struct checked_conversion {
   static_assert(!std::is_const_v<Dst>,
                 "hipblit: the destination is a view of const. Are the arguments swapped? "
                 "Destinations come first");
-  static_assert((dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) && (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>),
-                "hipblit: conversions take bool, integers of up to 64 bits, and floats of 8 to 64 bits");
+  static_assert(
+      (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) &&
+          (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>),
+      "hipblit: conversions take bool, integers of up to 64 bits, and floats of 8 to 64 bits");
 
   template <class T>
   using format = std::conditional_t<typed, fixed_format<dtype_of<T>>, number_format>;

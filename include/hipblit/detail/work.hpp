@@ -21,29 +21,37 @@ struct work {
   template <class... How>
   status finish(const How&... how) {
     HIPBLIT_TRY(transform.describe(call, how...));
-    if (Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts) call.listed = list_parts(call, call.parts.data());
+    if (Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts)
+      call.listed = list_parts(call, call.parts.data());
     return {};
   }
 
   template <class Executor>
-  status run(const launcher<Executor>& on, const void* dst, const void* src = nullptr, const void* array = nullptr) const {
+  status run(const launcher<Executor>& on, const void* dst, const void* src = nullptr,
+             const void* array = nullptr) const {
     const address_list source(&src, 1, as_address{});
     return check_and_run(on, {call, address_of(dst), source, address_of(array)});
   }
   template <class Executor, class Void>
-  status run(const launcher<Executor>& on, const void* whole, const pointer_list<Void>& parts) const {
+  status run(const launcher<Executor>& on, const void* whole,
+             const pointer_list<Void>& parts) const {
     return check_and_run(on, {call, address_of(whole), internal::items(parts), 0});
   }
   /// A split has its destinations first too.
   template <class Executor>
-  status run(const launcher<Executor>& on, const pointer_list<void>& parts, const void* whole) const { return run(on, whole, parts); }
+  status run(const launcher<Executor>& on, const pointer_list<void>& parts,
+             const void* whole) const {
+    return run(on, whole, parts);
+  }
 
   template <class Executor>
   status check(const Executor& executor, const bound_call& run) const {
     HIPBLIT_TRY(transform.validate());
     HIPBLIT_TRY(check_pointers(executor, call, run.whole, run.parts));
     if (call.is_empty()) return {};
-    if (call.is_indexed()) HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.array, call.lookup.array, call, run.whole, run.parts));
+    if (call.is_indexed())
+      HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.array, call.lookup.array, call,
+                                run.whole, run.parts));
     return transform.check_operands(executor, run);
   }
 
@@ -57,12 +65,15 @@ struct work {
     const address_list own(call.parts.data(), count, as_planned{});
     const address_list imagined(call.parts.data(), count, as_imagined{});
     const bool usable = check_pointers(tiling_recorder{}, call, call.whole.data, own).ok();
-    return f(bound_call{call, usable ? call.whole.data : imagined_whole, usable ? own : imagined, imagined_part});
+    return f(bound_call{call, usable ? call.whole.data : imagined_whole, usable ? own : imagined,
+                        imagined_part});
   }
 
   template <class Recorder>
   status rehearse(const launcher<Recorder>& on) const {
-    return with_planned_pointers([&](const bound_call& run) { return call.is_empty() ? status() : run_call<Rows>(on, run, transform); });
+    return with_planned_pointers([&](const bound_call& run) {
+      return call.is_empty() ? status() : run_call<Rows>(on, run, transform);
+    });
   }
 
  private:
@@ -84,7 +95,8 @@ struct work {
 template <rows_from Rows, class... Pointers>
 using moving_plan = plan<work<Rows, moving>, Pointers...>;
 template <rows_from Rows, class Dst, class Src, class... Pointers>
-using converting_plan = plan<work<Rows, converting_for<Dst, std::remove_const_t<Src>>>, Pointers...>;
+using converting_plan =
+    plan<work<Rows, converting_for<Dst, std::remove_const_t<Src>>>, Pointers...>;
 
 /// `describe(call)` checks the shapes. `how` is a conversion, or nothing.
 template <class Plan, class Describe, class... How>
@@ -98,17 +110,22 @@ Plan make_plan(const char* operation, Describe describe, const How&... how) {
 /// The type of a call's constant, where its sources have type `source`. `how` is a conversion, or
 /// nothing.
 template <class Dst, class... How>
-element_type constant_type(const view<Dst>& dst, const element_type& source, const border& rule, const How&... /*how*/) {
+element_type constant_type(const view<Dst>& dst, const element_type& source, const border& rule,
+                           const How&... /*how*/) {
   if (sizeof...(How) == 0) return element_type_of(dst, source.type);
   return values_of(rule).after_conversion ? element_type_of(dst) : source;
 }
 
 /// For a call that has an array on the device.
 template <class Plan, class Dst, class Src, class... How>
-Plan make_indexed_plan(const char* operation, const view<Dst>& dst, const view<Src>& src, const lookup_request& asked, const border& rule, const How&... how) {
+Plan make_indexed_plan(const char* operation, const view<Dst>& dst, const view<Src>& src,
+                       const lookup_request& asked, const border& rule, const How&... how) {
   if constexpr (sizeof...(How) == 0) require_movable<Dst, Src>();
   const element_type type = constant_type(dst, element_type_of(src), rule, how...);
-  return make_plan<Plan>(operation, [&](call_desc& call) { return describe_lookup(call, raw(dst), raw(src), asked, type, rule); }, how...);
+  return make_plan<Plan>(
+      operation,
+      [&](call_desc& call) { return describe_lookup(call, raw(dst), raw(src), asked, type, rule); },
+      how...);
 }
 
 }  // namespace hipblit::detail

@@ -56,3 +56,10 @@ struct this_file {};
 
 }  // namespace
 }  // namespace hipblit::detail
+
+// For a lambda that holds most of a kernel. As a function it would take its arguments in memory.
+#if defined(HIPBLIT_DEVICE_PASS)
+#define HIPBLIT_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define HIPBLIT_INLINE_LAMBDA
+#endif

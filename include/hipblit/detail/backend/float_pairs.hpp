@@ -44,9 +44,11 @@ struct float_pair {
     } else {
       asm("cvt.rn.f16x2.e5m2x2 %0, %1;" : "=r"(pair) : "h"(bytes));
     }
-    return {binary16::decode(static_cast<std::uint16_t>(pair)), binary16::decode(static_cast<std::uint16_t>(pair >> 16))};
+    return {binary16::decode(static_cast<std::uint16_t>(pair)),
+            binary16::decode(static_cast<std::uint16_t>(pair >> 16))};
   }
-#elif defined(__HIP_DEVICE_COMPILE__) && (defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__))
+#elif defined(__HIP_DEVICE_COMPILE__) && \
+    (defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__))
   // The same instructions mean the fnuz types on an MI300, and OCP's on later GPUs.
 #if defined(__gfx942__)
   static constexpr dtype fp8 = dtype::float8_e4m3fnuz, bf8 = dtype::float8_e5m2fnuz;
@@ -63,7 +65,8 @@ struct float_pair {
   HIPBLIT_INLINE static std::uint32_t encode(float low, float high) {
     // What an overflow gives depends on a mode of the wavefront, so none is let through.
     const auto within = [](float x) {
-      constexpr float most = Type == bf8 ? 57344.0F : (Type == dtype::float8_e4m3fn ? 448.0F : 240.0F);
+      constexpr float most =
+          Type == bf8 ? 57344.0F : (Type == dtype::float8_e4m3fn ? 448.0F : 240.0F);
       return is_nan(x) ? x : __builtin_amdgcn_fmed3f(x, most, -most);
     };
     int pair = 0;
@@ -79,7 +82,8 @@ struct float_pair {
 
   HIPBLIT_INLINE static two_floats decode(std::uint32_t pair) {
     const int bytes = static_cast<int>(pair);
-    const auto both = Type == fp8 ? __builtin_amdgcn_cvt_pk_f32_fp8(bytes, false) : __builtin_amdgcn_cvt_pk_f32_bf8(bytes, false);
+    const auto both = Type == fp8 ? __builtin_amdgcn_cvt_pk_f32_fp8(bytes, false)
+                                  : __builtin_amdgcn_cvt_pk_f32_bf8(bytes, false);
     return {both[0], both[1]};
   }
 #else

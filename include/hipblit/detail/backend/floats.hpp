@@ -137,7 +137,9 @@ HIPBLIT_INLINE float multiply_rounded(float a, float b) {
 }
 HIPBLIT_INLINE float divide_rounded(float a, float b) { return narrowed(widened(a) / widened(b)); }
 /// May round twice.
-HIPBLIT_INLINE float fused(float a, float b, float c) { return narrowed(widened(a) * widened(b) + widened(c)); }
+HIPBLIT_INLINE float fused(float a, float b, float c) {
+  return narrowed(widened(a) * widened(b) + widened(c));
+}
 
 /// These two saturate, and take NaN as 0.
 HIPBLIT_INLINE int truncate_to_int(float value) {
@@ -185,16 +187,18 @@ struct divisor {
 #endif
 };
 
-HIPBLIT_INLINE bool is_nan(float value) { return (float_bits(value) & ~float_sign) > float_infinity; }
+HIPBLIT_INLINE bool is_nan(float value) {
+  return (float_bits(value) & ~float_sign) > float_infinity;
+}
 
 /// To the nearest whole number, ties to even.
-HIPBLIT_INLINE float round_to_whole(float value) { 
+HIPBLIT_INLINE float round_to_whole(float value) {
 #if defined(HIPBLIT_DEVICE_PASS)
   return opaque(__builtin_rintf(value));
 #else
   return is_finite(value) ? __builtin_rintf(value) : value;
 #endif
- }
+}
 
 #if defined(__CUDA_ARCH__)
 
@@ -225,7 +229,8 @@ struct double_divisor {
   HIPBLIT_INLINE static double_divisor of(double value) {
     double inverse = rough_inverse(static_cast<float>(value));
     HIPBLIT_UNROLL
-    for (int i = 0; i < 3; ++i) inverse = opaque(__builtin_fma(opaque(__builtin_fma(-value, inverse, 1)), inverse, inverse));
+    for (int i = 0; i < 3; ++i)
+      inverse = opaque(__builtin_fma(opaque(__builtin_fma(-value, inverse, 1)), inverse, inverse));
     return {value, inverse};
   }
   [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const {
@@ -234,10 +239,14 @@ struct double_divisor {
   }
 #else
   HIPBLIT_INLINE static double_divisor of(double value) { return {value, 0}; }
-  [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const { return opaque(opaque(x) / opaque(value)); }
+  [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const {
+    return opaque(opaque(x) / opaque(value));
+  }
 #endif
 };
 
-HIPBLIT_INLINE double divide_rounded(double a, double b) { return double_divisor::of(b).quotient(a); }
+HIPBLIT_INLINE double divide_rounded(double a, double b) {
+  return double_divisor::of(b).quotient(a);
+}
 
 }  // namespace hipblit::detail

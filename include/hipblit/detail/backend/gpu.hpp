@@ -47,9 +47,7 @@ struct gpu_block : device_memory {
   HIPBLIT_DEVICE void store(address at, T value) const {
     store_word(at, value);
   }
-  HIPBLIT_DEVICE void store(address at, const chunk& value) const {
-    store_chunk(at, value);
-  }
+  HIPBLIT_DEVICE void store(address at, const chunk& value) const { store_chunk(at, value); }
   HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
     return *pointer_to<const std::int64_t>(at);
   }
@@ -99,7 +97,8 @@ static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     if (blockIdx.x == given.blocks) return;
   }
   if (given.admits_next) device_memory::admit_next_launch();
-  given.body(gpu_block{{given.streaming}, given.first_block + device_memory::block_number(given.dies)});
+  given.body(
+      gpu_block{{given.streaming}, given.first_block + device_memory::block_number(given.dies)});
 }
 
 template <class Body>
@@ -154,7 +153,8 @@ struct gpu_executor : executor_tag {
       return {};
     }
     if (code == api::success) code = api::find_tuning(device, row);
-    if (int state = unknown; has_slot && code == api::success && states[device].compare_exchange_strong(state, being_written)) {
+    if (int state = unknown; has_slot && code == api::success &&
+                             states[device].compare_exchange_strong(state, being_written)) {
       rows[device] = row;
       states[device].store(known, std::memory_order_release);
     }
@@ -177,12 +177,13 @@ struct gpu_executor : executor_tag {
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
     const auto count = static_cast<unsigned>(blocks.blocks);
-    arguments<Body> given{
-        blocks.first,
-        blocks.order == launch_order::waiting ? 0 : count,
-        count,
-        blocks.admits_next,
-        row.streams && blocks.outgrows_cache, die_order::of(count, row.dies, row.die_blocks), body};
+    arguments<Body> given{blocks.first,
+                          blocks.order == launch_order::waiting ? 0 : count,
+                          count,
+                          blocks.admits_next,
+                          row.streams && blocks.outgrows_cache,
+                          die_order::of(count, row.dies, row.die_blocks),
+                          body};
     if constexpr (Limited) {
       const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,
                      blocks.shared_bytes};

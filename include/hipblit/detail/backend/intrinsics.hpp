@@ -80,14 +80,19 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
 }
 
 /// Each byte of `order` is the number, from 0 to 7, of a byte of `low` and `high`.
-HIPBLIT_INLINE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, std::uint32_t order) {
+HIPBLIT_INLINE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high,
+                                        std::uint32_t order) {
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_perm(high, low, order);
 #elif defined(__CUDA_ARCH__)
-  return __byte_perm(low, high, __byte_perm(order | order >> 4, 0, 0x20));
+  const std::uint32_t nibbles = order | order >> 4;
+  return __byte_perm(low, high, (nibbles & 0xff) | (nibbles >> 8 & 0xff00));
 #else
   std::uint32_t picked = 0;
-  for (int i = 0; i < 32; i += 8) picked |= static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (order >> i & 7) & 0xff) << i;
+  for (int i = 0; i < 32; i += 8)
+    picked |=
+        static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (order >> i & 7) & 0xff)
+        << i;
   return picked;
 #endif
 }
@@ -102,12 +107,14 @@ HIPBLIT_INLINE int multiply_short(int a, int b) {
 }
 
 /// Byte `which` of `first` and of `second`, times the low and the high half of `weights`, added up.
-HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t second, int which, std::uint32_t weights) {
+HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t second, int which,
+                                         std::uint32_t weights) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
   const std::uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
   return which % 2 == 0 ? __dp2a_lo(weights, both, 0U) : __dp2a_hi(weights, both, 0U);
 #else
-  return (first >> 8 * which & 0xff) * (weights & 0xffff) + (second >> 8 * which & 0xff) * (weights >> 16);
+  return (first >> 8 * which & 0xff) * (weights & 0xffff) +
+         (second >> 8 * which & 0xff) * (weights >> 16);
 #endif
 }
 

@@ -81,8 +81,9 @@ struct die_order {
   /// Each die gets `stretch` neighbouring blocks, a power of two.
   static die_order of(std::int64_t blocks, int dies, int stretch) {
     if (dies < 2) return {};
-    return {static_cast<unsigned>(blocks - blocks % (dies * stretch)), UINT32_MAX / static_cast<unsigned>(dies) + 1,
-            static_cast<std::uint8_t>(dies), static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(stretch)))};
+    return {static_cast<unsigned>(blocks - blocks % (dies * stretch)),
+            UINT32_MAX / static_cast<unsigned>(dies) + 1, static_cast<std::uint8_t>(dies),
+            static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(stretch)))};
   }
 };
 

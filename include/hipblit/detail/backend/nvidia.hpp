@@ -132,9 +132,7 @@ struct device_memory {
 
   bool streaming;  ///< not used
 
-  static HIPBLIT_DEVICE unsigned block_number(const die_order& /*order*/) {
-    return blockIdx.x;
-  }
+  static HIPBLIT_DEVICE unsigned block_number(const die_order& /*order*/) { return blockIdx.x; }
 
   // Accesses are spelled out, because nvcc cannot tell that a number is a global address. Loads do
   // not take the read-only path, on which they might pass the wait for an earlier launch.
@@ -183,11 +181,12 @@ struct device_memory {
 
   static HIPBLIT_DEVICE chunk load_chunk(address at) {
     chunk c;
-    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(c.word[0]), "=r"(c.word[1]), "=r"(c.word[2]), "=r"(c.word[3]) : "l"(at));
+    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(c.word[0]), "=r"(c.word[1]), "=r"(c.word[2]), "=r"(c.word[3])
+                 : "l"(at));
     return c;
   }
 
-  
   static HIPBLIT_DEVICE void store_chunk(address at, const chunk& c) {
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(at), "r"(c.word[0]),
                  "r"(c.word[1]), "r"(c.word[2]), "r"(c.word[3])

@@ -23,7 +23,8 @@ struct launch_limits {
 struct cost_weights {
   // Nanoseconds.
   float launch, memory_wait, cache_wait;
-  float step;  ///< from one instruction of a thread to its next
+  float first_tile;  ///< before a launch of tiles has stored anything
+  float step;        ///< from one instruction of a thread to its next
   // Nanoseconds of one compute unit's time. Lines and instructions are those of 32 threads.
   float memory_sector, cached_sector, partial_sector;
   float instruction, line, sector_read, sector_written;
@@ -69,8 +70,8 @@ struct tuning {
 
 // clang-format off
 inline constexpr cost_weights h200_costs = {
-    1650, 560, 280, 1.28F, 0.719F, 0.4F, 1.5F, 0.24F, 0.66F, 0.496F, 1,
-    90, 7.68F, 12, 26.7F, 112, 16.4F, 20, 200, 80, 4.8F, 4, 23.3F, 120, 5.21F, 169, 48.9F, 1.67F, 1.5F, 40};
+    1650, 560, 280, 1500, 1.28F, 0.719F, 0.4F, 1.5F, 0.24F, 0.66F, 0.496F, 1,
+    90, 7.68F, 12, 26.7F, 112, 16.4F, 20, 200, 80, 4.8F, 4, 23.3F, 120, 5.21F, 140, 48.9F, 1.67F, 1.5F, 40};
 
 // The first match wins.
 inline constexpr tuning tuning_table[] = {

@@ -62,7 +62,8 @@ struct lookup_desc {
 
   /// How many axes of the dense view stand for the indexed ones, or in a crop come before them.
   [[nodiscard]] int dense_axes() const {
-    return kind == lookup_kind::indices ? array.form.rank() : (kind == lookup_kind::offsets ? 2 : 1);
+    return kind == lookup_kind::indices ? array.form.rank()
+                                        : (kind == lookup_kind::offsets ? 2 : 1);
   }
   [[nodiscard]] bool indexes(int axis) const {
     bool found = false;
@@ -103,10 +104,18 @@ struct call_desc {
   [[nodiscard]] bool scatters() const { return kind == arrangement::scatter; }
   [[nodiscard]] bool is_indexed() const { return kind >= arrangement::gather; }
   /// The view whose every element takes part.
-  [[nodiscard]] const geometry& dense() const { return scatters() ? parts[0].view.form : whole.form; }
-  [[nodiscard]] const geometry& indexed() const { return scatters() ? whole.form : parts[0].view.form; }
-  [[nodiscard]] const raw_view& source(std::int64_t i) const { return splitting() ? whole : parts[i].view; }
-  [[nodiscard]] const raw_view& destination(std::int64_t i) const { return splitting() ? parts[i].view : whole; }
+  [[nodiscard]] const geometry& dense() const {
+    return scatters() ? parts[0].view.form : whole.form;
+  }
+  [[nodiscard]] const geometry& indexed() const {
+    return scatters() ? whole.form : parts[0].view.form;
+  }
+  [[nodiscard]] const raw_view& source(std::int64_t i) const {
+    return splitting() ? whole : parts[i].view;
+  }
+  [[nodiscard]] const raw_view& destination(std::int64_t i) const {
+    return splitting() ? parts[i].view : whole;
+  }
   [[nodiscard]] bool is_empty() const { return whole.form.size == 0 || dense().size == 0; }
   [[nodiscard]] std::int64_t channels() const {
     return channel_axis < 0 ? 1 : dense().shape[channel_axis];
@@ -118,7 +127,8 @@ struct call_desc {
   /// The product of the indexed axes' extents.
   [[nodiscard]] std::int64_t indexed_rows() const {
     std::int64_t rows = 1;
-    for (int i = 0; i < lookup.axis_count; ++i) rows = limited_product(rows, indexed().shape[lookup.axes[i]]);
+    for (int i = 0; i < lookup.axis_count; ++i)
+      rows = limited_product(rows, indexed().shape[lookup.axes[i]]);
     return rows;
   }
 
@@ -132,8 +142,10 @@ struct call_desc {
       const geometry& own = one.view.form;
       if (own.size == 0) bits |= 1U << max_rank;
       for (int k = 0; k < own.rank(); ++k) {
-        const bool bordered = is_indexed() ? lookup.kind == lookup_kind::origins || lookup.indexes(k)
-                                           : k != join_axis && (one.before[k] > 0 || one.before[k] + own.shape[k] < whole.form.shape[k]);
+        const bool bordered =
+            is_indexed() ? lookup.kind == lookup_kind::origins || lookup.indexes(k)
+                         : k != join_axis && (one.before[k] > 0 ||
+                                              one.before[k] + own.shape[k] < whole.form.shape[k]);
         if (bordered) bits |= 1U << k;
       }
     }
@@ -153,8 +165,12 @@ struct call_desc {
     if (kind == arrangement::single || is_indexed()) return {"the source"};
     return {kind == arrangement::concat ? "input" : (splitting() ? "output" : "source"), i};
   }
-  [[nodiscard]] label source_name(std::int64_t i) const { return splitting() ? whole_name() : part_name(i); }
-  [[nodiscard]] label destination_name(std::int64_t i) const { return splitting() ? part_name(i) : whole_name(); }
+  [[nodiscard]] label source_name(std::int64_t i) const {
+    return splitting() ? whole_name() : part_name(i);
+  }
+  [[nodiscard]] label destination_name(std::int64_t i) const {
+    return splitting() ? part_name(i) : whole_name();
+  }
 };
 
 }  // namespace hipblit::detail

@@ -23,23 +23,30 @@ struct conversion_options {
   overflow overflows = overflow::by_type;
   raw_view operands[operand_count];
 
-  [[nodiscard]] int operands_in_use() const { return use == operand_use::none ? 0 : (has_zero ? 2 : 1); }
+  [[nodiscard]] int operands_in_use() const {
+    return use == operand_use::none ? 0 : (has_zero ? 2 : 1);
+  }
   [[nodiscard]] label name(int which) const {
-    return {which == zero_operand ? "the zero point" : (use == operand_use::multiplies ? "the device scale" : "the scale")};
+    return {which == zero_operand
+                ? "the zero point"
+                : (use == operand_use::multiplies ? "the device scale" : "the scale")};
   }
 };
 
 class conversion_desc {
  public:
   /// `call` leaves with its constant as the kernels take it.
-  HIPBLIT_OUT_OF_LINE status describe(call_desc& call, const host_factors& scales, const host_factors& biases, const conversion_options& options) {
+  HIPBLIT_OUT_OF_LINE status describe(call_desc& call, const host_factors& scales,
+                                      const host_factors& biases,
+                                      const conversion_options& options) {
     call.converts = true;
     options_ = options;
     HIPBLIT_TRY(check_options());
     for (std::int64_t i = 0; i < call.parts.size(); ++i) HIPBLIT_TRY(check_types(call, i));
     HIPBLIT_TRY(take_factors(call, scales, biases));
     unsigned varying_axes = 0;
-    for (int o = 0; o < options.operands_in_use(); ++o) HIPBLIT_TRY(lay_operand(call, o, varying_axes));
+    for (int o = 0; o < options.operands_in_use(); ++o)
+      HIPBLIT_TRY(lay_operand(call, o, varying_axes));
     return take_constant(call, varying_axes);
   }
 
@@ -49,7 +56,8 @@ class conversion_desc {
   status check_operands(const Executor& executor, const bound_call& run) const {
     for (int o = 0; o < options_.operands_in_use(); ++o) {
       const raw_view& operand = options_.operands[o];
-      HIPBLIT_TRY(check_operand(executor, options_.name(o), operand.data, operand, run.call, run.whole, run.parts));
+      HIPBLIT_TRY(check_operand(executor, options_.name(o), operand.data, operand, run.call,
+                                run.whole, run.parts));
     }
     return {};
   }
@@ -59,21 +67,29 @@ class conversion_desc {
   /// Whether one `Op` can serve both.
   [[nodiscard]] bool is_like(const conversion_desc& other) const {
     const conversion_options& theirs = other.options_;
-    return options_.use == theirs.use && options_.has_zero == theirs.has_zero && options_.overflows == theirs.overflows &&
-           options_.way_of_rounding == theirs.way_of_rounding && factors_.size() == 1 && other.factors_.size() == 1 &&
-           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(affine)) == 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+    return options_.use == theirs.use && options_.has_zero == theirs.has_zero &&
+           options_.overflows == theirs.overflows &&
+           options_.way_of_rounding == theirs.way_of_rounding && factors_.size() == 1 &&
+           other.factors_.size() == 1 &&
+           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(affine)) ==
+               0;  // NOLINT(bugprone-suspicious-memory-comparison)
   }
 
  protected:
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE conversion_rules rules_for(const number_format& to, const number_format& from) const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE conversion_rules rules_for(const number_format& to,
+                                                               const number_format& from) const {
     const bool computes = is_affine(from) || options_.use != operand_use::none;
-    const bool by_default = to.specials != float_specials::ieee || options_.use == operand_use::quantizes;
-    return {computes, options_.way_of_rounding == 1,
-            options_.overflows == overflow::by_type ? by_default : options_.overflows == overflow::saturates,
-            options_.overflows == overflow::never_saturates && to.integer && from.integer && !computes};
+    const bool by_default =
+        to.specials != float_specials::ieee || options_.use == operand_use::quantizes;
+    return {
+        computes, options_.way_of_rounding == 1,
+        options_.overflows == overflow::by_type ? by_default
+                                                : options_.overflows == overflow::saturates,
+        options_.overflows == overflow::never_saturates && to.integer && from.integer && !computes};
   }
 
-  HIPBLIT_OUT_OF_LINE void describe_steps(arithmetic& steps, const copy_desc& copy, std::int64_t planes) const {
+  HIPBLIT_OUT_OF_LINE void describe_steps(arithmetic& steps, const copy_desc& copy,
+                                          std::int64_t planes) const {
     const std::int64_t channels = copy.scaled_by_channel ? copy.row_channels * planes : 1;
     steps.use = options_.use;
     steps.has_zero = options_.has_zero;
@@ -85,28 +101,37 @@ class conversion_desc {
 
  private:
   /// Adding +0 changes -0, which integers lack.
-  [[nodiscard]] bool is_affine(const number_format& from) const { return changes_values_ || (adds_zero_ && !from.integer); }
+  [[nodiscard]] bool is_affine(const number_format& from) const {
+    return changes_values_ || (adds_zero_ && !from.integer);
+  }
 
-  [[nodiscard]] affine factor(std::int64_t channel) const { return factors_[factors_.size() == 1 ? 0 : channel]; }
+  [[nodiscard]] affine factor(std::int64_t channel) const {
+    return factors_[factors_.size() == 1 ? 0 : channel];
+  }
 
   status check_options() const {
     if (options_.way_of_rounding != 0 && options_.way_of_rounding != 1)
-      return failure(errc::invalid_argument, "{} is not a way of rounding", options_.way_of_rounding);
+      return failure(errc::invalid_argument, "{} is not a way of rounding",
+                     options_.way_of_rounding);
     if (options_.has_two_uses)
-      return {errc::invalid_argument, "a conversion takes only one of quantizing, dequantizing and with_device_scale"};
+      return {errc::invalid_argument,
+              "a conversion takes only one of quantizing, dequantizing and with_device_scale"};
     if (options_.use == operand_use::quantizes && options_.way_of_rounding != 0)
       return {errc::invalid_argument, "quantizing rounds to the nearest, and not toward zero"};
-    for (int o = 0; o < options_.operands_in_use(); ++o) HIPBLIT_TRY(options_.operands[o].form.validate(options_.name(o)));
+    for (int o = 0; o < options_.operands_in_use(); ++o)
+      HIPBLIT_TRY(options_.operands[o].form.validate(options_.name(o)));
     const dtype scale = options_.operands[scale_operand].type;
     if (options_.use == operand_use::none || scale == dtype::float32) return {};
-    return failure(errc::invalid_argument, "the scale holds {}, but it must hold float32", name_of(scale));
+    return failure(errc::invalid_argument, "the scale holds {}, but it must hold float32",
+                   name_of(scale));
   }
 
   HIPBLIT_OUT_OF_LINE status check_types(const call_desc& call, std::int64_t i) const {
     const dtype to = call.destination(i).type;
     const dtype from = call.source(i).type;
     if (to == dtype::unknown || from == dtype::unknown) {
-      return failure(errc::invalid_argument, "{} has no dtype; make it with view<void>(pointer, dtype, shape)",
+      return failure(errc::invalid_argument,
+                     "{} has no dtype; make it with view<void>(pointer, dtype, shape)",
                      to == dtype::unknown ? call.destination_name(i) : call.source_name(i));
     }
     const bool quantizes = options_.use == operand_use::quantizes;
@@ -114,32 +139,41 @@ class conversion_desc {
 
     const number_format code = number_format::of(quantizes ? to : from);
     const number_format real = number_format::of(quantizes ? from : to);
-    const bool is_code = code.kind == number_kind::floating ? code.bytes == 1 : code.integer && code.bytes <= 2;
+    const bool is_code =
+        code.kind == number_kind::floating ? code.bytes == 1 : code.integer && code.bytes <= 2;
     if (!is_code || real.kind != number_kind::floating || real.bytes < 2 || real.wide) {
       return failure(errc::invalid_argument,
-                     "{} is between float32, float16 or bfloat16 and an 8- or 16-bit integer or 8-bit float, not from {} to {}",
+                     "{} is between float32, float16 or bfloat16 and an 8- or 16-bit integer or "
+                     "8-bit float, not from {} to {}",
                      quantizes ? "quantizing" : "dequantizing", name_of(from), name_of(to));
     }
     const dtype zero = options_.operands[zero_operand].type;
     if (!options_.has_zero || zero == code.type) return {};
-    return failure(errc::invalid_argument, "the zero point holds {}, but the quantised type is {}", name_of(zero), name_of(code.type));
+    return failure(errc::invalid_argument, "the zero point holds {}, but the quantised type is {}",
+                   name_of(zero), name_of(code.type));
   }
 
-  HIPBLIT_OUT_OF_LINE status take_factors(call_desc& call, const host_factors& scales, const host_factors& biases) {
+  HIPBLIT_OUT_OF_LINE status take_factors(call_desc& call, const host_factors& scales,
+                                          const host_factors& biases) {
     for (const host_factors* values : {&scales, &biases}) {
       HIPBLIT_TRY(values->validate());
       if (values->size() == 1 || values->size() == call.channels()) continue;
-      return failure(errc::shape_mismatch, "there are {} {} for {} channels", values->size(), values == &scales ? "scales" : "biases", call.channels());
+      return failure(errc::shape_mismatch, "there are {} {} for {} channels", values->size(),
+                     values == &scales ? "scales" : "biases", call.channels());
     }
-    HIPBLIT_TRY(factors_.reset(scales.size() == 0 || biases.size() == 0 ? 0 : greater(scales.size(), biases.size())));
+    HIPBLIT_TRY(factors_.reset(
+        scales.size() == 0 || biases.size() == 0 ? 0 : greater(scales.size(), biases.size())));
     call.scaled_by_channel = factors_.size() > 1;
     for (std::int64_t c = 0; c < factors_.size(); ++c) {
       const affine& factors = factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
       if (!is_finite(factors.scale) || !is_finite(factors.bias)) {
-        return failure(errc::invalid_argument, "channel {} has scale {} and bias {}, but both must be finite", c, factors.scale, factors.bias);
+        return failure(errc::invalid_argument,
+                       "channel {} has scale {} and bias {}, but both must be finite", c,
+                       factors.scale, factors.bias);
       }
       adds_zero_ = adds_zero_ || float_bits(factors.bias) == 0;
-      changes_values_ = changes_values_ || (float_bits(factors.bias) & ~float_sign) != 0 || float_bits(factors.scale) != float_bits(1.0F);
+      changes_values_ = changes_values_ || (float_bits(factors.bias) & ~float_sign) != 0 ||
+                        float_bits(factors.scale) != float_bits(1.0F);
     }
     return {};
   }
@@ -164,8 +198,10 @@ class conversion_desc {
         varying_axes |= 1U << k;
       }
       if (fits) continue;
-      return failure(errc::shape_mismatch, "{} is {}, which does not broadcast against {}, which is {}", options_.name(which),
-                     shape_text(form.shape).text, call.source_name(i), shape_text(call.stacks ? source.without_axis(call.join_axis).shape : source.shape).text);
+      return failure(
+          errc::shape_mismatch, "{} is {}, which does not broadcast against {}, which is {}",
+          options_.name(which), shape_text(form.shape).text, call.source_name(i),
+          shape_text(call.stacks ? source.without_axis(call.join_axis).shape : source.shape).text);
     }
     return {};
   }
@@ -179,20 +215,27 @@ class conversion_desc {
 
     for (const part& one : call.parts) {
       if (constant.count() == 0 || one.view.type == call.parts[0].view.type) continue;
-      return {errc::invalid_argument, "the sources' types differ, so give the constant after_conversion()"};
+      return {errc::invalid_argument,
+              "the sources' types differ, so give the constant after_conversion()"};
     }
     if ((varying_axes & bordered_axes) != 0) {
       if (constant.count() == 0) return {};
-      return {errc::invalid_argument, "the scale or the zero point differs along an axis that has a border, so the constant has none; give it after_conversion()"};
+      return {errc::invalid_argument,
+              "the scale or the zero point differs along an axis that has a border, so the "
+              "constant has none; give it after_conversion()"};
     }
     const number_format to = number_format::of(call.whole.type);
-    const bool stays_short = constant.count() <= 1 && factors_.size() > pattern_shape::most_channels(to.bytes, false);
+    const bool stays_short =
+        constant.count() <= 1 && factors_.size() > pattern_shape::most_channels(to.bytes, false);
     call.converts_constant = options_.use != operand_use::none || stays_short;
-    return call.converts_constant ? status() : convert_constant(constant, to, number_format::of(call.parts[0].view.type));
+    return call.converts_constant
+               ? status()
+               : convert_constant(constant, to, number_format::of(call.parts[0].view.type));
   }
 
   /// Gives it a value for each channel that has factors of its own.
-  HIPBLIT_OUT_OF_LINE status convert_constant(constant_values& constant, const number_format& to, const number_format& from) const {
+  HIPBLIT_OUT_OF_LINE status convert_constant(constant_values& constant, const number_format& to,
+                                              const number_format& from) const {
     const constant_values given = constant;
     HIPBLIT_TRY(given.bytes.validate());
     const std::int64_t count = greater(given.count(), factors_.size());
@@ -200,7 +243,9 @@ class conversion_desc {
     constant.type = element_type::of<void>(to.bytes, to.type);
     for (std::int64_t c = 0; c < count; ++c) {
       chunk bits{};
-      if (given.count() > 0) std::memcpy(&bits, &given.bytes[c % given.count() * from.bytes], static_cast<std::size_t>(from.bytes));
+      if (given.count() > 0)
+        std::memcpy(&bits, &given.bytes[c % given.count() * from.bytes],
+                    static_cast<std::size_t>(from.bytes));
       bits = convert_numbers<2>(to, from, rules_for(to, from), bits, factor(c));
       std::memcpy(&constant.bytes[c * to.bytes], &bits, static_cast<std::size_t>(to.bytes));
     }

@@ -38,7 +38,9 @@ struct copy_axis {
   std::int8_t array_axis = 0;  ///< an entry's axis of the array, or a window's column of it
   int operand_stride[operand_count] = {};  ///< in elements
 
-  [[nodiscard]] bool moves_operands() const { return (operand_stride[scale_operand] | operand_stride[zero_operand]) != 0; }
+  [[nodiscard]] bool moves_operands() const {
+    return (operand_stride[scale_operand] | operand_stride[zero_operand]) != 0;
+  }
   /// Has the source and the operands take `step` of their present steps for each index.
   void step_source_by(int step) {
     src_stride *= step;
@@ -56,7 +58,9 @@ struct copy_axis {
   }
   [[nodiscard]] bool padded() const { return before != 0 || extent != src_extent || has_role(); }
   /// A bound on its indices and positions.
-  [[nodiscard]] std::int64_t reach() const { return padded() ? extent + src_extent + magnitude(before) : extent; }
+  [[nodiscard]] std::int64_t reach() const {
+    return padded() ? extent + src_extent + magnitude(before) : extent;
+  }
   [[nodiscard]] std::int64_t interior_begin() const { return clamped(before, 0, extent); }
   [[nodiscard]] std::int64_t interior_end() const {
     return clamped(before + src_extent, 0, extent);
@@ -68,14 +72,14 @@ struct copy_desc {
   std::int64_t dst_element = 0, src_element = 0;  ///< in bytes
   dtype dst_type = dtype::unknown, src_type = dtype::unknown;
   int operand_offset[operand_count] = {};  ///< in elements, for the source's first index
-  std::int64_t view = 0;                          ///< which of the call's list of views it is for
+  std::int64_t view = 0;                   ///< which of the call's list of views it is for
   int rank = 0;
   border_mode mode = border_mode::constant;
   bool fill_only = false;    ///< all constant: the source is not read
   bool border_only = false;  ///< the source is in place, and only the border is written
   bool scaled_by_channel = false;
-  bool scatters = false;  ///< the indexed view is the destination
-  bool may_lack_source = false;  ///< though no axis says so: a sequence or a part may be empty
+  bool scatters = false;           ///< the indexed view is the destination
+  bool may_lack_source = false;    ///< though no axis says so: a sequence or a part may be empty
   bool converts_constant = false;  ///< it is of the source's type, and the kernel converts it
 
   const unsigned char* constant = nullptr;  ///< in host memory; null for zeros
@@ -127,12 +131,15 @@ struct copy_desc {
   [[nodiscard]] bool uses_constant() const {
     return fill_only || may_lack_source || (mode == border_mode::constant && !scatters && padded());
   }
-  [[nodiscard]] std::int64_t constant_element() const { return converts_constant ? src_element : dst_element; }
+  [[nodiscard]] std::int64_t constant_element() const {
+    return converts_constant ? src_element : dst_element;
+  }
 
   /// Starts the source and the operands so many `indices` further along one of its axes.
   void advance_source(const copy_axis& along, std::int64_t indices) {
     src += indices * along.src_stride;
-    for (int o = 0; o < operand_count; ++o) operand_offset[o] += to_int(indices * along.operand_stride[o]);
+    for (int o = 0; o < operand_count; ++o)
+      operand_offset[o] += to_int(indices * along.operand_stride[o]);
   }
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE int channel_axis() const {
@@ -164,7 +171,8 @@ struct copy_desc {
     bool fits = true;
     for (int k = 0; k < rank; ++k) {
       const copy_axis& a = axis[k];
-      fits = fits && a.reach() <= limit && magnitude(a.dst_stride) <= limit && magnitude(a.src_stride) <= limit;
+      fits = fits && a.reach() <= limit && magnitude(a.dst_stride) <= limit &&
+             magnitude(a.src_stride) <= limit;
     }
     return fits;
   }

@@ -58,7 +58,8 @@ class job {
     first.constant = call.constant_bytes();
     for (std::int64_t i = 0; i < size && call.kind == arrangement::ragged; ++i) {
       for (int k = 1; k < rank(); ++k) {
-        if (parts[i].copy.axis[k].padded() || parts[i].copy.fill_only) first.axis[k].role = axis_role::window;
+        if (parts[i].copy.axis[k].padded() || parts[i].copy.fill_only)
+          first.axis[k].role = axis_role::window;
       }
       first.fill_only = first.fill_only && parts[i].copy.fill_only;
       first.may_lack_source = first.may_lack_source || parts[i].copy.fill_only;
@@ -72,14 +73,24 @@ class job {
   /// In a list its addresses are only offsets; the functions below have the real ones.
   const copy_desc& operator[](std::int64_t i) const { return is_list() ? parts_[i].copy : first; }
   /// Part `i` as a copy of its own, not simplified.
-  [[nodiscard]] copy_desc alone(std::int64_t i) const { return is_list() ? bound.copy((*this)[i].view) : *given_; }
+  [[nodiscard]] copy_desc alone(std::int64_t i) const {
+    return is_list() ? bound.copy((*this)[i].view) : *given_;
+  }
 
-  [[nodiscard]] address dst(std::int64_t i) const { return (*this)[i].dst + base(i, !call.splitting()); }
-  [[nodiscard]] address src(std::int64_t i) const { return (*this)[i].fill_only ? 0 : (*this)[i].src + base(i, call.splitting()); }
-  [[nodiscard]] address in_whole(std::int64_t i) const { return call.splitting() ? src(i) : dst(i); }
+  [[nodiscard]] address dst(std::int64_t i) const {
+    return (*this)[i].dst + base(i, !call.splitting());
+  }
+  [[nodiscard]] address src(std::int64_t i) const {
+    return (*this)[i].fill_only ? 0 : (*this)[i].src + base(i, call.splitting());
+  }
+  [[nodiscard]] address in_whole(std::int64_t i) const {
+    return call.splitting() ? src(i) : dst(i);
+  }
   [[nodiscard]] address own(std::int64_t i) const { return call.splitting() ? dst(i) : src(i); }
 
-  [[nodiscard]] std::int64_t whole_stride(int k) const { return call.splitting() ? first.axis[k].src_stride : first.axis[k].dst_stride; }
+  [[nodiscard]] std::int64_t whole_stride(int k) const {
+    return call.splitting() ? first.axis[k].src_stride : first.axis[k].dst_stride;
+  }
   [[nodiscard]] std::int64_t own_stride(std::int64_t i, int k) const {
     const copy_axis& axis = (*this)[i].axis[k];
     return axis.extent == 1 ? 0 : (call.splitting() ? axis.dst_stride : axis.src_stride);
@@ -95,7 +106,8 @@ class job {
   /// In the whole.
   [[nodiscard]] std::int64_t extent(int k) const {
     std::int64_t total = first.axis[k].extent;
-    for (std::int64_t i = 1; i < size && first.axis[k].joins; ++i) total += (*this)[i].axis[k].extent;
+    for (std::int64_t i = 1; i < size && first.axis[k].joins; ++i)
+      total += (*this)[i].axis[k].extent;
     return total;
   }
   /// Of the destination.
@@ -106,10 +118,15 @@ class job {
   }
   [[nodiscard]] std::int64_t bytes() const { return elements() * first.dst_element; }
   /// Read and written, if each element has a source of its own.
-  [[nodiscard]] double traffic() const { return static_cast<double>(elements()) * static_cast<double>(first.dst_element + first.src_element); }
+  [[nodiscard]] double traffic() const {
+    return static_cast<double>(elements()) *
+           static_cast<double>(first.dst_element + first.src_element);
+  }
 
   /// The extent of a channel axis that does not alternate along the rows, or else 1.
-  [[nodiscard]] std::int64_t planes() const { return first.channel_axis() < 0 ? 1 : extent(first.channel_axis()); }
+  [[nodiscard]] std::int64_t planes() const {
+    return first.channel_axis() < 0 ? 1 : extent(first.channel_axis());
+  }
 
   /// All addresses, strides and sizes of pixels, or-ed together.
   [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t alignment_bits() const {
@@ -124,7 +141,8 @@ class job {
   /// The strides on one side that no axis shows, or-ed together: those that an index picks.
   [[nodiscard]] std::int64_t unwalked_bits(bool in_dst) const {
     std::int64_t bits = 0;
-    for (int i = 0; i < call.lookup.axis_count && in_dst == call.scatters(); ++i) bits |= call.indexed().strides[call.lookup.axes[i]];
+    for (int i = 0; i < call.lookup.axis_count && in_dst == call.scatters(); ++i)
+      bits |= call.indexed().strides[call.lookup.axes[i]];
     return bits;
   }
 

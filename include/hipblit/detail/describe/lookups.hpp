@@ -14,12 +14,14 @@ HIPBLIT_OUT_OF_LINE inline status describe_indices(call_desc& call, const dims& 
   const geometry& indexed = call.indexed();
   if (axes.rank() < 1 || axes.rank() > max_indexed_axes) {
     return failure(axes.rank() < 1 ? errc::invalid_argument : errc::too_large,
-                   "`axes` has {} entries, but an index counts through 1 to {}", axes.rank(), max_indexed_axes);
+                   "`axes` has {} entries, but an index counts through 1 to {}", axes.rank(),
+                   max_indexed_axes);
   }
   for (const std::int64_t entry : axes) {
     int axis = to_int(clamped(entry, INT32_MIN, INT32_MAX));
     HIPBLIT_TRY(check_axis(axis, indexed.rank()));
-    if (lookup.indexes(axis)) return failure(errc::invalid_argument, "`axes` has axis {} twice", axis);
+    if (lookup.indexes(axis))
+      return failure(errc::invalid_argument, "`axes` has axis {} twice", axis);
     lookup.axes[lookup.axis_count++] = axis;
   }
   if (lookup.axis_count > 1 && call.indexed_rows() > INT32_MAX && !call.is_empty())
@@ -28,7 +30,8 @@ HIPBLIT_OUT_OF_LINE inline status describe_indices(call_desc& call, const dims& 
   dims taken;
   for (int k = 0; k < indexed.rank(); ++k) {
     if (!lookup.indexes(k)) taken.push_back(indexed.shape[k]);
-    for (int i = 0; k == lookup.axes[0] && i < lookup.dense_axes(); ++i) taken.push_back(lookup.array.form.shape[i]);
+    for (int i = 0; k == lookup.axes[0] && i < lookup.dense_axes(); ++i)
+      taken.push_back(lookup.array.form.shape[i]);
   }
   HIPBLIT_TRY(check_same_shape(call.scatters() ? the_source : the_destination, call.dense().shape,
                                {"what `indices` selects"}, taken));
@@ -59,7 +62,8 @@ HIPBLIT_OUT_OF_LINE inline status describe_offsets(call_desc& call) {
 HIPBLIT_OUT_OF_LINE inline status describe_origins(const call_desc& call) {
   const geometry& dst = call.whole.form;
   const geometry& src = call.parts[0].view.form;
-  HIPBLIT_TRY(check_same_rank({"an item of the destination"}, dst.rank() - 1, the_source, src.rank()));
+  HIPBLIT_TRY(
+      check_same_rank({"an item of the destination"}, dst.rank() - 1, the_source, src.rank()));
   HIPBLIT_TRY(check_same_shape(call.lookup.name(), call.lookup.array.form.shape,
                                {"[windows, rank of the source]"}, {dst.shape[0], src.rank()}));
   if (src.rank() == 0) return failure(errc::shape_mismatch, "the source has no axis to crop");
@@ -76,8 +80,9 @@ struct lookup_request {
 };
 
 /// `type` and `rule` are as describe_border takes them.
-HIPBLIT_OUT_OF_LINE inline status describe_lookup(call_desc& call, const raw_view& dst, const raw_view& src,
-                                                  const lookup_request& asked, const element_type& type, const border& rule) {
+HIPBLIT_OUT_OF_LINE inline status describe_lookup(call_desc& call, const raw_view& dst,
+                                                  const raw_view& src, const lookup_request& asked,
+                                                  const element_type& type, const border& rule) {
   lookup_desc& lookup = call.lookup;
   lookup.kind = asked.kind;
   lookup.array = asked.array;

@@ -66,12 +66,14 @@ status check_view(const Executor& executor, label name, address at, const raw_vi
 
 /// For numbers that a kernel reads to know what to do, while it writes the call's destinations.
 template <class Executor>
-HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, address at, const raw_view& planned,
-                                         const call_desc& call, address whole, const address_list& parts) {
+HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, address at,
+                                         const raw_view& planned, const call_desc& call,
+                                         address whole, const address_list& parts) {
   HIPBLIT_TRY(check_view(executor, name, at, planned));
   HIPBLIT_TRY(check_aligned(name, at, planned.form));
   for (std::int64_t i = 0; i < (call.splitting() ? parts.size() : 1); ++i) {
-    const overlap found = overlap_of(call.splitting() ? parts[i] : whole, call.destination(i).form, at, planned.form);
+    const overlap found =
+        overlap_of(call.splitting() ? parts[i] : whole, call.destination(i).form, at, planned.form);
     HIPBLIT_TRY(check_apart(found, call.destination_name(i), name));
   }
   return {};

@@ -140,7 +140,8 @@ HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement k
   return {};
 }
 
-inline status describe_concat_width(call_desc& call, const raw_view& dst, const raw_view_list& sources, layout order) {
+inline status describe_concat_width(call_desc& call, const raw_view& dst,
+                                    const raw_view_list& sources, layout order) {
   HIPBLIT_TRY(dst.form.validate({"the output"}));
   HIPBLIT_TRY(image_axes::validate({"the output"}, order, dst.form.rank()));
   const image_axes axes = image_axes::of(order, dst.form.rank());

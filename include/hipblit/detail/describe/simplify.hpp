@@ -92,7 +92,8 @@ HIPBLIT_FOR_SPEED inline void sort_axes(copy_desc& copy, bool splitting, bool by
     for (; place > 0 && key(copy.axis[place - 1]) > key(copy.axis[place]); --place)
       std::swap(copy.axis[place - 1], copy.axis[place]);
   }
-  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() && !copy.axis[0].joins && copy.axis[0].dst_stride == copy.dst_element) {
+  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() && !copy.axis[0].joins &&
+      copy.axis[0].dst_stride == copy.dst_element) {
     copy.row_channels = copy.axis[0].extent;
     copy.axis[0].channels = false;
   }
@@ -113,7 +114,8 @@ inline unsigned continuing_axes(const copy_desc& copy, bool splitting) {
     const bool in_src = outer.src_stride == inner.extent * inner.src_stride;
     bool in_operands = true;  // a pixel of one element takes on any stride in them
     for (int o = 0; o < operand_count && k > 1; ++o)
-      in_operands = in_operands && outer.operand_stride[o] == inner.extent * inner.operand_stride[o];
+      in_operands =
+          in_operands && outer.operand_stride[o] == inner.extent * inner.operand_stride[o];
     if (!in_operands) continue;
     // A part that has one index of the join axis never takes a step along it.
     if (outer.extent == 1 ? (splitting ? in_src : in_dst) : in_dst && in_src) bits |= 1U << k;
@@ -127,7 +129,8 @@ HIPBLIT_FOR_SPEED inline void merge_axes(copy_desc& copy, unsigned continuing) {
   for (int k = 1; k < copy.rank; ++k) {
     copy_axis& inner = copy.axis[kept - 1];
     if ((continuing >> k & 1) != 0) {
-      for (int o = 0; o < operand_count && k == 1; ++o) inner.operand_stride[o] = copy.axis[k].operand_stride[o];
+      for (int o = 0; o < operand_count && k == 1; ++o)
+        inner.operand_stride[o] = copy.axis[k].operand_stride[o];
       inner.src_extent = inner.extent *= copy.axis[k].extent;
       inner.joins = copy.axis[k].joins;
     } else if (kept++ < k) {

@@ -36,23 +36,25 @@ HIPBLIT_INLINE std::uint32_t word_holding(chunk c, int at) {
 template <class Block>
 HIPBLIT_INLINE chunk load_anywhere(const Block& block, address at) {
   // Threads that run in step take one way together, or each way would wait for the last's loads.
-    if (block.loads_unaligned || block.all(misalignment(at) == 0)) return block.template load<chunk>(at);
+  if (block.loads_unaligned || block.all(misalignment(at) == 0))
+    return block.template load<chunk>(at);
 
-    // Three whole words always lie inside. The rest is one more word, or the ends of two.
-    const int skew = misalignment(at) & 3;
-    const address base = at - skew;
-    const auto b = block.template load<std::uint32_t>(base + 4);
-    const auto c = block.template load<std::uint32_t>(base + 8);
-    const auto d = block.template load<std::uint32_t>(base + 12);
-    if (block.all(skew == 0)) return {{block.template load<std::uint32_t>(base), b, c, d}};
+  // Three whole words always lie inside. The rest is one more word, or the ends of two.
+  const int skew = misalignment(at) & 3;
+  const address base = at - skew;
+  const auto b = block.template load<std::uint32_t>(base + 4);
+  const auto c = block.template load<std::uint32_t>(base + 8);
+  const auto d = block.template load<std::uint32_t>(base + 12);
+  if (block.all(skew == 0)) return {{block.template load<std::uint32_t>(base), b, c, d}};
 
-    const bool odd = (skew & 1) != 0;
-    const std::uint32_t first = odd ? block.template load<std::uint8_t>(at) : 0U;
-    const std::uint32_t last = odd ? block.template load<std::uint8_t>(at + 15) : 0U;
-    const std::uint32_t low = skew == 0 ? block.template load<std::uint16_t>(base) : 0U;
-    const std::uint32_t head = skew < 3 ? block.template load<std::uint16_t>(base + 2) : 0U;
-    const std::uint32_t tail = skew > 1 ? block.template load<std::uint16_t>(base + 16) : 0U;
-    return align_words(low | first << 8 * skew | head << 16, b, c, d, tail | last << 8 * (skew & 2), skew);
+  const bool odd = (skew & 1) != 0;
+  const std::uint32_t first = odd ? block.template load<std::uint8_t>(at) : 0U;
+  const std::uint32_t last = odd ? block.template load<std::uint8_t>(at + 15) : 0U;
+  const std::uint32_t low = skew == 0 ? block.template load<std::uint16_t>(base) : 0U;
+  const std::uint32_t head = skew < 3 ? block.template load<std::uint16_t>(base + 2) : 0U;
+  const std::uint32_t tail = skew > 1 ? block.template load<std::uint16_t>(base + 16) : 0U;
+  return align_words(low | first << 8 * skew | head << 16, b, c, d, tail | last << 8 * (skew & 2),
+                     skew);
 }
 
 /// Any 16 bytes, as they are loaded where it is safe to read the aligned chunks around them too.
@@ -70,24 +72,43 @@ struct window {
     return {-skew, (skew + bytes > chunk_bytes ? 2 * chunk_bytes : chunk_bytes) - skew};
   }
 
-  /// How far from each end of a run so many `bytes` must stay, for all that is read to be inside it.
+  /// How far from each end of a run so many `bytes` must stay, for all that is read to be inside
+  /// it.
   template <class Block>
   HIPBLIT_INLINE static extent margins(const Block& block, address run, int run_bytes, int bytes) {
-    return block.loads_unaligned ? extent{0, chunk_bytes - bytes} : extent{misalignment(-run), misalignment(run + run_bytes)};
+    return block.loads_unaligned ? extent{0, chunk_bytes - bytes}
+                                 : extent{misalignment(-run), misalignment(run + run_bytes)};
   }
 
   /// Starts the loads, and waits for none.
   template <class Block>
   HIPBLIT_INLINE void load(const Block& block, address at, const extent& read) {
     low = block.template load<chunk>(at + read.begin);
-    if (!block.loads_unaligned && read.end - read.begin > chunk_bytes) high = block.template load<chunk>(at + read.begin + chunk_bytes);
+    if (!block.loads_unaligned && read.end - read.begin > chunk_bytes)
+      high = block.template load<chunk>(at + read.begin + chunk_bytes);
+  }
+
+  /// Or it holds up to eight bytes that are `step` apart, each in a word of its own, since to pack
+  /// them would be to wait for them.
+  template <int Count, class Block>
+  HIPBLIT_INLINE void load_apart(const Block& block, address at, int step) {
+    HIPBLIT_UNROLL
+    for (int i = 0; i < Count; ++i, at += step)
+      (i < 4 ? low : high).word[i % 4] = block.template load<std::uint8_t>(at);
+  }
+  [[nodiscard]] HIPBLIT_INLINE chunk packed() const {
+    const auto four = [](const chunk& c) {
+      return pack_halves(pack_bytes(c.word[0], c.word[1]), pack_bytes(c.word[2], c.word[3]));
+    };
+    return {{four(low), four(high)}};
   }
 
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE chunk bytes_at(const Block& block, address at) const {
     if (block.loads_unaligned) return low;
     const int skew = misalignment(at);
-    std::uint32_t w[] = {low.word[0], low.word[1], low.word[2], low.word[3], high.word[0], high.word[1], high.word[2], high.word[3]};
+    std::uint32_t w[] = {low.word[0],  low.word[1],  low.word[2],  low.word[3],
+                         high.word[0], high.word[1], high.word[2], high.word[3]};
     HIPBLIT_UNROLL
     for (int i = 0; i < 6; ++i) w[i] = (skew & 8) != 0 ? +w[i + 2] : +w[i];
     HIPBLIT_UNROLL
@@ -104,10 +125,13 @@ HIPBLIT_INLINE chunk load_aligned(const Block& block, address at, int bytes) {
     const auto pair = block.template load<std::uint64_t>(at);
     return {{static_cast<std::uint32_t>(pair), static_cast<std::uint32_t>(pair >> 32)}};
   }
-  return {{bytes == 4 ? block.template load<std::uint32_t>(at) : block.template load<std::uint16_t>(at)}};
+  return {{bytes == 4 ? block.template load<std::uint32_t>(at)
+                      : block.template load<std::uint16_t>(at)}};
 }
 
-HIPBLIT_INLINE std::uint64_t join_words(std::uint32_t low, std::uint32_t high) { return low | std::uint64_t{high} << 32; }
+HIPBLIT_INLINE std::uint64_t join_words(std::uint32_t low, std::uint32_t high) {
+  return low | std::uint64_t{high} << 32;
+}
 
 template <class Block>
 HIPBLIT_INLINE void store_aligned(const Block& block, address at, const chunk& c, int bytes) {
@@ -150,9 +174,11 @@ HIPBLIT_INLINE void store_some(const Block& block, address at, chunk c, int from
     block.store(at + to - 1, static_cast<std::uint8_t>(tail >> 8 * (to & 2)));
 }
 
-/// The most aligned pieces of `piece` bytes that a run of `bytes` can touch, if it starts at `start`
-/// plus any sum of the strides that are or-ed into `stride_bits`.
-HIPBLIT_INLINE constexpr std::int64_t slots_for(std::int64_t bytes, address start, std::int64_t stride_bits = 0, int piece = chunk_bytes) {
+/// The most aligned pieces of `piece` bytes that a run of `bytes` can touch, if it starts at
+/// `start` plus any sum of the strides that are or-ed into `stride_bits`.
+HIPBLIT_INLINE constexpr std::int64_t slots_for(std::int64_t bytes, address start,
+                                                std::int64_t stride_bits = 0,
+                                                int piece = chunk_bytes) {
   const int grain = common_alignment(stride_bits, piece);
   return divide_up((start & (grain - 1)) + piece - grain + bytes, piece);
 }

@@ -24,7 +24,8 @@ struct divider {
   explicit divider(std::int64_t divisor) : value(to_int(divisor)) {
     if (divisor == 1) return;
     shift = 64 - __builtin_clzll(static_cast<std::uint64_t>(divisor - 1));
-    multiplier = static_cast<std::uint32_t>((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1);
+    multiplier =
+        static_cast<std::uint32_t>((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1);
   }
   [[nodiscard]] HIPBLIT_INLINE division divide(int n) const {
     const auto bits = static_cast<std::uint32_t>(n);

@@ -55,7 +55,8 @@ struct lanes {
     HIPBLIT_UNROLL
     for (int word = 0; word < divide_up(Count * lane_bytes, 4); ++word) {
       const int i = 4 * word / lane_bytes;
-      auto packed = static_cast<std::uint32_t>(bits.lane[i] >> (lane_bytes == 8 ? word % 2 * 32 : 0));
+      auto packed =
+          static_cast<std::uint32_t>(bits.lane[i] >> (lane_bytes == 8 ? word % 2 * 32 : 0));
       if constexpr (lane_bytes == 1) packed = pack_bytes(packed, bits.lane[i + 1]);
       if constexpr (lane_bytes == 2) packed = pack_halves(packed, bits.lane[i + 1]);
       if constexpr (lane_bytes == 1 && Count > 2)
@@ -67,7 +68,9 @@ struct lanes {
 };
 
 /// Bits `from` up to `to`, where `from <= to`.
-HIPBLIT_INLINE constexpr std::uint32_t bit_range(int from, int to) { return (1U << to) - (1U << from); }
+HIPBLIT_INLINE constexpr std::uint32_t bit_range(int from, int to) {
+  return (1U << to) - (1U << from);
+}
 
 /// Calls `f` with an unsigned integer of 1, 2, 4 or 8 `bytes`, of which a chunk holds `Count`.
 template <int Count = 2, class F>
@@ -89,17 +92,20 @@ HIPBLIT_INLINE chunk load_lanes(const Block& block, int bytes, std::uint32_t wan
   chunk found{};
   with_lane(bytes, [&](auto zero) {
     using Lane = decltype(zero);
-    found = lanes<Lane, lesser<int>(Most, chunk_bytes / sizeof(Lane))>::from([&](int i) -> lane_word<Lane> {
-      const address at = next(i);
-      return (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : zero;
-    }).part[0];
+    found =
+        lanes<Lane, lesser<int>(Most, chunk_bytes / sizeof(Lane))>::from([&](int i)
+                                                                             -> lane_word<Lane> {
+          const address at = next(i);
+          return (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : zero;
+        }).part[0];
   });
   return found;
 }
 
 /// The inverse.
 template <int Most, class Block, class Next>
-HIPBLIT_INLINE void store_lanes(const Block& block, int bytes, std::uint32_t wanted, const chunk& c, Next next) {
+HIPBLIT_INLINE void store_lanes(const Block& block, int bytes, std::uint32_t wanted, const chunk& c,
+                                Next next) {
   with_lane(bytes, [&](auto zero) {
     constexpr int count = lesser<int>(Most, chunk_bytes / sizeof(zero));
     const lanes<decltype(zero), count> values{{c}};
@@ -127,8 +133,9 @@ HIPBLIT_INLINE chunk blend(chunk rest, const chunk& chosen, std::uint32_t mask, 
     for (int w = 0; w < 4; ++w) {
       // A product moves each of the word's bits of the mask to the bottom of its lane.
       const std::uint32_t own = mask >> (4 * w / size);
-      const std::uint32_t taken = size == 1 ? ((own & 15) * 0x204081 & 0x01010101) * 0xff
-                                            : (size == 2 ? ((own & 3) * 0x8001 & 0x10001) * 0xffff : 0 - (own & 1));
+      const std::uint32_t taken =
+          size == 1 ? ((own & 15) * 0x204081 & 0x01010101) * 0xff
+                    : (size == 2 ? ((own & 3) * 0x8001 & 0x10001) * 0xffff : 0 - (own & 1));
       rest.word[w] ^= (rest.word[w] ^ chosen.word[w]) & taken;
     }
   });
@@ -137,7 +144,8 @@ HIPBLIT_INLINE chunk blend(chunk rest, const chunk& chosen, std::uint32_t mask, 
 
 /// The first lane of `c` in every lane.
 HIPBLIT_INLINE chunk repeat_first_lane(const chunk& c, int bytes) {
-  const std::uint32_t low = bytes == 1 ? (c.word[0] & 0xff) * 0x01010101 : (bytes == 2 ? (c.word[0] & 0xffff) * 0x10001 : c.word[0]);
+  const std::uint32_t low = bytes == 1 ? (c.word[0] & 0xff) * 0x01010101
+                                       : (bytes == 2 ? (c.word[0] & 0xffff) * 0x10001 : c.word[0]);
   const std::uint32_t high = bytes == 8 ? c.word[1] : low;
   return {{low, high, low, high}};
 }

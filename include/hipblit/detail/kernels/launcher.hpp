@@ -31,9 +31,13 @@ struct launcher {
             !is_last || admits_next, outgrows_cache};
   }
   /// For a piece of this work that must follow the last.
-  [[nodiscard]] launcher in_order() const { return {executor, launch_order::after, false, outgrows_cache}; }
+  [[nodiscard]] launcher in_order() const {
+    return {executor, launch_order::after, false, outgrows_cache};
+  }
   /// For a call that reads and writes so many `bytes`.
-  [[nodiscard]] launcher moving(double bytes) const { return {executor, order, admits_next, outgrows_cache || !tuned().caches(bytes)}; }
+  [[nodiscard]] launcher moving(double bytes) const {
+    return {executor, order, admits_next, outgrows_cache || !tuned().caches(bytes)};
+  }
 
   /// Runs `blocks` blocks of a kernel, in one launch unless the grid would be too large.
   template <class Body>
@@ -49,8 +53,12 @@ struct launcher {
                                                    std::int64_t shared_bytes) const {
     // Blocks that start early and wait take room from the work that they wait for.
     const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks() / 4;
-    return {first, lesser(blocks - first, tuned().limits.blocks), to_int(shared_bytes),
-            crowds || first > 0 ? launch_order::after : order, admits_next, outgrows_cache};
+    return {first,
+            lesser(blocks - first, tuned().limits.blocks),
+            to_int(shared_bytes),
+            crowds || first > 0 ? launch_order::after : order,
+            admits_next,
+            outgrows_cache};
   }
 };
 

@@ -32,7 +32,8 @@ struct pattern_shape {
 
   /// How many channels a pattern can hold, of elements of so many bytes.
   static std::int64_t most_channels(std::int64_t element, bool interleaved) {
-    return interleaved ? 4 * (pattern_words - 4) / element : pattern_words / pattern_shape{greater(element, 2)}.plane_words();
+    return interleaved ? 4 * (pattern_words - 4) / element
+                       : pattern_words / pattern_shape{greater(element, 2)}.plane_words();
   }
 
   /// One period, and a chunk that starts at its last byte.

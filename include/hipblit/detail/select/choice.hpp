@@ -38,7 +38,7 @@ enum class op_kind { moves, converts, looks_up_codes };
 /// What the choice needs to know of a transform.
 struct op_facts {
   op_kind kind = op_kind::moves;
-  bool any_types = false;  ///< they are known only at run time
+  bool any_types = false;     ///< they are known only at run time
   bool needs_strips = false;  ///< it shares a launch with another job
 
   [[nodiscard]] constexpr bool moves() const { return kind == op_kind::moves; }

@@ -14,13 +14,16 @@ namespace hipblit::detail {
 inline constexpr int threads_in_step = 32;
 
 template <class T>
-constexpr double real(T value) { return static_cast<double>(value); }
+constexpr double real(T value) {
+  return static_cast<double>(value);
+}
 
 /// The aligned pieces of memory that some evenly spaced elements lie in.
 class footprint {
  public:
   /// `alignment_bits` are the first element's address and the strides that it may move by.
-  footprint(std::int64_t element_bytes, std::int64_t alignment_bits) : element_(real(element_bytes)), bits_(alignment_bits) {}
+  footprint(std::int64_t element_bytes, std::int64_t alignment_bits)
+      : element_(real(element_bytes)), bits_(alignment_bits) {}
 
   void add(double count, double stride) {
     if (count <= 1 || stride == 0) return;
@@ -80,14 +83,18 @@ struct effort {
   }
 
   /// For a job that moves `traffic` bytes, where a unit runs so many blocks at once.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE double nanoseconds(double traffic, int unit_blocks, const tuning& tuned) const {
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE double nanoseconds(double traffic, int unit_blocks,
+                                                       const tuning& tuned) const {
     const cost_weights& w = tuned.cost;
     const bool cached = tuned.caches(traffic);
-    const double thread_time = (waits * (cached ? w.cache_wait : w.memory_wait) + instructions * w.step) / threads;
-    const double busy[] = {cached ? sectors * w.cached_sector : sectors * w.memory_sector + partial_sectors * w.partial_sector,
-                           instructions / threads_in_step * w.instruction, lines * w.line,
-                           sectors_read * w.sector_read + sectors_written * w.sector_written,
-                           thread_time * greater(threads / (unit_blocks * block_threads), tuned.units)};
+    const double thread_time =
+        (waits * (cached ? w.cache_wait : w.memory_wait) + instructions * w.step) / threads;
+    const double busy[] = {
+        cached ? sectors * w.cached_sector
+               : sectors * w.memory_sector + partial_sectors * w.partial_sector,
+        instructions / threads_in_step * w.instruction, lines * w.line,
+        sectors_read * w.sector_read + sectors_written * w.sector_written,
+        thread_time * greater(threads / (unit_blocks * block_threads), tuned.units)};
     // Near the largest, and somewhat more where several are close to it.
     double sum = 0;
     for (const double time : busy) sum += time * time * time * time;
@@ -97,7 +104,10 @@ struct effort {
 
 /// No launch that moves so many bytes takes less.
 inline double least_nanoseconds(double traffic, const tuning& tuned) {
-  return tuned.cost.launch + traffic / sector_bytes * (tuned.caches(traffic) ? tuned.cost.cached_sector : tuned.cost.memory_sector) / tuned.units;
+  return tuned.cost.launch +
+         traffic / sector_bytes *
+             (tuned.caches(traffic) ? tuned.cost.cached_sector : tuned.cost.memory_sector) /
+             tuned.units;
 }
 
 /// Calls `f(i)` for a few parts that stand for all, and returns their share of the job's elements.

@@ -102,12 +102,15 @@ class layout_candidates {
   }
 
   HIPBLIT_OUT_OF_LINE bool make_runs(strip_layout& layout, int depth) const {
+    const bool has_indices =
+        work_.call.is_indexed() && work_.call.lookup.kind != lookup_kind::origins;
+    const bool takes_strides =
+        op_.converts() && !op_.any_types && copy_.src_element == 1 && !has_indices;
     const auto is_contiguous = [&] {
       bool all = layout.has_contiguous_destination(work_) && !layout.is_along_indices(copy_) &&
                  !copy_.border_only;
       for (std::int64_t i = 0; all && i < work_.size; ++i)
-        all = (layout.has_contiguous_source(work_[i]) ||
-               (op_.converts() && !op_.any_types && layout.pixel < 0)) &&
+        all = (layout.has_contiguous_source(work_[i]) || (takes_strides && layout.pixel < 0)) &&
               !(work_.is_list() && !work_.is_joined() && work_.bound.is_placed(work_[i].view));
       return all &&
              (depth == 1 || layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) >

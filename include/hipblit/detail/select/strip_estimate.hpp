@@ -143,10 +143,14 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
       stretches * w.stretch + (layout.in_runs ? w.run + ends * (w.run_end + conversion)
                                               : (aligned_stores ? ends * w.row_end : 0));
 
+  // Threads of different parts read a long table of arguments one after another.
+  const double parts_met =
+      layout.in_runs && along.joins && work.size > 4 ? threads_in_step / row_threads : 0;
+
   effort found;
   found.threads = real(copy.bytes() >> size.dst_bits) / thread_lanes;
-  found.instructions =
-      found.threads * (walk_instructions(work, layout, w) + each_thread + strips * each_strip);
+  found.instructions = found.threads * (walk_instructions(work, layout, w) + parts_met * w.search +
+                                        each_thread + strips * each_strip);
   found.waits =
       found.threads * ((work.call.is_indexed() ? 1.5 : 1) + (layout.in_runs ? ends / 2 : 0));
   const double wavefronts = found.threads / threads_in_step;

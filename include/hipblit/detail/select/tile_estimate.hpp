@@ -163,7 +163,8 @@ HIPBLIT_OUT_OF_LINE inline double box_nanoseconds(const job& work, const copy_de
   each.write(sectors_of(copy, true), real(copy.bytes()));
   effort all;
   all.add(each, real(work.size));
-  return all.nanoseconds(work.traffic(), looks_up ? 2 : (op.converts() ? 3 : 4), tuned) +
+  return tuned.cost.first_tile +
+         all.nanoseconds(work.traffic(), looks_up ? 2 : (op.converts() ? 3 : 4), tuned) +
          tuned.cost.launch * real((work.size - 1) / max_box_parts);
 }
 
@@ -213,7 +214,7 @@ HIPBLIT_OUT_OF_LINE inline double concat_tiles_nanoseconds(const job& work, int 
       work, [&](std::int64_t i) { own_sectors += sectors_of(work[i], splitting); });
   all.sectors = splitting ? sectors_of(joined, false) : own_sectors / share;
   all.write(splitting ? own_sectors / share : sectors_of(joined, true), real(work.bytes()));
-  return all.nanoseconds(work.traffic(), 4, tuned);
+  return tuned.cost.first_tile + all.nanoseconds(work.traffic(), 4, tuned);
 }
 
 }  // namespace hipblit::detail

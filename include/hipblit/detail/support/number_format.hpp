@@ -62,7 +62,7 @@ struct number_format {
     }
   }
 
- static constexpr number_format of_integer(number_kind sign, int size) {
+  static constexpr number_format of_integer(number_kind sign, int size) {
     return {sign, {}, true, size > 2, size};
   }
   static constexpr number_format of_float(int size, int fraction, int exponent_bias,
@@ -127,8 +127,9 @@ struct fixed_format {
 
 /// Whether a `Format` can be `Type`. No code is made for what it cannot.
 template <class Format, dtype Type>
-inline constexpr bool may_be = std::is_same_v<Format, number_format> || std::is_same_v<Format, fixed_format<Type>> ||
-                               std::is_same_v<Format, sized_format<typename fixed_format<Type>::lane>>;
+inline constexpr bool may_be =
+    std::is_same_v<Format, number_format> || std::is_same_v<Format, fixed_format<Type>> ||
+    std::is_same_v<Format, sized_format<typename fixed_format<Type>::lane>>;
 template <class Format, dtype... Types>
 inline constexpr bool may_be_any = (may_be<Format, Types> || ...);
 

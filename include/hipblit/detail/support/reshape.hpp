@@ -41,10 +41,10 @@ HIPBLIT_OUT_OF_LINE inline geometry reshaped(const geometry& form, const dims& t
     while (left % shape[axis] != 0) {
       if (form.shape[--old] == 1) continue;
       if (left > 1 && form.strides[old] != left * stride) {
-        return geometry::flawed(
-            errc::invalid_argument,
-            "reshapes axes {} and {} into one, but their strides do not allow it; copy a source first, or index both with `axes`",
-            old, last_taken);
+        return geometry::flawed(errc::invalid_argument,
+                                "reshapes axes {} and {} into one, but their strides do not allow "
+                                "it; copy a source first, or index both with `axes`",
+                                old, last_taken);
       }
       if (left == 1) stride = form.strides[old];
       left *= form.shape[old];

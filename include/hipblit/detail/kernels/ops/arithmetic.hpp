@@ -16,10 +16,12 @@ namespace hipblit::detail {
 enum class operand_use : std::uint8_t { none, multiplies, quantizes, dequantizes };
 
 template <class Format>
-inline constexpr bool may_be_quantized = may_be_any<Format, dtype::int8, dtype::uint8, dtype::int16, dtype::uint16, dtype::float8_e4m3fn,
-                                                    dtype::float8_e5m2, dtype::float8_e4m3fnuz, dtype::float8_e5m2fnuz>;
+inline constexpr bool may_be_quantized =
+    may_be_any<Format, dtype::int8, dtype::uint8, dtype::int16, dtype::uint16, dtype::float8_e4m3fn,
+               dtype::float8_e5m2, dtype::float8_e4m3fnuz, dtype::float8_e5m2fnuz>;
 template <class Format>
-inline constexpr bool may_be_dequantized = may_be_any<Format, dtype::float16, dtype::bfloat16, dtype::float32>;
+inline constexpr bool may_be_dequantized =
+    may_be_any<Format, dtype::float16, dtype::bfloat16, dtype::float32>;
 
 /// A factor in the type that a conversion works in.
 template <class Real>
@@ -67,15 +69,20 @@ struct arithmetic {
   affine table[max_channels + chunk_bytes];  ///< it repeats for one more strip
 
   template <class Block>
-  HIPBLIT_INLINE row_operands fetch(const Block& block, address scale, address zero, int zero_bytes) const {
+  HIPBLIT_INLINE row_operands fetch(const Block& block, address scale, address zero,
+                                    int zero_bytes) const {
     row_operands found{};
     found.scale.value = block.template load<float>(scale);
-    if (has_zero) found.zero = zero_bytes == 1 ? block.template load<std::uint8_t>(zero) : block.template load<std::uint16_t>(zero);
+    if (has_zero)
+      found.zero = zero_bytes == 1 ? block.template load<std::uint8_t>(zero)
+                                   : block.template load<std::uint16_t>(zero);
     return found;
   }
 
   template <class Block, class To, class From, class Real, int Count>
-  HIPBLIT_INLINE void apply(const Block& block, const To& to, const From& from, lane_group<Real, Count>& values, const row_operands& row, const lane_factors& where) const {
+  HIPBLIT_INLINE void apply(const Block& block, const To& to, const From& from,
+                            lane_group<Real, Count>& values, const row_operands& row,
+                            const lane_factors& where) const {
     constexpr bool in_floats = sizeof(Real) == 4 && Count >= 4;
     constexpr bool may_dequantize = in_floats && may_be_quantized<From> && may_be_dequantized<To>;
     constexpr bool may_quantize = in_floats && may_be_dequantized<From> && may_be_quantized<To>;
@@ -88,10 +95,12 @@ struct arithmetic {
       }
       if (use == operand_use::dequantizes && varies) {
         const auto scales = scales_of<Count>(block, where);
-        values = values.from([&](int i) { return multiply_rounded(values.lane[i], scales.lane[i]); });
+        values =
+            values.from([&](int i) { return multiply_rounded(values.lane[i], scales.lane[i]); });
       }
     }
-    if (use == operand_use::multiplies || (may_dequantize && use == operand_use::dequantizes && !varies)) {
+    if (use == operand_use::multiplies ||
+        (may_dequantize && use == operand_use::dequantizes && !varies)) {
       const Real scale = as_real<Real>(row.scale.value);
       values = values.template map<Real>([&](Real x) { return multiply_rounded(x, scale); });
     }
@@ -101,54 +110,73 @@ struct arithmetic {
       divide(block, values, row, where);
       if (!has_zero || !to.integer) return;
       const auto zeros = zero_points<Count>(block, to, row, where);
-      values = values.from([&](int i) { return add_rounded(round_to_whole(values.lane[i]), zeros.lane[i]); });
+      values = values.from(
+          [&](int i) { return add_rounded(round_to_whole(values.lane[i]), zeros.lane[i]); });
     }
   }
 
  private:
   template <class Real, int Count>
-  HIPBLIT_INLINE void apply_affine(lane_group<Real, Count>& values, const lane_factors& where) const {
-    const int first = channels.value == 1 ? 0 : channels.divide(where.channel + chunk_bytes * channels.value).remainder;
+  HIPBLIT_INLINE void apply_affine(lane_group<Real, Count>& values,
+                                   const lane_factors& where) const {
+    const int first = channels.value == 1
+                          ? 0
+                          : channels.divide(where.channel + chunk_bytes * channels.value).remainder;
     if (where.channel_step == 0) {
       const affine factors = table[first];
       factors(values);
     } else {
-      values = values.from([&](int i) { return read_scattered(table[first + i]).of(values.lane[i]); });
+      values =
+          values.from([&](int i) { return read_scattered(table[first + i]).of(values.lane[i]); });
     }
   }
 
   /// A lane that does not exist gets 1.
   template <int Count, class Block>
-  HIPBLIT_INLINE static lane_group<float, Count> scales_of(const Block& block, const lane_factors& where) {
+  HIPBLIT_INLINE static lane_group<float, Count> scales_of(const Block& block,
+                                                           const lane_factors& where) {
     const evenly& at = where.operands[scale_operand];
-    if (at.step == sizeof(float) && misalignment(at.first) == 0 && where.lanes == bit_range(0, Count)) {
+    if (at.step == sizeof(float) && misalignment(at.first) == 0 &&
+        where.lanes == bit_range(0, Count)) {
       lanes<std::uint32_t, Count> bits;
       HIPBLIT_UNROLL
-      for (int c = 0; c < bits.chunks; ++c) bits.part[c] = block.template load<chunk>(at.first + c * chunk_bytes);
+      for (int c = 0; c < bits.chunks; ++c)
+        bits.part[c] = block.template load<chunk>(at.first + c * chunk_bytes);
       return lane_group<float, Count>::from([&](int i) { return bit_cast<float>(bits[i]); });
     }
-    return lane_group<float, Count>::from([&](int i) { return (where.lanes & 1U << i) != 0 ? block.template load<float>(at(i)) : 1.0F; });
+    return lane_group<float, Count>::from([&](int i) {
+      return (where.lanes & 1U << i) != 0 ? block.template load<float>(at(i)) : 1.0F;
+    });
   }
 
   template <int Count, class Block, class Format>
-  HIPBLIT_INLINE static lane_group<float, Count> zero_points(const Block& block, const Format& format, const row_operands& row, const lane_factors& where) {
+  HIPBLIT_INLINE static lane_group<float, Count> zero_points(const Block& block,
+                                                             const Format& format,
+                                                             const row_operands& row,
+                                                             const lane_factors& where) {
     const auto decode = [&](std::uint32_t code) {
-      const std::uint32_t sign = format.kind == number_kind::signed_integer ? static_cast<std::uint32_t>(sign_bit(format)) : 0;
-      return format.integer ? static_cast<float>(to_int((code ^ sign) - sign)) : decode_float8(format, code);
+      const std::uint32_t sign = format.kind == number_kind::signed_integer
+                                     ? static_cast<std::uint32_t>(sign_bit(format))
+                                     : 0;
+      return format.integer ? static_cast<float>(to_int((code ^ sign) - sign))
+                            : decode_float8(format, code);
     };
     const evenly& at = where.operands[zero_operand];
     const float shared = decode(row.zero);
     if (at.step == 0) return lane_group<float, Count>::from([&](int /*i*/) { return shared; });
     return lane_group<std::uint32_t, Count>::from([&](int i) -> std::uint32_t {
-      if ((where.lanes & 1U << i) == 0) return 0;
-      return format.bytes == 1 ? block.template load<std::uint8_t>(at(i)) : block.template load<std::uint16_t>(at(i));
-    }).template map<float>(decode);
+             if ((where.lanes & 1U << i) == 0) return 0;
+             return format.bytes == 1 ? block.template load<std::uint8_t>(at(i))
+                                      : block.template load<std::uint16_t>(at(i));
+           })
+        .template map<float>(decode);
   }
 
   /// Gives what a true division would once it is quantised. The quick steps serve unless a scale is
   /// extreme, or they give a NaN.
   template <class Block, int Count>
-  HIPBLIT_INLINE static void divide(const Block& block, lane_group<float, Count>& values, const row_operands& row, const lane_factors& where) {
+  HIPBLIT_INLINE static void divide(const Block& block, lane_group<float, Count>& values,
+                                    const row_operands& row, const lane_factors& where) {
     const evenly& at = where.operands[scale_operand];
     lane_group<float, Count> quick;
     std::uint32_t lowest = float_bits(row.scale.value), highest = lowest;
@@ -174,7 +202,8 @@ struct arithmetic {
     for (int i = 0; i < Count; ++i) {
       const float scale = (where.lanes & 1U << i) != 0 ? block.template load<float>(at(i)) : 1.0F;
       const float quotient = divide_rounded(values.lane[0], scale);
-      values = values.from([&](int l) { return l + 1 < Count ? values.lane[(l + 1) % Count] : quotient; });
+      values = values.from(
+          [&](int l) { return l + 1 < Count ? values.lane[(l + 1) % Count] : quotient; });
     }
   }
 };

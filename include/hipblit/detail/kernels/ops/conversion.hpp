@@ -18,9 +18,11 @@ struct conversion_op {
   static constexpr int table_bytes = 0;
   static constexpr bool any_sizes = std::is_same_v<To, number_format>;
   static constexpr int least_dst_bytes = any_sizes ? 1 : sizeof(typename To::lane);
-  static constexpr lane_sizes fixed_sizes = lane_sizes::of(least_dst_bytes, any_sizes ? 1 : sizeof(typename From::lane), true);
+  static constexpr lane_sizes fixed_sizes =
+      lane_sizes::of(least_dst_bytes, any_sizes ? 1 : sizeof(typename From::lane), true);
   static constexpr int most_lanes = fixed_sizes.count;
   static constexpr int registers = any_sizes ? 56 : 48;
+  static constexpr bool converts_bytes = !any_sizes && sizeof(typename From::lane) == 1;
 
   To to;
   From from;
@@ -34,19 +36,27 @@ struct conversion_op {
   }
 
   template <class Block, class Walk>
-  [[nodiscard]] HIPBLIT_INLINE row_operands fetch(const Block& block, const Walk& walk, const place& at, bool is_needed) const {
+  [[nodiscard]] HIPBLIT_INLINE row_operands fetch(const Block& block, const Walk& walk,
+                                                  const place& at, bool is_needed) const {
     if (steps.use == operand_use::none || !is_needed) return {};
-    return steps.fetch(block, operand_at(walk, at, scale_operand, 0).first, operand_at(walk, at, zero_operand, 0).first, zero_bytes());
+    return steps.fetch(block, operand_at(walk, at, scale_operand, 0).first,
+                       operand_at(walk, at, zero_operand, 0).first, zero_bytes());
   }
 
   HIPBLIT_INLINE void prepare(row_operands& fetched) const {
-    if (may_be_quantized<To> && steps.use == operand_use::quantizes) fetched.scale = divisor::of(fetched.scale.value);
+    if (may_be_quantized<To> && steps.use == operand_use::quantizes)
+      fetched.scale = divisor::of(fetched.scale.value);
   }
 
   template <class Block, class Walk>
-  [[nodiscard]] HIPBLIT_INLINE chunk apply(const Block& block, const chunk& in, const row_operands& fetched, const Walk& walk, const place& at, const strip& own) const {
-    const lane_factors where{at.channel + own.first * walk.row.channel_step, walk.row.channel_step,
-                             {operand_at(walk, at, scale_operand, own.first), operand_at(walk, at, zero_operand, own.first)}, own.mask()};
+  [[nodiscard]] HIPBLIT_INLINE chunk apply(const Block& block, const chunk& in,
+                                           const row_operands& fetched, const Walk& walk,
+                                           const place& at, const strip& own) const {
+    const lane_factors where{at.channel + own.first * walk.row.channel_step,
+                             walk.row.channel_step,
+                             {operand_at(walk, at, scale_operand, own.first),
+                              operand_at(walk, at, zero_operand, own.first)},
+                             own.mask()};
     if constexpr (any_sizes) {
       if (size.count == 4) return convert<4>(block, in, fetched, where);
       if (size.count == 2) return convert<2>(block, in, fetched, where);
@@ -55,16 +65,23 @@ struct conversion_op {
   }
 
   template <int Count, class Block>
-  [[nodiscard]] HIPBLIT_INLINE chunk convert(const Block& block, const chunk& in, const row_operands& fetched, const lane_factors& where) const {
-    return convert_numbers<Count>(to, from, rules, in, [&](auto& values) { steps.apply(block, to, from, values, fetched, where); });
+  [[nodiscard]] HIPBLIT_INLINE chunk convert(const Block& block, const chunk& in,
+                                             const row_operands& fetched,
+                                             const lane_factors& where) const {
+    return convert_numbers<Count>(to, from, rules, in, [&](auto& values) {
+      steps.apply(block, to, from, values, fetched, where);
+    });
   }
 
-  [[nodiscard]] HIPBLIT_INLINE int zero_bytes() const { return steps.use == operand_use::quantizes ? +to.bytes : +from.bytes; }
+  [[nodiscard]] HIPBLIT_INLINE int zero_bytes() const {
+    return steps.use == operand_use::quantizes ? +to.bytes : +from.bytes;
+  }
 
  private:
   /// For the strip from lane `first` of a row.
   template <class Walk>
-  [[nodiscard]] HIPBLIT_INLINE evenly operand_at(const Walk& walk, const place& at, int which, int first) const {
+  [[nodiscard]] HIPBLIT_INLINE evenly operand_at(const Walk& walk, const place& at, int which,
+                                                 int first) const {
     const int bytes = which == scale_operand ? to_int(sizeof(float)) : zero_bytes();
     const int step = walk.row.operand_step[which];
     return {walk.operand_base[which] + std::int64_t{at.operand[which] + first * step} * bytes,
@@ -89,27 +106,36 @@ struct tile_conversion {
 
   /// A chunk of the destination, whose lane 0 is of that `channel`.
   template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in, int channel) const {
+  HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in,
+                                  int channel) const {
     constexpr int group = strip_op::most_lanes;
     constexpr int source_words = divide_up(group * From::bytes, 4);
     constexpr int dest_bytes = group * To::bytes;
     row_operands fetched{};
-    if (op.steps.use != operand_use::none) fetched = op.steps.fetch(block, operands[scale_operand], operands[zero_operand], op.zero_bytes());
+    if (op.steps.use != operand_use::none)
+      fetched =
+          op.steps.fetch(block, operands[scale_operand], operands[zero_operand], op.zero_bytes());
     op.prepare(fetched);
 
     chunk out{};
     const auto convert_group = [&](int first) {
-      const lane_factors where{channel + first * channel_step, channel_step, {{operands[scale_operand], 0}, {operands[zero_operand], 0}}, ~0U};
+      const lane_factors where{channel + first * channel_step,
+                               channel_step,
+                               {{operands[scale_operand], 0}, {operands[zero_operand], 0}},
+                               ~0U};
       const chunk done = op.template convert<group>(block, in.part[0], fetched, where);
       // Later groups move down, since a run-time index would put the lanes in memory.
       if constexpr (dest_bytes == 2) {
         out = align_words(out.word[0], out.word[1], out.word[2], out.word[3], done.word[0], 2);
       } else {
         HIPBLIT_UNROLL
-        for (int w = 0; w < 4; ++w) out.word[w] = w + dest_bytes / 4 < 4 ? out.word[(w + dest_bytes / 4) % 4] : done.word[(w + dest_bytes / 4) % 4];
+        for (int w = 0; w < 4; ++w)
+          out.word[w] = w + dest_bytes / 4 < 4 ? out.word[(w + dest_bytes / 4) % 4]
+                                               : done.word[(w + dest_bytes / 4) % 4];
       }
       HIPBLIT_UNROLL
-      for (int w = source_words; w < 4 * in.chunks; ++w) in.part[(w - source_words) / 4].word[(w - source_words) % 4] = in.part[w / 4].word[w % 4];
+      for (int w = source_words; w < 4 * in.chunks; ++w)
+        in.part[(w - source_words) / 4].word[(w - source_words) % 4] = in.part[w / 4].word[w % 4];
     };
     if constexpr (std::is_base_of_v<number_format, To>) {
       HIPBLIT_ROLLED

@@ -66,7 +66,8 @@ HIPBLIT_INLINE float narrowed_to_odd(double value) {
   return bit_cast<float>((float_bits(nearest) - (kept > exact ? 1 : 0)) | 1);
 }
 
-/// Calls `f` with the fixed_format of a `format` that is not wide, and of which a chunk holds `Count`.
+/// Calls `f` with the fixed_format of a `format` that is not wide, and of which a chunk holds
+/// `Count`.
 template <int Count, class Format, class F>
 HIPBLIT_INLINE void with_fixed_format(const Format& format, F f) {
   const auto as = [&](auto fixed) {
@@ -115,10 +116,13 @@ HIPBLIT_INLINE lane_group<float, Count> decode_floats(fixed_format<Type> from, c
 
 /// Integers saturate, and take NaN as 0.
 template <int Count, dtype Type>
-HIPBLIT_INLINE chunk encode_floats(fixed_format<Type> to, const conversion_rules& rules, lane_group<float, Count> in) {
+HIPBLIT_INLINE chunk encode_floats(fixed_format<Type> to, const conversion_rules& rules,
+                                   lane_group<float, Count> in) {
   using Format = fixed_format<Type>;
   const auto each = [&](auto f) {
-    return lanes<typename Format::lane, Count>::from([&](int i) { return static_cast<std::uint32_t>(f(in.lane[i])); }).part[0];
+    return lanes<typename Format::lane, Count>::from(
+               [&](int i) { return static_cast<std::uint32_t>(f(in.lane[i])); })
+        .part[0];
   };
   if constexpr (Type == dtype::float32) {
     return each([](float x) { return bit_cast<std::uint32_t>(x); });
@@ -127,16 +131,22 @@ HIPBLIT_INLINE chunk encode_floats(fixed_format<Type> to, const conversion_rules
   } else if constexpr (Format::integer) {
     constexpr int all = Format::bytes == 1 ? UINT8_MAX : UINT16_MAX;
     constexpr int least = Format::kind == number_kind::signed_integer ? -(all + 1) / 2 : 0;
-    if (rules.toward_zero) return each([&](float x) { return clamped(truncate_to_int(x), least, least + all); });
+    if (rules.toward_zero)
+      return each([&](float x) { return clamped(truncate_to_int(x), least, least + all); });
     return each([&](float x) { return clamped(round_to_int(x), least, least + all); });
   } else {
     constexpr bool in_pairs = float_pair<Type>::encodes;
     const auto pairs = [&] {
       chunk out{};
       if constexpr (in_pairs) {
-        const auto pair = [&](int i) { return 2 * i < Count ? float_pair<Type>::encode(in.lane[2 * i % Count], in.lane[(2 * i + 1) % Count]) : 0; };
+        const auto pair = [&](int i) {
+          return 2 * i < Count ? float_pair<Type>::encode(in.lane[2 * i % Count],
+                                                          in.lane[(2 * i + 1) % Count])
+                               : 0;
+        };
         HIPBLIT_UNROLL
-        for (int w = 0; w < divide_up(Count * Format::bytes, 4); ++w) out.word[w] = Format::bytes == 2 ? pair(w) : pack_halves(pair(2 * w), pair(2 * w + 1));
+        for (int w = 0; w < divide_up(Count * Format::bytes, 4); ++w)
+          out.word[w] = Format::bytes == 2 ? pair(w) : pack_halves(pair(2 * w), pair(2 * w + 1));
       }
       return out;
     };
@@ -147,7 +157,9 @@ HIPBLIT_INLINE chunk encode_floats(fixed_format<Type> to, const conversion_rules
     if constexpr (Format::bytes == 1) {
       return each([&](float x) { return encode_float8(to, x); });
     } else {
-      return in_pairs ? pairs() : each([](float x) { return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x); });
+      return in_pairs ? pairs() : each([](float x) {
+        return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x);
+      });
     }
   }
 }
@@ -166,18 +178,24 @@ HIPBLIT_INLINE lane_group<std::uint64_t, Count> unpack_lanes(const chunk& in, in
 template <int Count>
 HIPBLIT_INLINE chunk pack_lanes(const lane_group<std::uint64_t, Count>& bits, int bytes) {
   chunk out{};
-  with_lane<Count>(bytes, [&](auto zero) { out = lanes<decltype(zero), Count>::from([&](int i) { return bits.lane[i]; }).part[0]; });
+  with_lane<Count>(bytes, [&](auto zero) {
+    out = lanes<decltype(zero), Count>::from([&](int i) { return bits.lane[i]; }).part[0];
+  });
   return out;
 }
 
 /// Converts the first `Count` lanes of a chunk. `compute(values)` changes a group of floats or
 /// doubles in place.
 template <int Count, class To, class From, class Compute>
-HIPBLIT_INLINE chunk convert_numbers(const To& to, const From& from, const conversion_rules& rules, const chunk& in, Compute compute) {
+HIPBLIT_INLINE chunk convert_numbers(const To& to, const From& from, const conversion_rules& rules,
+                                     const chunk& in, Compute compute) {
   using bits = std::uint64_t;
   if (from.integer && to.integer && rules.wraps) {
     const bits sign = from.kind == number_kind::signed_integer ? sign_bit(from) : 0;
-    return pack_lanes(unpack_lanes<Count>(in, from.bytes).template map<bits>([&](bits x) { return (x ^ sign) - sign; }), to.bytes);
+    return pack_lanes(unpack_lanes<Count>(in, from.bytes).template map<bits>([&](bits x) {
+      return (x ^ sign) - sign;
+    }),
+                      to.bytes);
   }
 
   // No wide type has more lanes in a chunk.
@@ -187,22 +205,30 @@ HIPBLIT_INLINE chunk convert_numbers(const To& to, const From& from, const conve
   if (may_be_wide && from.wide) {
     const auto codes = unpack_lanes<Count>(in, from.bytes);
     if (from.integer && to.integer && !rules.computes)
-      return pack_lanes(codes.template map<bits>([&](bits x) { return sign_and_size::decode(from, x).encode(to); }), to.bytes);
+      return pack_lanes(codes.template map<bits>(
+                            [&](bits x) { return sign_and_size::decode(from, x).encode(to); }),
+                        to.bytes);
     doubles = codes.template map<double>([&](bits x) {
-      return from.integer ? sign_and_size::decode(from, x).to_double(to.bytes < 8 && !rules.computes) : bit_cast<double>(x);
+      return from.integer
+                 ? sign_and_size::decode(from, x).to_double(to.bytes < 8 && !rules.computes)
+                 : bit_cast<double>(x);
     });
     if (rules.computes) compute(doubles);
-    if (!to.wide) floats = doubles.template map<float>([&](double x) { return to.bytes == 4 ? narrowed(x) : narrowed_to_odd(x); });
+    if (!to.wide)
+      floats = doubles.template map<float>(
+          [&](double x) { return to.bytes == 4 ? narrowed(x) : narrowed_to_odd(x); });
   } else {
     with_fixed_format<Count>(from, [&](auto fixed) { floats = decode_floats<Count>(fixed, in); });
     if (rules.computes) compute(floats);
-    if (may_be_wide && to.wide) doubles = floats.template map<double>([](float x) { return widened(x); });
+    if (may_be_wide && to.wide)
+      doubles = floats.template map<double>([](float x) { return widened(x); });
   }
 
   if (may_be_wide && to.wide) {
     return pack_lanes(doubles.template map<bits>([&](double x) {
       return to.integer ? sign_and_size::round(x, rules.toward_zero).encode(to) : double_bits(x);
-    }), to.bytes);
+    }),
+                      to.bytes);
   }
   chunk out{};
   with_fixed_format<Count>(to, [&](auto fixed) { out = encode_floats(fixed, rules, floats); });

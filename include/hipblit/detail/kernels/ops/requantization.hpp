@@ -27,22 +27,32 @@ struct requantization {
   HIPBLIT_INLINE void fill_table(const Block& block, int thread, int table) const {
     const float real = multiply_rounded(static_cast<float>(thread - zero_in), scale_in);
     const int late = rounds_first ? least + zero_out : 0;
-    const float code = add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out - late));
+    const float code =
+        add_rounded(divide_rounded(real, scale_out), static_cast<float>(least + zero_out - late));
     block.put(table * table_bytes + ((least + thread) & 255),
-              static_cast<std::uint8_t>(clamped(round_to_int(code), least - late, least + 255 - late) + late));
+              static_cast<std::uint8_t>(
+                  clamped(round_to_int(code), least - late, least + 255 - late) + late));
   }
 
   template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<std::uint8_t, chunk_bytes>& in, int table) const {
-    const auto look_up = [&](int i) -> std::uint32_t { return block.template get<std::uint8_t>(table * table_bytes + in[i]); };
+  HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<std::uint8_t, chunk_bytes>& in,
+                                  int table) const {
+    const auto look_up = [&](int i) -> std::uint32_t {
+      // The table's number and the code are the two bytes of a place.
+      const std::uint32_t place =
+          pick_bytes(in.part[0].word[i / 4], static_cast<std::uint32_t>(table),
+                     0x05050400U + static_cast<std::uint32_t>(i % 4));
+      return block.template get<std::uint8_t>(to_int(place));
+    };
     return lanes<std::uint8_t, chunk_bytes>::from(look_up).part[0];
   }
 };
 
 /// The `Op` for strips, with all the parts of a launch.
 struct requantizations : fetches_nothing {
- static constexpr bool converts = true, any_sizes = false;
-  static constexpr int table_bytes = requantization::table_bytes, most_lanes = chunk_bytes, least_dst_bytes = 1;
+  static constexpr bool converts = true, any_sizes = false, converts_bytes = false;
+  static constexpr int table_bytes = requantization::table_bytes, most_lanes = chunk_bytes,
+                       least_dst_bytes = 1;
   static constexpr int registers = 56;
   /// Their tables take a quarter of a compute unit's shared memory.
   static constexpr int most_parts = 64;
@@ -50,7 +60,9 @@ struct requantizations : fetches_nothing {
   int count;
   requantization parts[most_parts];
 
-  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& /*chosen*/) { return {0, 0, chunk_bytes}; }
+  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& /*chosen*/) {
+    return {0, 0, chunk_bytes};
+  }
 
   template <class Block>
   HIPBLIT_INLINE void fill_tables(const Block& block, int thread) const {
@@ -59,7 +71,8 @@ struct requantizations : fetches_nothing {
   }
 
   template <class Block, class Walk, class Strip>
-  HIPBLIT_INLINE static chunk apply(const Block& block, const chunk& in, nothing /*fetched*/, const Walk& /*walk*/, const place& at, const Strip& /*own*/) {
+  HIPBLIT_INLINE static chunk apply(const Block& block, const chunk& in, nothing /*fetched*/,
+                                    const Walk& /*walk*/, const place& at, const Strip& /*own*/) {
     return requantization{}(block, {{in}}, at.part);
   }
 };

@@ -11,27 +11,36 @@ struct fetches_nothing {
   struct nothing {};
 
   template <class... Any>
-  HIPBLIT_INLINE static nothing fetch(const Any&... /*unused*/) { return {}; }
+  HIPBLIT_INLINE static nothing fetch(const Any&... /*unused*/) {
+    return {};
+  }
   HIPBLIT_INLINE static void prepare(nothing& /*fetched*/) {}
 };
 
 /// Leaves lanes as they are. In a tile they have the size of `Lane`.
 template <class Lane>
 struct verbatim_lanes : fetches_nothing {
-  static constexpr bool converts = false, any_sizes = false;
+  static constexpr bool converts = false, any_sizes = false, converts_bytes = false;
   static constexpr int table_bytes = 0, most_lanes = chunk_bytes, least_dst_bytes = 1;
   static constexpr int registers = 48;
   using source_lane = Lane;
   using dest_lane = Lane;
 
-  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& chosen) { return {chosen.dst_bits, chosen.dst_bits, chosen.count}; }
+  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& chosen) {
+    return {chosen.dst_bits, chosen.dst_bits, chosen.count};
+  }
 
   template <class Block, class... Any>
-  HIPBLIT_INLINE static chunk apply(const Block& /*block*/, const chunk& in, const Any&... /*unused*/) { return in; }
+  HIPBLIT_INLINE static chunk apply(const Block& /*block*/, const chunk& in,
+                                    const Any&... /*unused*/) {
+    return in;
+  }
 
   /// A tile's chunk, whose lane 0 is of that `channel`.
   template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& /*block*/, const lanes<Lane, chunk_bytes / sizeof(Lane)>& in, int /*channel*/) const {
+  HIPBLIT_INLINE chunk operator()(const Block& /*block*/,
+                                  const lanes<Lane, chunk_bytes / sizeof(Lane)>& in,
+                                  int /*channel*/) const {
     return in.part[0];
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the two resampling kernels share: from a block's number to its item, its picture and its tile.
+// What the two resampling kernels share: from a block's number to its item, its picture and its
+// tile.
 //
 //     frame  --window or box-->  picture  --filter-->  resized  --placement-->  canvas
 
@@ -20,9 +21,13 @@ struct placed_axis {
   std::uint8_t bits;  ///< of the fractions of a window's weights
 
   /// The resized image's index for one of the canvas, or the nearest.
-  [[nodiscard]] HIPBLIT_INLINE int index(int on_canvas) const { return clamped(on_canvas - first, 0, extent - 1); }
+  [[nodiscard]] HIPBLIT_INLINE int index(int on_canvas) const {
+    return clamped(on_canvas - first, 0, extent - 1);
+  }
   /// Whether the image has any of so many indices of the canvas.
-  [[nodiscard]] HIPBLIT_INLINE bool covers(int on_canvas, int count = 1) const { return on_canvas + count > first && on_canvas < first + extent; }
+  [[nodiscard]] HIPBLIT_INLINE bool covers(int on_canvas, int count = 1) const {
+    return on_canvas + count > first && on_canvas < first + extent;
+  }
 };
 
 struct placed_frame {
@@ -42,12 +47,16 @@ struct box_array {
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE int read(const Block& block, int item, int field) const {
     const address at = data + item * item_stride + field * field_stride;
-    const chunk bits = format.bytes == 1 ? chunk{{block.template load<std::uint8_t>(at)}} : load_aligned(block, at, format.bytes);
-    const chunk wide = convert_numbers<2>(fixed_format<dtype::float64>{}, format, {}, bits, affine{});
+    const chunk bits = format.bytes == 1 ? chunk{{block.template load<std::uint8_t>(at)}}
+                                         : load_aligned(block, at, format.bytes);
+    const chunk wide =
+        convert_numbers<2>(fixed_format<dtype::float64>{}, format, {}, bits, affine{});
     const std::uint64_t real = join_words(wide.word[0], wide.word[1]);
     if ((real & ~double_sign) >= bit_cast<std::uint64_t>(double{far})) return far;
     const int whole = static_cast<int>(bit_cast<double>(real));
-    return real > double_sign && bit_cast<std::uint64_t>(static_cast<double>(whole)) != real ? whole - 1 : whole;
+    return real > double_sign && bit_cast<std::uint64_t>(static_cast<double>(whole)) != real
+               ? whole - 1
+               : whole;
   }
 };
 
@@ -80,9 +89,15 @@ struct resample_arguments {
     const placed_frame& own = entries[is_list ? row.quotient : 0];
     std::uint32_t outside = 0;
     HIPBLIT_UNROLL
-    for (int c = 0; c < max_image_channels; ++c) outside |= static_cast<std::uint32_t>(out.border.code[c] & 0xff) << 8 * c;
-    resample_tile tile{first_item + row.quotient, row.remainder * tile_rows, column.remainder * tile_columns,
-                       {own.source, out.channels, 0, 0, own.source.height, own.source.width, false, outside}, own.rows, own.columns};
+    for (int c = 0; c < max_image_channels; ++c)
+      outside |= static_cast<std::uint32_t>(out.border.code[c] & 0xff) << 8 * c;
+    resample_tile tile{
+        first_item + row.quotient,
+        row.remainder * tile_rows,
+        column.remainder * tile_columns,
+        {own.source, out.channels, 0, 0, own.source.height, own.source.width, false, outside},
+        own.rows,
+        own.columns};
     const int number = boxes.data != 0 ? take_box(block, tile) : (is_list ? 0 : tile.item);
     tile.image.source.pixels.data += number * frame_stride;
     tile.image.source.chroma.data += number * chroma_frame_stride;
@@ -106,13 +121,20 @@ struct resample_arguments {
       usable = usable && bottom != box_array::far;
     }
     const auto is_side = [](int side) { return side >= 1 && side <= max_side; };
-    if (!usable || number < 0 || number >= frames || !is_side(right - left) || !is_side(bottom - top)) {
+    if (!usable || number < 0 || number >= frames || !is_side(right - left) ||
+        !is_side(bottom - top)) {
       tile.rows.first = -2 * max_side;
       return 0;
     }
     picture& image = tile.image;
-    image = {image.source, image.channels, top, left, bottom - top, right - left,
-             top < 0 || left < 0 || bottom > image.source.height || right > image.source.width, image.outside};
+    image = {image.source,
+             image.channels,
+             top,
+             left,
+             bottom - top,
+             right - left,
+             top < 0 || left < 0 || bottom > image.source.height || right > image.source.width,
+             image.outside};
     return number;
   }
 };
@@ -125,7 +147,8 @@ struct resample_work : resample_arguments {
 
   /// Pixels that the resized image does not cover get the border.
   template <class Block>
-  HIPBLIT_INLINE void write(const Block& block, const resample_tile& tile, int y, int x, pixel_codes (&pixels)[2]) const {
+  HIPBLIT_INLINE void write(const Block& block, const resample_tile& tile, int y, int x,
+                            pixel_codes (&pixels)[2]) const {
     const bool covers_row = tile.rows.covers(y);
     HIPBLIT_UNROLL
     for (int p = 0; p < 2; ++p) {

@@ -16,9 +16,12 @@ struct two_taps {
 
   static constexpr int one = 2048;
 
-  HIPBLIT_INLINE static double step_of(int n, int m) { return divide_rounded(1, divide_rounded(static_cast<double>(m), n)); }
+  HIPBLIT_INLINE static double step_of(int n, int m) {
+    return divide_rounded(1, divide_rounded(static_cast<double>(m), n));
+  }
 
-  /// For resized pixel `i`. `first` may be -1. At the ends a column has one tap, and a row keeps both.
+  /// For resized pixel `i`. `first` may be -1. At the ends a column has one tap, and a row keeps
+  /// both.
   HIPBLIT_INLINE static two_taps of(int i, int n, double step, bool is_column) {
     const float position = narrowed(add_rounded(multiply_rounded(i + 0.5, step), -0.5));
     const int first = truncate_to_int(position) - (position < 0 ? 1 : 0);
@@ -48,19 +51,32 @@ struct window_filter {
   }
 
   /// No window has more.
-  [[nodiscard]] HIPBLIT_INLINE int most_taps() const { return lesser(static_cast<int>(2 * reach) + 2, n); }
-  [[nodiscard]] HIPBLIT_INLINE double centre(int i) const { return multiply_rounded(i + 0.5, step); }
+  [[nodiscard]] HIPBLIT_INLINE int most_taps() const {
+    return lesser(static_cast<int>(2 * reach) + 2, n);
+  }
+  [[nodiscard]] HIPBLIT_INLINE double centre(int i) const {
+    return multiply_rounded(i + 0.5, step);
+  }
   [[nodiscard]] HIPBLIT_INLINE span window(int i) const {
-    const auto edge = [&](double offset) { return static_cast<int>(add_rounded(add_rounded(centre(i), offset), 0.5)); };
+    const auto edge = [&](double offset) {
+      return static_cast<int>(add_rounded(add_rounded(centre(i), offset), 0.5));
+    };
     return {greater(edge(-reach), 0), lesser(edge(reach), n)};
   }
 
   /// Of source pixel `j`, before it is divided by its window's sum.
   [[nodiscard]] HIPBLIT_INLINE double value(int j, double at) const {
-    const double t = __builtin_fabs(multiply_rounded(add_rounded(add_rounded(static_cast<double>(j), -at), 0.5), narrowing));
+    const double t = __builtin_fabs(
+        multiply_rounded(add_rounded(add_rounded(static_cast<double>(j), -at), 0.5), narrowing));
     if (!is_cubic) return t < 1 ? add_rounded(1, -t) : 0;
-    if (t < 1) return add_rounded(multiply_rounded(multiply_rounded(add_rounded(multiply_rounded(1.5, t), -2.5), t), t), 1);
-    return t < 2 ? add_rounded(multiply_rounded(add_rounded(multiply_rounded(add_rounded(t, -5), t), 8), t), -4) * -0.5 : 0;
+    if (t < 1)
+      return add_rounded(
+          multiply_rounded(multiply_rounded(add_rounded(multiply_rounded(1.5, t), -2.5), t), t), 1);
+    return t < 2 ? add_rounded(
+                       multiply_rounded(add_rounded(multiply_rounded(add_rounded(t, -5), t), 8), t),
+                       -4) *
+                       -0.5
+                 : 0;
   }
 
   [[nodiscard]] HIPBLIT_INLINE double sum(int i) const {
@@ -72,12 +88,17 @@ struct window_filter {
   }
 
   [[nodiscard]] HIPBLIT_INLINE int fixed_point(double weight) const {
-    return static_cast<int>(add_rounded(multiply_rounded(weight, 1 << bits), weight < 0 ? -0.5 : 0.5));
+    return static_cast<int>(
+        add_rounded(multiply_rounded(weight, 1 << bits), weight < 0 ? -0.5 : 0.5));
   }
-  [[nodiscard]] HIPBLIT_INLINE int weight(int i, int j, const double_divisor& total) const { return fixed_point(total.quotient(value(j, centre(i)))); }
+  [[nodiscard]] HIPBLIT_INLINE int weight(int i, int j, const double_divisor& total) const {
+    return fixed_point(total.quotient(value(j, centre(i))));
+  }
 
   /// A sum of weighted bytes, rounded to a byte.
-  [[nodiscard]] HIPBLIT_INLINE int to_byte(int total) const { return clamped((total + (1 << (bits - 1))) >> bits, 0, UINT8_MAX); }
+  [[nodiscard]] HIPBLIT_INLINE int to_byte(int total) const {
+    return clamped((total + (1 << (bits - 1))) >> bits, 0, UINT8_MAX);
+  }
 
   /// PyTorch takes as many bits as keep the largest weight of a whole axis within 16.
   HIPBLIT_OUT_OF_LINE static int torch_bits(int n, int m, bool is_cubic) {
@@ -88,7 +109,8 @@ struct window_filter {
       const span taps = axis.window(i);
       const int near = static_cast<int>(axis.centre(i));
       const double total = axis.sum(i);
-      for (int j = greater(near - 1, taps.first); j < lesser(near + 2, taps.end); ++j) largest = greater(largest, divide_rounded(axis.value(j, axis.centre(i)), total));
+      for (int j = greater(near - 1, taps.first); j < lesser(near + 2, taps.end); ++j)
+        largest = greater(largest, divide_rounded(axis.value(j, axis.centre(i)), total));
     }
     while (axis.fixed_point(largest) > INT16_MAX) --axis.bits;
     return axis.bits;

@@ -18,7 +18,8 @@ HIPBLIT_INLINE chunk rotate(chunk c, int shift) {
 /// One thread's share of a contiguous copy: the `slot`-th aligned chunk that `dst` touches. The
 /// first and last may be leftovers; all between are whole.
 template <class Block, class Index>
-HIPBLIT_INLINE void copy_slot(const Block& block, address dst, address src, Index bytes, Index slot) {
+HIPBLIT_INLINE void copy_slot(const Block& block, address dst, address src, Index bytes,
+                              Index slot) {
   const Index offset = slot * chunk_bytes - misalignment(dst);
   if (offset >= bytes) return;
   const int from = to_int(greater(-offset, 0));
@@ -34,12 +35,14 @@ HIPBLIT_INLINE void copy_slot(const Block& block, address dst, address src, Inde
     // Eight at a time, since sixteen bytes in flight would set the whole kernel's register count.
     HIPBLIT_ROLLED
     for (int half = 0; half < chunk_bytes; half += 8) {
-      const chunk next = load_lanes<8>(block, 1, bit_range(from, to) >> half, evenly{src + offset + half, 1});
+      const chunk next =
+          load_lanes<8>(block, 1, bit_range(from, to) >> half, evenly{src + offset + half, 1});
       c = {{c.word[2], c.word[3], next.word[0], next.word[1]}};
     }
   }
   renew(c);  // or AMD's compiler waits for the load before each store, and so for the last store
-  to - from == chunk_bytes ? block.store(dst + offset, c) : store_some(block, dst + offset, c, from, to);
+  to - from == chunk_bytes ? block.store(dst + offset, c)
+                           : store_some(block, dst + offset, c, from, to);
 }
 
 /// Copies one buffer: left leftover, whole chunks and right leftover, a thread for each.
@@ -52,12 +55,15 @@ struct buffer_copy_kernel {
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    block.threads([&](int thread) { copy_slot(block, dst, src, bytes, block.index * block_threads + thread); });
+    block.threads([&](int thread) {
+      copy_slot(block, dst, src, bytes, block.index * block_threads + thread);
+    });
   }
 };
 
 template <class Executor>
-status launch_buffer_copy(const launcher<Executor>& on, address dst, address src, std::int64_t bytes) {
+status launch_buffer_copy(const launcher<Executor>& on, address dst, address src,
+                          std::int64_t bytes) {
   return on.moving(2 * static_cast<double>(bytes))
       .launch(buffer_copy_kernel{dst, src, bytes}, divide_up(slots_for(bytes, dst), block_threads));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // The runs engine, for rows that are contiguous in the destination, and in the source too unless
-// they are converted between fixed types. With a view_walk it is the kernel of
+// they are bytes that are converted. With a view_walk it is the kernel of
 // copy_make_border, and with a join_walk that of concat_width.
 
 #include "hipblit/detail/kernels/strips/strip_work.hpp"
@@ -16,10 +16,14 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    this->for_each_row(block, [&](const Walk& walk, place& at) { move_strips(block, walk, at); });
+    this->for_each_row(block, [&](const Walk& walk, place& at)
+                                  HIPBLIT_INLINE_LAMBDA { move_strips(block, walk, at); });
   }
 
  private:
+  /// For the channels of images. Other kernels have no registers to spare for it.
+  static constexpr bool takes_strides = Op::converts_bytes && !Walk::has_indexed_lanes;
+
   /// A thread's strips. Strip d starts at lane `first + d * step`.
   struct share {
     lane_sizes size;
@@ -49,12 +53,13 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
 
     window loads[most_depth] = {};
     const unsigned loaded = load_interior(block, walk, at, mine, loads);
-    unsigned pending = 0;
-    HIPBLIT_UNROLL
-    for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
-    pending &= ~loaded;
-    const unsigned constants = pending == 0 ? 0 : find_constants(walk, at, mine);
-    pending &= ~constants;
+    unsigned pending = 0, constants = 0;
+    if (loaded != bit_range(0, most_depth)) {
+      HIPBLIT_UNROLL
+      for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
+      constants = find_constants(walk, at, mine);
+      pending &= ~(loaded | constants);
+    }
 
     // Both ends of a row take the same round, whichever of their threads' strips they are.
     const auto next_pending = [&] {
@@ -93,7 +98,7 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
   }
 
   HIPBLIT_INLINE static bool is_strided(const Walk& walk) {
-    return Op::most_lanes < chunk_bytes && !Op::any_sizes && walk.row.strided_source;
+    return takes_strides && walk.row.strided_source;
   }
 
   /// Starts to load a strip at an end of the source's row, if one window has all that it needs.
@@ -130,11 +135,11 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       }
       return loaded;
     };
-    if (is_strided(walk)) {
-      return load_each([&](window& into, address from) {
-        into.low = load_lanes<Op::most_lanes>(block, size.src_bytes(), bit_range(0, size.count),
-                                              evenly{from, at.src_step});
-      });
+    if constexpr (takes_strides) {
+      if (is_strided(walk))
+        return load_each([&](window& into, address from) {
+          into.load_apart<Op::most_lanes>(block, from, at.src_step);
+        });
     }
     if (walk.row.aligned_source)
       return load_each(
@@ -160,6 +165,9 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       if (!walk.row.aligned_source && !is_strided(walk) && (loaded & 1U << d) != 0)
         lanes[d] = loads[d].bytes_at(
             block, at.src + (mine.lane(d) - mine.source_begin) * size.src_bytes());
+      if constexpr (takes_strides) {
+        if (is_strided(walk)) lanes[d] = loads[d].packed();
+      }
       renew(lanes[d]);  // or AMD's compiler waits for it after the first store, and so for that too
     }
 

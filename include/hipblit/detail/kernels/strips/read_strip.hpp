@@ -12,7 +12,9 @@ namespace hipblit::detail {
 struct strip {
   int first, from, to;
 
-  HIPBLIT_INLINE static strip of(const place& at, int first, int count) { return {first, greater(-first, 0), lesser(at.lanes - first, count)}; }
+  HIPBLIT_INLINE static strip of(const place& at, int first, int count) {
+    return {first, greater(-first, 0), lesser(at.lanes - first, count)};
+  }
   [[nodiscard]] HIPBLIT_INLINE std::uint32_t mask() const { return bit_range(from, to); }
 
   /// The part that is not in the row's border. Its `first` counts lanes of the source's row.
@@ -33,7 +35,8 @@ struct loaded_strip {
 
 /// Starts to load the contiguous lanes from byte `offset` of a run, if that is safe.
 template <class Block, class Walk>
-HIPBLIT_INLINE bool load_window(const Block& block, const Walk& walk, const place& at, window& into, address run, int run_bytes, int offset, int bytes) {
+HIPBLIT_INLINE bool load_window(const Block& block, const Walk& walk, const place& at, window& into,
+                                address run, int run_bytes, int offset, int bytes) {
   const address first = run + offset;
   const window::extent read = window::reach(block, first, bytes);
   if (offset + read.begin < 0 || offset + read.end > run_bytes) {
@@ -53,20 +56,24 @@ struct source_stretch {
   int to;
 
   template <class Walk>
-  HIPBLIT_INLINE static source_stretch of(const Walk& walk, const place& at, int first, int from, int to) {
+  HIPBLIT_INLINE static source_stretch of(const Walk& walk, const place& at, int first, int from,
+                                          int to) {
     const divider& lanes = walk.row.pixel;
     const division x = lanes.divide(first + from);
     stretch<int> even{x.quotient, 1, ~0U};
-    if constexpr (Walk::has_border) even = border_stretch(x.quotient - at.along.before, at.along.extent, walk.mode);
+    if constexpr (Walk::has_border)
+      even = border_stretch(x.quotient - at.along.before, at.along.extent, walk.mode);
     const int lane = x.remainder - from;
     const int pixels = to_int(lesser(even.count, lanes.value >= chunk_bytes ? 2 : chunk_bytes + 1));
-    return {at.src + std::int64_t{even.index} * at.along.stride, even.index, lane, even.step, lesser(pixels * lanes.value - lane, to)};
+    return {at.src + std::int64_t{even.index} * at.along.stride, even.index, lane, even.step,
+            lesser(pixels * lanes.value - lane, to)};
   }
 };
 
 /// The general case, a stretch at a time. `Most` bounds the strip's lanes.
 template <int Most, class Block, class Walk>
-HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk, const place& at, const lane_sizes& size, const strip& whole) {
+HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk, const place& at,
+                                           const lane_sizes& size, const strip& whole) {
   const int pixel = walk.row.pixel.value;
   const int bytes = size.src_bytes();
   const strip wanted = walk.mode == border_mode::constant ? whole.interior(walk, at) : whole;
@@ -90,7 +97,9 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
     const int before = is_run ? even.index * pixel : 0;
     window loaded{};
     chunk next;
-    if (contiguous && load_window(block, walk, at, loaded, even.pixel - before * bytes, (is_run ? at.along.extent : 1) * pixel * bytes, (before + even.lane) * bytes, size.count * bytes)) {
+    if (contiguous && load_window(block, walk, at, loaded, even.pixel - before * bytes,
+                                  (is_run ? at.along.extent : 1) * pixel * bytes,
+                                  (before + even.lane) * bytes, size.count * bytes)) {
       next = loaded.bytes_at(block, even.pixel + even.lane * bytes);
     } else {
       const int first_end = pixel - 1 - even.lane;
@@ -103,7 +112,8 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
         return own;
       });
     }
-    found.lanes = from == wanted.from ? next : blend(found.lanes, next, bit_range(from, even.to), bytes);
+    found.lanes =
+        from == wanted.from ? next : blend(found.lanes, next, bit_range(from, even.to), bytes);
     from = even.to;
   }
   return found;

@@ -37,14 +37,14 @@ struct strip_work {
   /// Calls `move(walk, place)` for each thread that has a row.
   template <class Block, class Move>
   HIPBLIT_INLINE void for_each_row(const Block& block, Move move) const {
-    const auto take = [&](int number, int thread) {
+    const auto take = [&](int number, int thread) HIPBLIT_INLINE_LAMBDA {
       const bool is_second = Jobs > 1 && number >= walks[0].block_count;
       const Walk& walk = walks[is_second ? Jobs - 1 : 0];
       place at = walk.locate(block, is_second ? number - walks[0].block_count : number, thread);
       if (!at.skipped) move(walk, at);
     };
     if constexpr (Op::table_bytes == 0) {
-      block.threads([&](int thread) { take(to_int(block.index), thread); });
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA { take(to_int(block.index), thread); });
     } else {
       block.threads([&](int thread) { op.fill_tables(block, thread); });
       block.barrier();
@@ -57,27 +57,35 @@ struct strip_work {
   }
 
   /// Whether the `Op` sees any lane of a row.
-  [[nodiscard]] HIPBLIT_INLINE bool applies_to(const place& at) const { return !at.filled || converts_constant; }
+  [[nodiscard]] HIPBLIT_INLINE bool applies_to(const place& at) const {
+    return !at.filled || converts_constant;
+  }
 
   /// For the strip from lane `first`, whose lanes have 2^`bits` bytes.
-  [[nodiscard]] HIPBLIT_INLINE chunk constant_at(const Walk& walk, const place& at, int first, int bits) const {
-    const int phase = (constant.plane_words == 0 ? at.channel : 0) + (walk.row.advances_phase ? first : 0);
+  [[nodiscard]] HIPBLIT_INLINE chunk constant_at(const Walk& walk, const place& at, int first,
+                                                 int bits) const {
+    const int phase =
+        (constant.plane_words == 0 ? at.channel : 0) + (walk.row.advances_phase ? first : 0);
     const chunk value = constant.at(at.channel, phase * (1 << bits));
     return walk.row.advances_phase ? value : repeat_first_lane(value, 1 << bits);
   }
 
   /// The destination's lanes: those that were read and the constant, converted.
   template <class Block, class Fetched>
-  HIPBLIT_INLINE chunk finish(const Block& block, const Walk& walk, const place& at, const lane_sizes& size, const strip& own, loaded_strip in, const Fetched& fetched) const {
+  HIPBLIT_INLINE chunk finish(const Block& block, const Walk& walk, const place& at,
+                              const lane_sizes& size, const strip& own, loaded_strip in,
+                              const Fetched& fetched) const {
     if constexpr (Walk::has_border) {
       const auto with_constant = [&](const chunk& lanes, int bits) {
         const chunk value = constant_at(walk, at, own.first, bits);
-return in.present == 0 ? value : blend(value, lanes, in.present, 1 << bits);
+        return in.present == 0 ? value : blend(value, lanes, in.present, 1 << bits);
       };
       const bool lacks_lanes = in.present != own.mask();
-      if constexpr (!Op::converts) return lacks_lanes ? with_constant(in.lanes, size.dst_bits) : in.lanes;
+      if constexpr (!Op::converts)
+        return lacks_lanes ? with_constant(in.lanes, size.dst_bits) : in.lanes;
       if (lacks_lanes && converts_constant) in.lanes = with_constant(in.lanes, size.src_bits);
-      if (in.present != 0 || converts_constant) in.lanes = op.apply(block, in.lanes, fetched, walk, at, own);
+      if (in.present != 0 || converts_constant)
+        in.lanes = op.apply(block, in.lanes, fetched, walk, at, own);
       return lacks_lanes && !converts_constant ? with_constant(in.lanes, size.dst_bits) : in.lanes;
     } else {
       return op.apply(block, in.lanes, fetched, walk, at, own);
@@ -91,25 +99,34 @@ return in.present == 0 ? value : blend(value, lanes, in.present, 1 << bits);
 
   /// A sector that is written in part has to be read first, which is far quicker if asked early.
   template <class Block>
-  HIPBLIT_INLINE static void prefetch_ends(const Block& block, const place& at, const lane_sizes& size) { const address end = at.dst + at.lanes * size.dst_bytes();
+  HIPBLIT_INLINE static void prefetch_ends(const Block& block, const place& at,
+                                           const lane_sizes& size) {
+    const address end = at.dst + at.lanes * size.dst_bytes();
     if ((at.dst & (sector_bytes - 1)) != 0) block.prefetch(at.dst);
     if ((end & (sector_bytes - 1)) != 0) block.prefetch(end - 1);
   }
 
   template <class Block>
-  HIPBLIT_INLINE static void store_contiguous(const Block& block, const place& at, const lane_sizes& size, const strip& own, chunk lanes) {
+  HIPBLIT_INLINE static void store_contiguous(const Block& block, const place& at,
+                                              const lane_sizes& size, const strip& own,
+                                              chunk lanes) {
     const address first = at.dst + own.first * size.dst_bytes();
-    renew(lanes);  // or AMD's compiler waits for the load before each store, and so for the last store
-    if (own.to - own.from == size.count) return store_aligned(block, first, lanes, size.count << size.dst_bits);
-    store_some<Walk::has_indexed_lanes>(block, first, lanes, own.from << size.dst_bits, own.to << size.dst_bits, Op::least_dst_bytes);
+    renew(lanes);  // or AMD's compiler waits for the load before each store, and so for the last
+                   // store
+    if (own.to - own.from == size.count)
+      return store_aligned(block, first, lanes, size.count << size.dst_bits);
+    store_some<Walk::has_indexed_lanes>(block, first, lanes, own.from << size.dst_bits,
+                                        own.to << size.dst_bits, Op::least_dst_bytes);
   }
 
   /// `transform` makes the `Op`, and has the operands' addresses.
   template <class Transform>
-  HIPBLIT_OUT_OF_LINE void describe(int slot, const job& work, const strip_layout& layout, const Transform& transform, bool outgrows_cache) {
+  HIPBLIT_OUT_OF_LINE void describe(int slot, const job& work, const strip_layout& layout,
+                                    const Transform& transform, bool outgrows_cache) {
     walks[slot].describe(work, layout);
     walks[slot].row.prefetches = outgrows_cache && splits_sectors(work);
-    for (int o = 0; o < operand_count; ++o) walks[slot].operand_base[o] = transform.operand_address(o);
+    for (int o = 0; o < operand_count; ++o)
+      walks[slot].operand_base[o] = transform.operand_address(o);
     if (slot > 0) return;
     converts_constant = work.first.converts_constant;
     constant.describe(work.first);
@@ -119,11 +136,14 @@ return in.present == 0 ? value : blend(value, lanes, in.present, 1 << bits);
 
 /// Launches a kernel that is a `strip_work`, whose walks have been described.
 template <class Executor, class Kernel>
-HIPBLIT_OUT_OF_LINE status launch_strips(const launcher<Executor>& on, Kernel& body, std::int64_t parts) {
+HIPBLIT_OUT_OF_LINE status launch_strips(const launcher<Executor>& on, Kernel& body,
+                                         std::int64_t parts) {
   std::int64_t blocks = 0;
   for (const auto& walk : body.walks) blocks += walk.blocks();
   constexpr int table_bytes = decltype(body.op)::table_bytes;
-  body.turns = table_bytes == 0 ? 1 : to_int(clamped(blocks / on.tuned().resident_blocks(), 1, 2 + parts / 2));
+  body.turns = table_bytes == 0
+                   ? 1
+                   : to_int(clamped(blocks / on.tuned().resident_blocks(), 1, 2 + parts / 2));
   return on.launch(body, divide_up(blocks, body.turns), parts * table_bytes);
 }
 

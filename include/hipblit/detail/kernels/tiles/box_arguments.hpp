@@ -43,12 +43,18 @@ HIPBLIT_OUT_OF_LINE inline copy_desc box_copy(const job& work) {
 }
 
 /// Lanes that are not converted are the widest of 1, 2 and 4 bytes that fit.
-HIPBLIT_OUT_OF_LINE inline tile_budget box_budget(const copy_desc& copy, const equal_parts& parts, bool converts, bool looks_up, const tuning& tuned) {
+HIPBLIT_OUT_OF_LINE inline tile_budget box_budget(const copy_desc& copy, const equal_parts& parts,
+                                                  bool converts, bool looks_up,
+                                                  const tuning& tuned) {
   const std::int64_t period = pattern_shape::of(copy).period;
-  const int lane = common_alignment(copy.alignment_bits() | parts.dst_bits | parts.src_bits | (period > 1 ? period : 0), 4);
+  const int lane = common_alignment(
+      copy.alignment_bits() | parts.dst_bits | parts.src_bits | (period > 1 ? period : 0), 4);
   const tile_views views = looks_up ? tile_views::indexed : tile_views::one;
-  const thread_slots each = converts ? thread_slots::of(copy.src_element, copy.dst_element, views) : thread_slots::of(1, 1, views);
-  return tile_budget::of(converts ? to_int(copy.src_element) : lane, converts ? to_int(copy.dst_element) : lane, each, copy.bytes() * parts.count, tuned);
+  const thread_slots each = converts ? thread_slots::of(copy.src_element, copy.dst_element, views)
+                                     : thread_slots::of(1, 1, views);
+  return tile_budget::of(converts ? to_int(copy.src_element) : lane,
+                         converts ? to_int(copy.dst_element) : lane, each,
+                         copy.bytes() * parts.count, tuned);
 }
 
 /// Where one of the equal parts is.
@@ -89,8 +95,8 @@ struct box_arguments {
   small_digit channel_digit;
   border_mode mode;
   bool has_constant;
-  bool prefetch;         ///< which costs more than it gains if spans are much shorter than a line
-  divider period;   ///< in the destination's bytes, of the constant or of the channels
+  bool prefetch;   ///< which costs more than it gains if spans are much shorter than a line
+  divider period;  ///< in the destination's bytes, of the constant or of the channels
   box_grid_axis grid[max_rank + partial_axes];
   box_segments spans, runs;
   box_lanes run_lanes;
@@ -101,7 +107,8 @@ struct box_arguments {
   /// `first` is the first of `equal`, each of which gets its entry in `parts`. Returns the
   /// number of each one's tiles. The steps depend on each other, in the order in which they stand.
   HIPBLIT_OUT_OF_LINE std::int64_t describe(const copy_desc& first, const equal_parts& equal,
-                                    const tile_budget& budget, bool converts, box_part* parts) {
+                                            const tile_budget& budget, bool converts,
+                                            box_part* parts) {
     const box_shape shape(first, budget, equal.dst_bits, equal.src_bits);
     const copy_desc& copy = shape.copy;
     mode = copy.mode;
@@ -129,9 +136,11 @@ struct box_arguments {
   [[nodiscard]] int setup_instructions(const tile_budget& budget) const {
     const setup_weights& w = *budget.setup;
     int tables = 0;
-    for (int b = 0; b < border_count; ++b) tables += w.border + w.table_entry * borders[b].count / block_threads;
+    for (int b = 0; b < border_count; ++b)
+      tables += w.border + w.table_entry * borders[b].count / block_threads;
     return w.box + w.axis * (grid_rank - partial_axes + spans.rank + runs.rank) + tables +
-           budget.thread_picks * (w.box_pick + w.carry * run_lanes.carries + w.look_up * run_borders);
+           budget.thread_picks *
+               (w.box_pick + w.carry * run_lanes.carries + w.look_up * run_borders);
   }
 
  private:

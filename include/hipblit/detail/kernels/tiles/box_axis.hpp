@@ -181,7 +181,9 @@ struct box_border {
   /// Where the destination's index `i` is in the source, counted as that lies in memory.
   [[nodiscard]] HIPBLIT_INLINE int position_of(int i) const { return origin + direction * i; }
   /// The same for the source's own `index`, in a gather or a scatter. -1 stays outside.
-  [[nodiscard]] HIPBLIT_INLINE int position_of_source(int index) const { return direction > 0 ? index : src_extent - 1 - index; }
+  [[nodiscard]] HIPBLIT_INLINE int position_of_source(int index) const {
+    return direction > 0 ? index : src_extent - 1 - index;
+  }
 
   /// What the table holds for a position.
   [[nodiscard]] HIPBLIT_INLINE int place_of(int position, int src_begin, border_mode mode) const {

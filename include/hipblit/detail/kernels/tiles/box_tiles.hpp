@@ -174,7 +174,11 @@ struct box_tiles_kernel : box_arguments {
     for (int i = thread; i < border.count; i += block_threads) {
       int position = border.position_of(begin + i);
       if constexpr (Indexed) {
-        const std::int64_t index = indices.scatters ? -1 : indices.array.row_of(indices.array.read(block, (begin + i) * indices.stride), border.src_extent, mode);
+        const std::int64_t index =
+            indices.scatters
+                ? -1
+                : indices.array.row_of(indices.array.read(block, (begin + i) * indices.stride),
+                                       border.src_extent, mode);
         position = border.position_of_source(to_int(index));
       }
       block.put(border.entry_place(i),
@@ -193,12 +197,17 @@ struct box_tiles_kernel : box_arguments {
     HIPBLIT_ROLLED
     for (int first = thread; first < border.src_extent; first += batch * block_threads) {
       const int count = lesser(divide_up(border.src_extent - first, block_threads), batch);
-      const auto read = indices.array.read<batch>(block, bit_range(0, count), [&](int i) { return (first + i * block_threads) * indices.stride; });
+      const auto read = indices.array.read<batch>(block, bit_range(0, count), [&](int i) {
+        return (first + i * block_threads) * indices.stride;
+      });
       HIPBLIT_UNROLL
       for (int i = 0; i < batch; ++i) {
-        const std::int64_t row = indices.array.row_of(read.lane[i], rows, border_mode::constant) - begin;
+        const std::int64_t row =
+            indices.array.row_of(read.lane[i], rows, border_mode::constant) - begin;
         if (i >= count || !is_within(row, border.count)) continue;
-        block.put(border.entry_place(to_int(row)), static_cast<std::uint16_t>(border.position_of_source(first + i * block_threads) * border.image_stride));
+        block.put(border.entry_place(to_int(row)),
+                  static_cast<std::uint16_t>(border.position_of_source(first + i * block_threads) *
+                                             border.image_stride));
       }
     }
   }
@@ -274,7 +283,8 @@ struct box_tiles_kernel : box_arguments {
       std::uint32_t holes = 0;
       mine.set_picks(i, lane, swizzled, [&](int first, auto& places) {
         find_places(block, chunks[i].image, chunks[i].lane + first, places);
-        if (has_constant) place_constants(mine.stores[i].constant_byte() + first * lane.bytes(), places);
+        if (has_constant)
+          place_constants(mine.stores[i].constant_byte() + first * lane.bytes(), places);
         if (Indexed && indices.scatters) holes |= take_holes(places) << first;
       });
       if constexpr (Indexed) mine.leave_out(i, lane, holes);
@@ -343,11 +353,13 @@ struct box_tiles_kernel : box_arguments {
 };
 
 template <class Op, bool Indexed>
-inline constexpr int register_budget<box_tiles_kernel<Op, Indexed>> = box_tiles_kernel<Op, Indexed>::thread_type::registers;
+inline constexpr int register_budget<box_tiles_kernel<Op, Indexed>> =
+    box_tiles_kernel<Op, Indexed>::thread_type::registers;
 
 /// The job is one copy, or up to `max_box_parts` equal ones.
 template <bool Indexed, class Executor, class Op>
-HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const job& work, const Op& op) {
+HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const job& work,
+                                            const Op& op) {
   const copy_desc copy = box_copy(work);
   const equal_parts parts(work, work.size);
   const tile_budget budget = box_budget(copy, parts, Op::converts, Indexed, on.tuned());
@@ -358,10 +370,12 @@ HIPBLIT_OUT_OF_LINE status launch_box_tiles(const launcher<Executor>& on, const 
   for (int k = 1; Indexed && k < work.rank(); ++k) {
     const copy_axis& axis = work.first.axis[k];
     if (!axis.looked_up()) continue;
-    body.indices = {index_array::of(work), work.call.lookup.array.form.strides[axis.array_axis], copy.scatters};
+    body.indices = {index_array::of(work), work.call.lookup.array.form.strides[axis.array_axis],
+                    copy.scatters};
     body.indices.array.at -= axis.before * body.indices.stride;
   }
-  return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count, Op::table_bytes + body.shared_bytes);
+  return on.launch(body, std::int64_t{body.part_blocks.value} * parts.count,
+                   Op::table_bytes + body.shared_bytes);
 }
 
 }  // namespace hipblit::detail

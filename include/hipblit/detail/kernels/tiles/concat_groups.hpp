@@ -29,11 +29,9 @@ class concat_groups {
   int rows = 0;
   int own_slack = 0, whole_slack = 0;
 
-  HIPBLIT_OUT_OF_LINE concat_groups(const panel_list& list, const tile_budget& budget, int max_group)
-      : list_(list),
-        budget_(budget),
-        max_group_(max_group),
-        row_bytes_(list.row_bytes()) {
+  HIPBLIT_OUT_OF_LINE concat_groups(const panel_list& list, const tile_budget& budget,
+                                    int max_group)
+      : list_(list), budget_(budget), max_group_(max_group), row_bytes_(list.row_bytes()) {
     const int tile_bytes = lesser(budget.load_slots, budget.store_slots) * chunk_bytes;
     // With this many rows, the parts' runs are about as long as the whole's.
     int square = 1;
@@ -46,8 +44,8 @@ class concat_groups {
     // Whole rows make the whole one run, which is worth shorter runs in the parts.
     const std::int64_t fewest =
         lesser<std::int64_t>(divide_up(square, splitting() ? 2 : 4), list.extent(1));
-    for (std::int64_t wanted = tile_bytes / row_bytes_; wanted >= fewest && list.work.size <= max_group;
-         wanted = rows - 1 - rows / 16) {
+    for (std::int64_t wanted = tile_bytes / row_bytes_;
+         wanted >= fewest && list.work.size <= max_group; wanted = rows - 1 - rows / 16) {
       set_rows(rounded(wanted));
       if (fits_one_group()) return;
     }
@@ -63,8 +61,11 @@ class concat_groups {
     if (done() || into.entries == max_group_) return false;
     const int width = to_int(lesser(list_.work[part_].pixel_bytes() - offset_, widest_));
     const panel_layout own =
-        panel_layout::of(rows, width + to_int(list_.folded_bytes(part_)), to_int(list_.own_stride(part_, 1)), !splitting(), own_slack);
-    const group grown{into.entries + 1, into.width + width * list_.passes(), into.own_slots + own.slot_count, into.own_chunks + own.image_chunks, into.own_runs + (own.one_run ? 1 : rows)};
+        panel_layout::of(rows, width + to_int(list_.folded_bytes(part_)),
+                         to_int(list_.own_stride(part_, 1)), !splitting(), own_slack);
+    const group grown{into.entries + 1, into.width + width * list_.passes(),
+                      into.own_slots + own.slot_count, into.own_chunks + own.image_chunks,
+                      into.own_runs + (own.one_run ? 1 : rows)};
     if (into.entries > 0 && !whole_rows_ && !fits(grown)) return false;
     taken = {part_, offset_, width, into.own_slots, into.own_chunks};
     into = grown;
@@ -80,7 +81,7 @@ class concat_groups {
     return panel_layout::of(rows, width, to_int(list_.whole_stride(1)), splitting(), whole_slack);
   }
 
-[[nodiscard]] int image_bytes(const group& tile) const {
+  [[nodiscard]] int image_bytes(const group& tile) const {
     return chunk_bytes * (splitting() ? whole_layout(tile.width).image_chunks : tile.own_chunks);
   }
 
@@ -154,19 +155,20 @@ class concat_groups {
       return pitch == width && width <= widest_ ? rows * pitch : pitch;
     };
     std::int64_t own_bits = 0;
-    std::int64_t whole_bits = list_.work.in_whole(0) | (whole_rows_ ? run_starts(list_.whole_stride(1), row_bytes_) : list_.whole_stride(1));
+    std::int64_t whole_bits =
+        list_.work.in_whole(0) |
+        (whole_rows_ ? run_starts(list_.whole_stride(1), row_bytes_) : list_.whole_stride(1));
     for (int k = 2; k < list_.rank(); ++k) whole_bits |= list_.whole_stride(k);
     for (std::int64_t i = 0; i < list_.work.size; ++i) {
       const std::int64_t width = list_.work[i].pixel_bytes();
-      own_bits |= list_.lowest(i) | run_starts(list_.own_stride(i, 1), width + list_.folded_bytes(i));
+      own_bits |=
+          list_.lowest(i) | run_starts(list_.own_stride(i, 1), width + list_.folded_bytes(i));
       for (int k = 2; k < list_.rank(); ++k) own_bits |= list_.own_stride(i, k);
       whole_bits |= whole_rows_ ? 0 : width;
     }
     own_slack = chunk_bytes - common_alignment(own_bits, chunk_bytes);
     whole_slack = chunk_bytes - common_alignment(whole_bits, chunk_bytes);
   }
-
-  
 
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits(const group& tile) const {
     const int whole_slots = whole_layout(tile.width).slot_count;
@@ -197,12 +199,14 @@ inline constexpr int most_group_parts(bool has_tables) { return has_tables ? 64 
 /// Lanes are the widest of 1, 2 and 4 bytes that fit.
 inline tile_budget concat_tiles_budget(const job& list, const tuning& tuned) {
   const int lane = common_alignment(list.alignment_bits(), 4);
-  return tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::several), list.bytes(), tuned);
+  return tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::several), list.bytes(),
+                         tuned);
 }
 
 /// Fills a kernel's table from `groups`. Returns the bytes of shared memory.
 template <class Op, class Transform>
-HIPBLIT_OUT_OF_LINE int take_groups(concat_tiles_kernel<Op>& body, concat_groups& groups, const panel_list& list,
+HIPBLIT_OUT_OF_LINE int take_groups(concat_tiles_kernel<Op>& body, concat_groups& groups,
+                                    const panel_list& list,
                                     [[maybe_unused]] const Transform& transform, int capacity) {
   int shared_bytes = 0;
   int count = 0;
@@ -217,7 +221,9 @@ HIPBLIT_OUT_OF_LINE int take_groups(concat_tiles_kernel<Op>& body, concat_groups
     }
     most_entries = greater(most_entries, tile.entries);
     body.group_start[++count] = static_cast<std::uint8_t>(table.count);
-    shared_bytes = greater(shared_bytes, greater(groups.image_bytes(tile), body.column_place(tile.entries, body.lane.lanes_in(tile.width))));
+    shared_bytes = greater(
+        shared_bytes, greater(groups.image_bytes(tile),
+                              body.column_place(tile.entries, body.lane.lanes_in(tile.width))));
   }
   body.groups = divider(count);
   shared_bytes = round_up(shared_bytes, 2 * line_bytes);
@@ -226,7 +232,8 @@ HIPBLIT_OUT_OF_LINE int take_groups(concat_tiles_kernel<Op>& body, concat_groups
 }
 
 template <class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status launch_concat_tiles(const launcher<Executor>& on, const panel_list& list, const Transform& transform) {
+HIPBLIT_OUT_OF_LINE status launch_concat_tiles(const launcher<Executor>& on, const panel_list& list,
+                                               const Transform& transform) {
   using op = typename Transform::part_op;
   const tile_budget budget = concat_tiles_budget(list.work, on.tuned());
   const int capacity = lesser(panel_capacity(list, op_words<op>), on.tuned().limits.parts);
@@ -245,11 +252,13 @@ HIPBLIT_OUT_OF_LINE status launch_concat_tiles(const launcher<Executor>& on, con
     body.whole_slack = groups.whole_slack;
     body.passes = list.passes();
     body.pass_bytes = divider(width);
-    body.series = groups.series(across * groups.row_tiles(), body.passes * width / body.groups.value,
-                                panel_setup_instructions(body.table.count / body.groups.value, op::converts, budget));
+    body.series = groups.series(
+        across * groups.row_tiles(), body.passes * width / body.groups.value,
+        panel_setup_instructions(body.table.count / body.groups.value, op::converts, budget));
     body.series_rows = body.series.length > 1 ? groups.rows << body.series.period_bits : 0;
     body.row_blocks = divider(body.series.blocks());
-    HIPBLIT_TRY((i == 0 && groups.done() ? on : on.overlapping(i, groups.done())).launch(body, across * body.series.blocks(), shared_bytes));
+    HIPBLIT_TRY((i == 0 && groups.done() ? on : on.overlapping(i, groups.done()))
+                    .launch(body, across * body.series.blocks(), shared_bytes));
   }
   return {};
 }

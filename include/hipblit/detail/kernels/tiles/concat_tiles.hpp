@@ -15,7 +15,8 @@ namespace hipblit::detail {
 inline int panel_setup_instructions(int entries, bool has_tables, const tile_budget& budget) {
   const setup_weights& w = *budget.setup;
   const int search_rounds = 31 - __builtin_clz(static_cast<unsigned>(entries));
-  return w.panels + budget.thread_picks * (w.panel_pick + w.search_round * search_rounds) + (has_tables ? w.op_tables + w.op_table * entries : 0);
+  return w.panels + budget.thread_picks * (w.panel_pick + w.search_round * search_rounds) +
+         (has_tables ? w.op_tables + w.op_table * entries : 0);
 }
 
 /// The entries of the table are cut into groups, each as wide as a tile. Shared memory holds the
@@ -36,7 +37,7 @@ struct concat_tiles_kernel {
   int first_channel;  ///< the `Op`'s, for a group's first entry
   swizzle swizzled;
   divider groups, row_blocks;
-  int passes;  ///< of a row through the parts
+  int passes;          ///< of a row through the parts
   divider pass_bytes;  ///< if there are several
   tile_series series;
   std::uint8_t group_start[max_entries + 1];
@@ -98,7 +99,8 @@ struct concat_tiles_kernel {
     panel made{};
     made.pitch = to_int(stride_of(0));
     made.column = start_of(entry) - start_of(first);
-    made.width = is_whole ? passes * (start_of(first + count) - start_of(entry)) : start_of(entry + 1) - start_of(entry) + table.folded_bytes(entry);
+    made.width = is_whole ? passes * (start_of(first + count) - start_of(entry))
+                          : start_of(entry + 1) - start_of(entry) + table.folded_bytes(entry);
     const panel_layout layout =
         panel_layout::of(tile_rows, made.width, made.pitch, is_whole == table.splitting,
                          is_whole ? +whole_slack : +own_slack);
@@ -116,8 +118,7 @@ struct concat_tiles_kernel {
     made.lanes_reciprocal = small_reciprocal(lane.lanes_in(made.width));
 
     const std::int64_t travel = std::int64_t{mine.count - 1} * series_rows * made.pitch;
-    const address corner = is_whole ? table.whole + start_of(entry)
-                                    : table.own(entry);
+    const address corner = is_whole ? table.whole + start_of(entry) : table.own(entry);
     made.low = corner - lesser(travel, 0);
     made.high = corner + made.width - greater(travel, 0);
     HIPBLIT_ROLLED
@@ -166,12 +167,15 @@ struct concat_tiles_kernel {
   HIPBLIT_INLINE void fill_columns(const Block& block, int thread, int first, int count) const {
     const int width = block.template get<int>(panel_place(count) + to_int(offsetof(panel, width)));
     HIPBLIT_ROLLED
-    for (int column = thread * lane.bytes(); column < width; column += block_threads * lane.bytes()) {
+    for (int column = thread * lane.bytes(); column < width;
+         column += block_threads * lane.bytes()) {
       const division pass = passes > 1 ? pass_bytes.divide(column) : division{0, column};
-      const int number = find_panel(block, table.splitting, count, offsetof(panel, column), pass.remainder);
+      const int number =
+          find_panel(block, table.splitting, count, offsetof(panel, column), pass.remainder);
       const auto from = block.template get<panel>(panel_place(number));
       block.put(column_place(count, lane.lanes_in(column)),
-                from.step * 0x10000 + from.origin + pass.remainder - from.column + table.pass_offset(first + number, pass.quotient));
+                from.step * 0x10000 + from.origin + pass.remainder - from.column +
+                    table.pass_offset(first + number, pass.quotient));
     }
   }
 

@@ -26,13 +26,18 @@ class panel_list {
   int folded;
 
   HIPBLIT_OUT_OF_LINE panel_list(const job& list, int folded_axes)
-      : work(list), folded(folded_axes), rows_(list.first.count(1 + folded)), row_bytes_(list.bytes() / rows_) {}
+      : work(list),
+        folded(folded_axes),
+        rows_(list.first.count(1 + folded)),
+        row_bytes_(list.bytes() / rows_) {}
 
   // Axis 1 is the first that is not folded.
   [[nodiscard]] int rank() const { return work.rank() - folded; }
   [[nodiscard]] std::int64_t extent(int k) const { return work.first.axis[k + folded].extent; }
   [[nodiscard]] std::int64_t whole_stride(int k) const { return work.whole_stride(k + folded); }
-  [[nodiscard]] std::int64_t own_stride(std::int64_t i, int k) const { return work.own_stride(i, k + folded); }
+  [[nodiscard]] std::int64_t own_stride(std::int64_t i, int k) const {
+    return work.own_stride(i, k + folded);
+  }
   [[nodiscard]] std::int64_t rows() const { return rows_; }
   [[nodiscard]] std::int64_t row_bytes() const { return row_bytes_; }
   /// How often a row passes through the parts.
@@ -97,32 +102,42 @@ struct panel_table {
     rank = list.rank() - 1;
     folded = list.folded;
     entry_words = own_strides + rank + folded + words_for_op;
-    for (int i = 0; i < rank + folded; ++i) axes[i] = {divider(list.extent(axis_of(i))), list.whole_stride(axis_of(i))};
+    for (int i = 0; i < rank + folded; ++i)
+      axes[i] = {divider(list.extent(axis_of(i))), list.whole_stride(axis_of(i))};
   }
 
   /// Adds an entry for `length` bytes of part `i`'s rows, from their byte `offset`, and returns it.
-  HIPBLIT_OUT_OF_LINE int append(const panel_list& list, std::int64_t i, int length, std::int64_t offset) {
+  HIPBLIT_OUT_OF_LINE int append(const panel_list& list, std::int64_t i, int length,
+                                 std::int64_t offset) {
     if (count == 0) whole = list.work.in_whole(i) + offset;
     int* entry = word + count * entry_words;
     const address own = list.lowest(i) + offset;
     entry[own_address] = to_int(own);
     entry[own_address + 1] = to_int(own >> 32);
-    for (int k = 0; k < rank + folded; ++k) entry[own_strides + k] = to_int(list.own_stride(i, axis_of(k)));
+    for (int k = 0; k < rank + folded; ++k)
+      entry[own_strides + k] = to_int(list.own_stride(i, axis_of(k)));
     entry[entry_words + start] = entry[start] + length;
     return count++;
   }
 
   void set(int entry, int field, int value) { word[entry * entry_words + field] = value; }
   template <class Op>
-  void set_op(int entry, const Op& op) { std::memcpy(&word[(entry + 1) * entry_words - op_words<Op>], &op, sizeof op); }
+  void set_op(int entry, const Op& op) {
+    std::memcpy(&word[(entry + 1) * entry_words - op_words<Op>], &op, sizeof op);
+  }
 
-  [[nodiscard]] HIPBLIT_INLINE int get(int entry, int field) const { return read_scattered(word[entry * entry_words + field]); }
-  [[nodiscard]] HIPBLIT_INLINE address own(int entry) const { return join_address(get(entry, own_address), get(entry, own_address + 1)); }
+  [[nodiscard]] HIPBLIT_INLINE int get(int entry, int field) const {
+    return read_scattered(word[entry * entry_words + field]);
+  }
+  [[nodiscard]] HIPBLIT_INLINE address own(int entry) const {
+    return join_address(get(entry, own_address), get(entry, own_address + 1));
+  }
   template <class Op>
   [[nodiscard]] HIPBLIT_INLINE Op op(int entry) const {
     int own_words[op_words<Op>];
     HIPBLIT_UNROLL
-    for (int i = 0; i < op_words<Op>; ++i) own_words[i] = get(entry, entry_words - op_words<Op> + i);
+    for (int i = 0; i < op_words<Op>; ++i)
+      own_words[i] = get(entry, entry_words - op_words<Op> + i);
     return bit_cast<Op>(own_words);
   }
 
@@ -140,7 +155,8 @@ struct panel_table {
   [[nodiscard]] HIPBLIT_INLINE int folded_bytes(int entry) const {
     int bytes = 0;
     HIPBLIT_ROLLED
-    for (int k = rank; k < rank + folded; ++k) bytes += (axes[k].extent.value - 1) * magnitude(get(entry, own_strides + k));
+    for (int k = rank; k < rank + folded; ++k)
+      bytes += (axes[k].extent.value - 1) * magnitude(get(entry, own_strides + k));
     return bytes;
   }
   /// Where an entry's bytes for that `pass` are, from its row's lowest.
@@ -160,7 +176,8 @@ struct panel_table {
 
 /// How many parts fit a panel_table.
 inline int panel_capacity(const panel_list& list, int words_for_op) {
-  return (panel_table::words - 1) / (panel_table::own_strides + list.work.rank() - 1 + words_for_op);
+  return (panel_table::words - 1) /
+         (panel_table::own_strides + list.work.rank() - 1 + words_for_op);
 }
 
 }  // namespace hipblit::detail

@@ -40,11 +40,13 @@ struct tile_thread {
 
   /// Most tiles load no more than this.
   static constexpr int usual_loads = 2;
-  static constexpr thread_slots slot_counts = thread_slots::of(sizeof(typename PickOp::source_lane), least_lane, Views);
+  static constexpr thread_slots slot_counts =
+      thread_slots::of(sizeof(typename PickOp::source_lane), least_lane, Views);
   static constexpr int load_slots = slot_counts.loads;
   static constexpr int store_slots = slot_counts.stores;
   /// For four blocks on an NVIDIA multiprocessor, three that do arithmetic, or two of large tiles.
-  static constexpr int registers = Views == tile_views::indexed ? 128 : (PickOp::converts && PickOp::table_bytes == 0 ? 80 : 64);
+  static constexpr int registers =
+      Views == tile_views::indexed ? 128 : (PickOp::converts && PickOp::table_bytes == 0 ? 80 : 64);
   /// Picks are worked out so many at a time, which bounds the registers that it takes.
   static constexpr int group_lanes = lesser(most_lanes, PickOp::converts ? 4 : 8);
 
@@ -90,7 +92,9 @@ struct tile_thread {
   /// Has a store skip the lanes whose bits are set in `holes`.
   HIPBLIT_INLINE void leave_out(int slot, lane_size<PickOp> lane, std::uint32_t holes) {
     tile_slot& own = stores[slot];
-    const std::uint32_t covered = own.is(tile_slot::whole) ? bit_range(0, lane.lanes_in(chunk_bytes)) : bit_range(lane.lanes_in(own.from()), lane.lanes_in(own.to()));
+    const std::uint32_t covered =
+        own.is(tile_slot::whole) ? bit_range(0, lane.lanes_in(chunk_bytes))
+                                 : bit_range(lane.lanes_in(own.from()), lane.lanes_in(own.to()));
     if ((covered & holes) == 0) return;
     named_lanes[slot] = covered & ~holes;
     if (named_lanes[slot] == 0) own.packed &= ~(tile_slot::whole | tile_slot::partial);
@@ -146,14 +150,16 @@ struct tile_thread {
   }
 
   template <class Block>
-  HIPBLIT_INLINE void store(const Block& block, lane_size<PickOp> lane, const tile_repeats& repeats) {
+  HIPBLIT_INLINE void store(const Block& block, lane_size<PickOp> lane,
+                            const tile_repeats& repeats) {
     std::uint32_t kinds = repeats.count > 1 ? tile_slot::partial : 0;
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       renew(stores[i].packed);
       kinds |= stores[i].packed;
       if (has_holes(i)) {
-        store_lanes<most_lanes>(block, lane.bytes(), named_lanes[i], picked[i], evenly{stores[i].at(), lane.bytes()});
+        store_lanes<most_lanes>(block, lane.bytes(), named_lanes[i], picked[i],
+                                evenly{stores[i].at(), lane.bytes()});
       } else if (stores[i].is(tile_slot::whole)) {
         block.store(stores[i].at(), picked[i]);
       }
@@ -164,7 +170,9 @@ struct tile_thread {
   }
 
  private:
-  [[nodiscard]] HIPBLIT_INLINE bool has_holes(int slot) const { return Views == tile_views::indexed && named_lanes[slot] != 0; }
+  [[nodiscard]] HIPBLIT_INLINE bool has_holes(int slot) const {
+    return Views == tile_views::indexed && named_lanes[slot] != 0;
+  }
 
   HIPBLIT_INLINE static void advance(tile_slot& slot) {
     if constexpr (Views == tile_views::several) {
@@ -217,7 +225,8 @@ struct tile_thread {
         // The shift is 0, which nvcc cannot know. Or it would hold each byte's test in a register.
         const tile_slot slot{at, 0, 0, stores[i].packed >> misalignment(at)};
         if (r > 0 && slot.is(tile_slot::whole)) block.store(at, picked[i]);
-        if (slot.is(tile_slot::partial) && !has_holes(i)) store_some(block, at, picked[i], slot.from(), slot.to(), least_lane);
+        if (slot.is(tile_slot::partial) && !has_holes(i))
+          store_some(block, at, picked[i], slot.from(), slot.to(), least_lane);
       }
     }
   }

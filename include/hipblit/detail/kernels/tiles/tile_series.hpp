@@ -39,7 +39,8 @@ struct tile_budget {
             to_int(lesser(round_up(share + 1, block_threads), most_stores)),
             each.stores * chunk_bytes / dest_lane,
             tuned.setup_bytes,
-            enough_blocks, &tuned.setup};
+            enough_blocks,
+            &tuned.setup};
   }
 
   /// For a launch of so many `tiles`, which on average read and write `moved_bytes`. Short series

@@ -81,7 +81,8 @@ struct thread_slots {
   int loads, stores;
 
   /// Lanes that stay as they are take the slots of bytes, whatever their size.
-  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane, tile_views views) {
+  static constexpr thread_slots of(std::int64_t source_lane, std::int64_t dest_lane,
+                                   tile_views views) {
     if (views == tile_views::several) return {2, 2};
     // Such a tile loads all of an axis, so it should store as much.
     if (views == tile_views::indexed && source_lane == dest_lane) return {4, 4};

@@ -38,10 +38,13 @@ struct crop_walk : walk_base<max_rank> {
     origins_stride = array_strides[0];
     source = byte_range::of_source(work);
     for (int w = 0; w < first_walked + rank; ++w) {
-      const int k = w == pixel_window ? layout.pixel : (w == along_window ? layout.along : layout.order[w - first_walked]);
+      const int k = w == pixel_window
+                        ? layout.pixel
+                        : (w == along_window ? layout.along : layout.order[w - first_walked]);
       if (k < 0) continue;
       const copy_axis axis = layout.axis(work.first, k);
-      windows[w] = {axis.src_extent, axis.src_stride, axis.array_axis * array_strides[1], to_int(-axis.before), axis.role == axis_role::window};
+      windows[w] = {axis.src_extent, axis.src_stride, axis.array_axis * array_strides[1],
+                    to_int(-axis.before), axis.role == axis_role::window};
       if (axis.role != axis_role::entry) continue;
       window_digit = digit_of(w - first_walked);
       origins.at -= axis.before * origins_stride;
@@ -58,17 +61,23 @@ struct crop_walk : walk_base<max_rank> {
     std::uint32_t wanted = 0;
     HIPBLIT_UNROLL
     for (int w = 0; w < early; ++w) wanted |= windows[w].has_origin ? 1U << w : 0;
-    const auto first = origins.read<early>(block, wanted, [&](int w) { return entry + windows[w].column; });
+    const auto first =
+        origins.read<early>(block, wanted, [&](int w) { return entry + windows[w].column; });
 
     at.filled = fill_only;
-    at.pixel_shift = to_int(origins.near(first.lane[pixel_window], row.pixel.value, row.pixel.value, mode));
-    at.along.before -= to_int(origins.near(first.lane[along_window], at.along.extent, row.lanes - at.along.before, mode));
+    at.pixel_shift =
+        to_int(origins.near(first.lane[pixel_window], row.pixel.value, row.pixel.value, mode));
+    at.along.before -= to_int(
+        origins.near(first.lane[along_window], at.along.extent, row.lanes - at.along.before, mode));
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
       const window_axis& from = windows[first_walked + n];
       std::int64_t p = coordinate;
       if (from.has_origin) {
-        const std::int64_t origin = n == 0 ? +first.lane[first_walked] : (n == 1 ? +first.lane[first_walked + 1] : origins.read(block, entry + from.column));
-        p += from.first + origins.near(origin, from.extent, from.first + axes[n].extent.value, mode);
+        const std::int64_t origin = n == 0 ? +first.lane[first_walked]
+                                           : (n == 1 ? +first.lane[first_walked + 1]
+                                                     : origins.read(block, entry + from.column));
+        p +=
+            from.first + origins.near(origin, from.extent, from.first + axes[n].extent.value, mode);
         if (!is_within(p, from.extent)) p = far_index(p, p < 0, from.extent, mode);
         at.filled = at.filled || p < 0;
       }

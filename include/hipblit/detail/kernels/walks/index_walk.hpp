@@ -61,7 +61,8 @@ struct index_walk : walk_base<max_rank> {
       const int k = call.lookup.axes[indexed_rank - 1 - i];
       indexed[i].stride = call.indexed().strides[k];
       if (i + 1 < indexed_rank) indexed[i].extent = divider(greater(call.indexed().shape[k], 1));
-      for (int o = 0; o < operand_count && !scatters; ++o) indexed[i].operand_stride[o] = call.operands[o].strides[k];
+      for (int o = 0; o < operand_count && !scatters; ++o)
+        indexed[i].operand_stride[o] = call.operands[o].strides[k];
     }
   }
 
@@ -78,8 +79,9 @@ struct index_walk : walk_base<max_rank> {
     });
     if (along_role == axis_role::entry) return at;
 
-    const std::int64_t found = has_sequences ? row_in_sequence(block, at, position)
-                                             : array.row_of(array.read(block, at.entry), rows, mode);
+    const std::int64_t found = has_sequences
+                                   ? row_in_sequence(block, at, position)
+                                   : array.row_of(array.read(block, at.entry), rows, mode);
     at.skipped = at.skipped || (scatters && found < 0);
     at.filled = found < 0;
     if (found >= 0) step_to_row(at, found);
@@ -90,10 +92,14 @@ struct index_walk : walk_base<max_rank> {
 
   /// Where each lane has an index: the rows of those in `wanted`, from lane `first`, or -1.
   template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE lane_group<int, most_indexed_lanes> rows_of_lanes(const Block& block, const place& at, int first, std::uint32_t wanted) const {
+  [[nodiscard]] HIPBLIT_INLINE lane_group<int, most_indexed_lanes> rows_of_lanes(
+      const Block& block, const place& at, int first, std::uint32_t wanted) const {
     const int spacing = row.interleaved ? at.threads : 1;
-    const evenly entries{at.entry + std::int64_t{row.interleaved ? at.thread : first} * lane_entry_stride, spacing * lane_entry_stride};
-    return array.read<most_indexed_lanes>(block, wanted, entries).template map<int>([&](std::int64_t index) { return array.row_of(index, rows, mode); });
+    const evenly entries{
+        at.entry + std::int64_t{row.interleaved ? at.thread : first} * lane_entry_stride,
+        spacing * lane_entry_stride};
+    return array.read<most_indexed_lanes>(block, wanted, entries)
+        .template map<int>([&](std::int64_t index) { return array.row_of(index, rows, mode); });
   }
 
  private:
@@ -102,7 +108,8 @@ struct index_walk : walk_base<max_rank> {
     const auto step = [&](const indexed_axis& axis, std::int64_t index) {
       offset += index * axis.stride;
       HIPBLIT_UNROLL
-      for (int o = 0; o < operand_count; ++o) at.operand[o] += to_int(index) * axis.operand_stride[o];
+      for (int o = 0; o < operand_count; ++o)
+        at.operand[o] += to_int(index) * axis.operand_stride[o];
     };
     HIPBLIT_ROLLED
     for (int i = 0; i + 1 < indexed_rank; ++i) {

@@ -27,7 +27,10 @@ class join_fields {
   static constexpr int table_words(bool converts) { return converts ? 570 : 876; }
 
   join_fields(const job& work, const strip_layout& layout)
-      : work_(work), layout_(layout), join_(work.join_axis()), aligns_(layout.has_contiguous_destination(work)) {}
+      : work_(work),
+        layout_(layout),
+        join_(work.join_axis()),
+        aligns_(layout.has_contiguous_destination(work)) {}
 
   [[nodiscard]] int count() const { return strides + layout_.rank; }
   [[nodiscard]] std::int64_t entries() const { return work_.size + 1; }
@@ -36,7 +39,9 @@ class join_fields {
     const std::int64_t i = lesser(entry_++, work_.size - 1);
     const copy_desc& copy = work_[i];
     const bool splitting = work_.call.splitting();
-    const auto own_stride = [&](const copy_axis& axis) { return axis.extent == 1 ? 0 : (splitting ? axis.dst_stride : axis.src_stride); };
+    const auto own_stride = [&](const copy_axis& axis) {
+      return axis.extent == 1 ? 0 : (splitting ? axis.dst_stride : axis.src_stride);
+    };
     const copy_axis join = layout_.axis(copy, join_);
     const std::int64_t skipped = join_ == layout_.along ? 0 : start_;
     const address own = work_.own(i) - skipped * own_stride(join);
@@ -45,11 +50,13 @@ class join_fields {
     values[first_thread] = to_int(threads_);
     values[own_address] = to_int(own);
     values[own_address + 1] = to_int(own >> 32);
-    for (int o = 0; o < operand_count; ++o) values[operands + o] = to_int(copy.operand_offset[o] - skipped * join.operand_stride[o]);
+    for (int o = 0; o < operand_count; ++o)
+      values[operands + o] = to_int(copy.operand_offset[o] - skipped * join.operand_stride[o]);
     const copy_axis lane = layout_.lane_axis(copy);
     values[lane_stride] = to_int(splitting ? lane.dst_stride : lane.src_stride);
     values[pixel_stride] = splitting ? 0 : to_int(layout_.pixel_stride(copy));
-    for (int n = 0; n < layout_.rank; ++n) values[strides + n] = to_int(own_stride(layout_.axis(copy, layout_.order[n])));
+    for (int n = 0; n < layout_.rank; ++n)
+      values[strides + n] = to_int(own_stride(layout_.axis(copy, layout_.order[n])));
 
     start_ += join.extent;
     if (join_ == layout_.along) threads_ += layout_.row_threads(work_, i, aligns_);
@@ -104,10 +111,12 @@ struct join_walk : walk_base<max_list_rank> {
       table.columns[fields::first_thread] = table.columns[fields::start];
     }
 
-    // Equal parts, as in a stack, need no search. In a short table, asking costs more than it saves.
+    // Equal parts, as in a stack, need no search. In a short table, asking costs more than it
+    // saves.
     const int step = table.get(fields::first_thread, 1);
     even = is_long;
-    for (int i = 2; even && i <= parts; ++i) even = table.get(fields::first_thread, i) == std::int64_t{i} * step;
+    for (int i = 2; even && i <= parts; ++i)
+      even = table.get(fields::first_thread, i) == std::int64_t{i} * step;
     if (even) even_step = divider(step);
   }
 
@@ -171,7 +180,8 @@ struct join_walk : walk_base<max_list_rank> {
     constexpr int most_scanned = 4;
     const auto total = [&](int part) { return table.get(fields::first_thread, part); };
     if (is_long && even) return even_step.divide(value).quotient;
-    if (is_long || parts > most_scanned) return last_at_most<Scattered ? 4 : 2>(parts, value, total);
+    if (is_long || parts > most_scanned)
+      return last_at_most<Scattered ? 4 : 2>(parts, value, total);
     int part = 0;
     HIPBLIT_UNROLL
     for (int i = 1; i < most_scanned; ++i) part += i < parts && total(i) <= value ? 1 : 0;

@@ -30,7 +30,8 @@ HIPBLIT_OUT_OF_LINE std::uint64_t varying_fields(Fields fields) {
   std::uint64_t bits = 0;
   for (std::int64_t i = 1; i < fields.entries(); ++i) {
     fields.next(other);
-    for (int f = 0; f < fields.count(); ++f) bits |= other[f] != first[f] ? std::uint64_t{1} << f : 0;
+    for (int f = 0; f < fields.count(); ++f)
+      bits |= other[f] != first[f] ? std::uint64_t{1} << f : 0;
   }
   return bits;
 }
@@ -46,7 +47,8 @@ std::int64_t table_capacity(const Fields& fields, int words) {
 /// that neighbouring threads may read many different entries.
 template <int Words, int MostFields, bool Scattered = false>
 struct part_table {
-  std::uint16_t columns[static_cast<unsigned>(MostFields)];  ///< twice its first word, plus 1 if it varies
+  std::uint16_t
+      columns[static_cast<unsigned>(MostFields)];  ///< twice its first word, plus 1 if it varies
   int words[static_cast<unsigned>(Words)];
 
   template <class Fields>
@@ -73,7 +75,9 @@ struct part_table {
   }
 
  private:
-  [[nodiscard]] HIPBLIT_INLINE int word_of(int field, int entry) const { return (columns[field] >> 1) + (columns[field] & 1) * entry; }
+  [[nodiscard]] HIPBLIT_INLINE int word_of(int field, int entry) const {
+    return (columns[field] >> 1) + (columns[field] & 1) * entry;
+  }
 };
 
 }  // namespace hipblit::detail

@@ -80,8 +80,11 @@ struct ragged_walk : walk_base<max_list_rank> {
     at.src_step = table.get(fields::lane_stride, at.part);
     at.along = axis_of(at.part, -1);
     HIPBLIT_UNROLL
-    for (int o = 0; o < operand_count; ++o) at.operand[o] = table.get(fields::operands + o, at.part);
-    for_each_coordinate<1>(axes, rank, index, [&](int n, int coordinate) { step_bordered(at, n, coordinate, axis_of(at.part, n)); });
+    for (int o = 0; o < operand_count; ++o)
+      at.operand[o] = table.get(fields::operands + o, at.part);
+    for_each_coordinate<1>(axes, rank, index, [&](int n, int coordinate) {
+      step_bordered(at, n, coordinate, axis_of(at.part, n));
+    });
     const int state = table.get(fields::state, at.part);
     at.filled = state == fields::empty || (at.outside && mode == border_mode::constant);
     at.in_place = state == fields::placed && !at.outside;
@@ -92,7 +95,8 @@ struct ragged_walk : walk_base<max_list_rank> {
     const address own = table.get_address(fields::own_address, at.part);
     byte_range found{own, own + (row.pixel.value << row.size.src_bits)};
     HIPBLIT_ROLLED
-    for (int n = -1; n < rank; ++n) found.extend(axis_of(at.part, n).extent - 1, axis_of(at.part, n).stride);
+    for (int n = -1; n < rank; ++n)
+      found.extend(axis_of(at.part, n).extent - 1, axis_of(at.part, n).stride);
     return found;
   }
 
