@@ -102,6 +102,25 @@ TEST_EVERYWHERE(letterbox, "BGR frames become a letterboxed RGB planar batch in 
                   {type_of<hb::float16>(), type_of<u8>(), scale, bias, 114});
 }
 
+TEST_EVERYWHERE(joined_channels, "each part of a concat starts at channel 0, in any layout") {
+  const tensor<Place> first(packed(1, {21, 4}));
+  const tensor<Place> second(window{1, {33, 4}, {8, 1}, 0});
+  const floats scale = {1, 2, 3, 4};
+  const floats bias = {0};
+  const conversion_spec numbers{type_of<hb::float16>(), type_of<u8>(), scale, bias};
+  hb::detail::tuning tuned = as_if_large();
+  for (tuned.forced = 0; tuned.forced < 12; ++tuned.forced) {
+    tensor<Place> whole(packed(2, {54, 4}));
+    REQUIRE_OK(hb::concat(whole.template view<hb::float16>(),
+                          std::array{first.template view<u8>(), second.template view<u8>()}, 0,
+                          hb::conversion{scale, bias}, with_tuning(Place{}, tuned)));
+    converted_check<Place> joined(whole, numbers);
+    const border_spec spec{{}, mode::wrap, {}, 1};
+    joined.add(whole.form.part(0, 0, 21), first, first.form, spec, {0, 0});
+    joined.add(whole.form.part(0, 21, 33), second, second.form, spec, {21, 0});
+  }
+}
+
 TEST_EVERYWHERE(named_factors, "a scale and a bias can be named, and a constant given after them") {
   const literal<u8, Place> src({1, 2}, {10, 20});
   const support::buffer<std::uint16_t, Place> dst(4);

@@ -87,6 +87,7 @@ table comparison_instructions() {
   add_comparisons<u64>(all, "_u64");
   add_comparisons<i64>(all, "_i64");
   add_comparisons<float>(all, "_f32");
+  add_comparisons<double>(all, "_f64");
   return all;
 }
 

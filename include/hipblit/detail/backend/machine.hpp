@@ -48,6 +48,7 @@ using lane_word = std::conditional_t<sizeof(Lane) == 8, std::uint64_t, std::uint
 
 inline constexpr int chunk_bytes = 16;
 inline constexpr int sector_bytes = 32;  // the least that memory transfers
+inline constexpr int page_bytes = 4096;  // the least that is mapped
 inline constexpr int line_bytes = 128;   // of the cache, and a row of shared memory's banks
 inline constexpr int block_threads = 256;
 inline constexpr int max_shared_bytes = 48 * 1024;

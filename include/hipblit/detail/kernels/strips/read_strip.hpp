@@ -40,8 +40,11 @@ HIPBLIT_INLINE bool load_window(const Block& block, const Walk& walk, const plac
   const address first = run + offset;
   const window::extent read = window::reach(block, first, bytes);
   if (offset + read.begin < 0 || offset + read.end > run_bytes) {
+    // A gap in a view is not always memory, but the rest of a page is.
     const byte_range view = walk.source_bytes(at);
-    if (first + read.begin < view.low || first + read.end > view.high) return false;
+    const address low = greater(view.low, run & -page_bytes);
+    const address high = lesser(view.high, (run + run_bytes + page_bytes - 1) & -page_bytes);
+    if (first + read.begin < low || first + read.end > high) return false;
   }
   into.load(block, first, read);
   return true;

@@ -137,7 +137,7 @@ struct join_walk : walk_base<max_list_rank> {
       const int first = table.get(fields::start, part);
       const int first_thread = table.get(fields::first_thread, part);
       at.dst += std::int64_t{first} * whole_step;
-      at.channel += first * row.channel_step;
+      at.channel += first * row.pixel.value * row.channel_step;
       at.thread -= first_thread;
       at.threads = table.get(fields::first_thread, part + 1) - first_thread;
       at.along.extent = table.get(fields::start, part + 1) - first;
