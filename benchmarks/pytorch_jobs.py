@@ -76,9 +76,9 @@ class Job:
         return x if self.row["scale"] == 1 else x * self.row["scale"]
 
     def finish(self, result: Tensor, i: int = 0) -> Tensor:
-        if self.is_packed and result.is_contiguous() and result._base is None:
-            if all(result is not src for src in self.srcs):
-                return result.to(self.to)
+        is_new = result._base is None and all(result is not src for src in self.srcs)
+        if self.is_packed and result.is_contiguous() and is_new:
+            return result.to(self.to)
         return self.dsts[i].copy_(flipped(result, self.row["dsts"][i]))
 
     def ways(self) -> list[Way]:
@@ -99,7 +99,7 @@ class Job:
                 lambda: self.finish(pad(self.source(), margins, value=row["constant"])),
                 partial(self.fill_around, self.dst, 0, row["before"]),
             ]
-        ways = [partial(self.select_border, self.dst, 0, row["before"])]
+        ways: list[Callable[[], Any]] = [partial(self.select_border, self.dst, 0, row["before"])]
         if row["mode"] not in MODES:
             return ways
         mode = MODES[row["mode"]]
@@ -134,7 +134,7 @@ class Job:
     def ragged(self) -> list[Way]:
         one = self.fill_around if self.row["mode"] == "constant" else self.select_border
         origin = [0] * self.srcs[0].dim()
-        return [lambda: [one(self.dst[i], i, origin) for i in range(len(self.srcs))]]  # type: ignore[func-returns-value]
+        return [lambda: [one(self.dst[i], i, origin) for i in range(len(self.srcs))]]
 
     def concat(self) -> list[Way]:
         def sources() -> list[Tensor]:

@@ -126,5 +126,5 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: complex | None = None
 ) -> Tensor:
-    """As `torch.nn.functional.pad`, on any number of axes, and with NumPy's "symmetric" mode too."""
+    """As `torch.nn.functional.pad`, on any number of axes, and with NumPy's "symmetric" too."""
     return (ops.pad.default if input.requires_grad else _pad)(input, pad, mode, value)

@@ -126,7 +126,7 @@ def scatter(
 ) -> Tensor:
     """The inverse of `gather`, in place. An index that is out of range is skipped.
 
-    `scale` broadcasts against `rows`. Where indices repeat, each element comes from one of the rows.
+    `scale` broadcasts against `rows`. Where indices repeat, each element is from one of the rows.
     """
     refuse_gradients(out, indices, rows, scale, zero_point)
     dims = [dim] if isinstance(dim, int) else dim
@@ -148,8 +148,8 @@ def write_kv(
 ) -> None:
     """Writes each token's keys and values to its slot, in one launch. A negative slot is skipped.
 
-    `key_dims` are the cache's axes of pages and of slots in a page: (0, 1) for [pages, slots, heads,
-    dim], and (0, 2) for [pages, heads, slots, dim]. `value_dims` are the same unless they are given.
+    `key_dims` are the cache's axes of pages and of slots in a page: (0, 1) for [pages, slots,
+    heads, dim], and (0, 2) for [pages, heads, slots, dim]. `value_dims` are the same by default.
     With scales, which broadcast against `keys` and `values`, they are quantised.
     """
     refuse_gradients(key_cache, value_cache, keys, values, slots, key_scale, value_scale)

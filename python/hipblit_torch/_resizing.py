@@ -1,7 +1,7 @@
 """Resizes of uint8 that give the bytes of OpenCV, Pillow or PyTorch."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
@@ -34,7 +34,7 @@ class Placement(NamedTuple):
     left: int = 0
 
 
-Image = Tensor | Yuv420
+Image: TypeAlias = Tensor | Yuv420
 
 
 def letterbox(source: Sequence[int], size: Sequence[int]) -> Placement:
@@ -86,8 +86,8 @@ def resize(
 ) -> Tensor:
     """Resizes [N, C, H, W] or [C, H, W] of uint8, with any strides, to (height, width).
 
-    `filter` is opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear or torch_bicubic. Each
-    byte then becomes `byte * gain + bias` in `dtype`, with a number for all channels or for each.
+    `filter` is opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear or torch_bicubic.
+    Each byte becomes `byte * gain + bias` in `dtype`, with a number for all channels or for each.
     """
     pixels, chroma, matrix, leading = _planes_of(x)
     out = output(out, pixels, [*leading, *_sides(size)], dtype)
@@ -110,7 +110,7 @@ def resize_and_stack(
 ) -> Tensor:
     """Resizes images of any sizes and formats into one batch, as `resize` does.
 
-    Each fills its item, or goes where its placement says. What it does not cover is the byte `fill`.
+    Each fills its item, or goes where its placement says. The rest of the item is the byte `fill`.
     """
     if not images:
         raise ValueError("resize_and_stack: there are no images")
@@ -140,8 +140,8 @@ def crop_and_resize(
 ) -> Tensor:
     """Cuts each box from its frame and resizes it, with any filter but the `torch_` ones.
 
-    `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are `fill`,
-    and so is all of a box that is empty or not finite.
+    `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are
+    `fill`, and so is all of a box that is empty or not finite.
     """
     pixels, chroma, matrix, leading = _planes_of(frames)
     refuse_gradients(boxes)

@@ -17,7 +17,7 @@ TYPES = [np.dtype(getattr(ml_dtypes, name, name)) for name in NAMES.split()]
 
 @cache
 def library() -> ctypes.CDLL:
-    return ctypes.CDLL(build(Path(__file__).with_name("calls.cpp"), "-O1", "-shared", "-fPIC"))
+    return ctypes.CDLL(str(build(Path(__file__).with_name("calls.cpp"), "-O1", "-shared", "-fPIC")))
 
 
 def described(x: Any) -> Any:
