@@ -185,6 +185,35 @@ TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
   });
 }
 
+TEST_CASE("one launch takes as many views as the manual says", "[host]") {
+  const auto launches = [](const auto& plan) { return plan.tiling(hb::host).launches; };
+  const auto images = [](std::int64_t count) {
+    std::vector<byte_view> views;
+    for (std::int64_t i = 0; i < count; ++i)
+      views.push_back(at(1, {300 + i, 500 - i, 3}, (i << 32) + i * i));
+    return views;
+  };
+  CHECK(launches(hb::plan_pad_and_stack(at(0, {150, 512, 512, 3}), images(150), mode::wrap)) == 1);
+  CHECK(launches(hb::plan_pad_and_stack(hb::view<hb::float16>(nullptr, {90, 512, 512, 3}),
+                                        images(90), mode::wrap, hb::conversion{})) == 1);
+
+  std::vector<byte_view> matrices;
+  std::int64_t width = 0;
+  for (std::int64_t i = 0; i < 120; ++i) {
+    if (i == 64) {
+      const std::vector<hb::quantization> each(64, {0.5F, 3});
+      CHECK(launches(hb::plan_concat_requantize(at(0, {1000, width}), {1, 0}, matrices, each, 1)) ==
+            1);
+    }
+    if (i == 75)
+      CHECK(launches(hb::plan_concat(hb::view<hb::float16>(nullptr, {1000, width}), matrices, 1,
+                                     hb::conversion{})) == 1);
+    matrices.push_back(at(1, {1000, 100 + 2 * i}, (i << 32) + i * i).slice(1, 0, 100 + i));
+    width += 100 + i;
+  }
+  CHECK(launches(hb::plan_concat(at(0, {1000, width}), matrices, 1)) == 1);
+}
+
 TEST_CASE("ragged lists take few launches, whatever they are combined with", "[host]") {
   const auto clips = [](std::int64_t channels) {
     std::vector<hb::view<float>> sources;

@@ -5,6 +5,10 @@
 #include "calls.hpp"
 #include "tests/support/tensor.hpp"
 
+#if __has_include(<dlpack/dlpack.h>)
+#include <hipblit/interop/dlpack.hpp>
+#endif
+
 namespace test {
 namespace {
 
@@ -55,6 +59,23 @@ TEST_CASE("registered memory is refused at the host's address", "[.][registered-
     CHECK(dst.memory.read() == host.expected);
   }
   check(hipHostUnregister(host.memory.data()));
+}
+
+TEST_CASE("a pinned tensor that DLPack calls the CPU's is accepted for the GPU", "[gpu]") {
+#if __has_include(<dlpack/dlpack.h>)
+  const literal<u8, support::on_pinned> pinned({2}, {1, 2});
+  const literal<u8, gpu> dst({2});
+  std::int64_t shape[] = {2};
+  DLTensor exported{pinned.view.data(), {kDLCPU, 0}, 1, {kDLUInt, 8, 1}, shape, nullptr, 0};
+  REQUIRE_OK(unoptimised.copy(dst.view, hb::from_dlpack<u8>(exported).flip(0), on::null_stream));
+  CHECK(dst.read() == std::vector<u8>{2, 1});
+
+  u8 pageable[2] = {};
+  exported.data = pageable;
+  CHECK_REFUSED(invalid_argument, "not pinned", hb::from_dlpack<u8>(exported).status());
+#else
+  std::puts("SKIPPED: pinned DLPack tensors, since dlpack.h is not installed");
+#endif
 }
 
 }  // namespace

@@ -18,12 +18,11 @@ struct bitmap {
   int height, width, channels;
   std::vector<int> values = std::vector<int>(static_cast<std::size_t>(height * width * channels));
 
-  int& at(int y, int x, int c) {
-    return values[static_cast<std::size_t>((y * width + x) * channels + c)];
+  [[nodiscard]] std::size_t index(std::int64_t y, int x, int c) const {
+    return static_cast<std::size_t>((y * width + x) * channels + c);
   }
-  [[nodiscard]] int at(int y, int x, int c) const {
-    return values[static_cast<std::size_t>((y * width + x) * channels + c)];
-  }
+  int& at(int y, int x, int c) { return values[index(y, x, c)]; }
+  [[nodiscard]] int at(int y, int x, int c) const { return values[index(y, x, c)]; }
 
   /// Of a new size, from `value(y, x, c)`.
   template <class F>
@@ -79,10 +78,11 @@ class reference_windows {
     double largest = 0;
     for (int i = 0; i < m; ++i) {
       const double c = step((i + 0.5) * s);
-      firsts_.push_back(std::max(static_cast<int>(c - reach + 0.5), 0));
+      firsts_.push_back(std::max(static_cast<int>(std::trunc(c - reach + 0.5)), 0));
       std::vector<double>& weights = weights_.emplace_back();
       double sum = 0;
-      for (int j = firsts_.back(); j < std::min(static_cast<int>(c + reach + 0.5), n); ++j) {
+      for (int j = firsts_.back(); j < std::min(static_cast<int>(std::trunc(c + reach + 0.5)), n);
+           ++j) {
         const double t = std::abs((j - c + 0.5) * (1.0 / g));
         const double near = cubic ? step(step(step(1.5 * t) - 2.5) * t * t) + 1 : 1 - step(t);
         sum += weights.emplace_back(

@@ -71,8 +71,8 @@ class conversion_desc {
            options_.overflows == theirs.overflows &&
            options_.way_of_rounding == theirs.way_of_rounding && factors_.size() == 1 &&
            other.factors_.size() == 1 &&
-           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(affine)) ==
-               0;  // NOLINT(bugprone-suspicious-memory-comparison)
+           // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 is not 0
+           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(affine)) == 0;
   }
 
  protected:
