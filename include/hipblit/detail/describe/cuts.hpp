@@ -17,7 +17,6 @@ inline bool fits_walk(const call_desc& call, const copy_axis& axis, std::int64_t
   const std::int64_t widest = greater(greater(picked_in_dst ? 0 : magnitude(axis.dst_stride),
                                               picked_in_src ? 0 : magnitude(axis.src_stride)),
                                       magnitude(array_stride));
-  if (axis.role == axis_role::window && magnitude(axis.before) > limit) return false;
   return axis.extent == 1 ||
          (widest <= limit && (axis.has_role() ? axis.extent : axis.reach()) <= limit);
 }

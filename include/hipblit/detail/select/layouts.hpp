@@ -239,11 +239,12 @@ class layout_candidates {
   [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_channels(const strip_layout& layout) const {
     const int step = channel_step_of(copy_, layout, layout.pixel < 0 ? layout.along : layout.pixel);
     const bool lanes_differ =
-        period_.period > (copy_.converts_constant ? size_.src_bytes() : size_.dst_bytes());
+        (copy_.converts_constant ? size_.src_bytes() : size_.dst_bytes()) % period_.period != 0;
     if (copy_.channel_axis() < 0)
       return step == 0 || (step == 1 && !layout.interleaved) ||
              !(lanes_differ || copy_.row_channels > 1);
-    if (lanes_differ && period_.period > 2) return has_axis_0(layout) && !layout.interleaved;
+    const bool is_byte_planes = period_.period == 2 && copy_.constant_element() == 1;
+    if (lanes_differ && !is_byte_planes) return has_axis_0(layout) && !layout.interleaved;
     return step == 0 || (period_.planes == 1 && !layout.interleaved);
   }
 

@@ -18,12 +18,12 @@ struct crop_walk : walk_base<max_rank> {
   struct window_axis {
     std::int64_t extent, stride;
     std::int64_t column;  ///< the offset of its origins in the array
-    int first;            ///< of a window's indices, in this launch
-    bool has_origin;
+    std::int64_t first;   ///< of a window's indices, in this launch
   };
   enum : int { pixel_window, along_window, first_walked };
 
   bool fill_only;
+  std::uint32_t have_origins;  ///< a bit for each of `windows`
   index_array origins;
   std::int64_t origins_stride;
   row_digit window_digit;
@@ -34,6 +34,7 @@ struct crop_walk : walk_base<max_rank> {
     describe_rows(work, layout);
     const dims& array_strides = work.call.lookup.array.form.strides;
     fill_only = work.first.fill_only;
+    have_origins = 0;
     origins = index_array::of(work);
     origins_stride = array_strides[0];
     source = byte_range::of_source(work);
@@ -44,7 +45,8 @@ struct crop_walk : walk_base<max_rank> {
       if (k < 0) continue;
       const copy_axis axis = layout.axis(work.first, k);
       windows[w] = {axis.src_extent, axis.src_stride, axis.array_axis * array_strides[1],
-                    to_int(-axis.before), axis.role == axis_role::window};
+                    -axis.before};
+      if (axis.role == axis_role::window) have_origins |= 1U << w;
       if (axis.role != axis_role::entry) continue;
       window_digit = digit_of(w - first_walked);
       origins.at -= axis.before * origins_stride;
@@ -58,9 +60,7 @@ struct crop_walk : walk_base<max_rank> {
     const std::int64_t entry = window_digit.of(index) * origins_stride;
     // The first few origins are loaded together, since each load would wait for the last.
     constexpr int early = first_walked + 2;
-    std::uint32_t wanted = 0;
-    HIPBLIT_UNROLL
-    for (int w = 0; w < early; ++w) wanted |= windows[w].has_origin ? 1U << w : 0;
+    const std::uint32_t wanted = have_origins & bit_range(0, early);
     const auto first =
         origins.read<early>(block, wanted, [&](int w) { return entry + windows[w].column; });
 
@@ -72,7 +72,7 @@ struct crop_walk : walk_base<max_rank> {
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
       const window_axis& from = windows[first_walked + n];
       std::int64_t p = coordinate;
-      if (from.has_origin) {
+      if ((have_origins >> (first_walked + n) & 1) != 0) {
         const std::int64_t origin = n == 0 ? +first.lane[first_walked]
                                            : (n == 1 ? +first.lane[first_walked + 1]
                                                      : origins.read(block, entry + from.column));
