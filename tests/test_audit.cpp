@@ -32,8 +32,9 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
 }
 
 TEST_CASE("rare combinations touch each byte once", "[host][audit]") {
-  // Channels across a concat's parts, very long windows, and constants that lanes cut unevenly.
-  for (const std::uint64_t seed : {1939U, 3780U, 7705U, 8399U, 11020U, 13399U, 103998U}) {
+  // Channels across a concat's parts, very long windows, constants that lanes cut unevenly, and a
+  // scatter of a broadcast.
+  for (const std::uint64_t seed : {1939U, 3780U, 7705U, 8399U, 11020U, 13399U, 20038U, 103998U}) {
     CAPTURE(seed);
     const hb::detail::tuning tuned = tuning_for_seed(seed);
     audit log;

@@ -33,8 +33,9 @@ struct box_tiles_kernel : box_arguments {
   HIPBLIT_INLINE void operator()(const Block& block) const {
     const first_tile tile = first_tile_of(to_int(block.index));
     if (tile.series_count == 0) return;
-    // Along a broadcast, all the series' tiles have the same picked chunks.
-    const bool same = src_step == 0 && repeats.count == 1;
+    // Along a broadcast, all the series' tiles have the same picked chunks. But a repeated store
+    // has no holes, which a scatter needs.
+    const bool same = src_step == 0 && repeats.count == 1 && !(Indexed && indices.scatters);
     const int tiles = same ? 1 : tile.series_count;
 
     auto threads = block.template registers<thread_type>();
