@@ -21,8 +21,8 @@ struct pair_work {
                            address_of(indices)};
     const bound_call second{halves[1].call, address_of(second_dst), second_source,
                             address_of(indices)};
-    HIPBLIT_TRY(halves[0].check(on.executor, first));
-    HIPBLIT_TRY(halves[1].check(on.executor, second));
+    HIPBLIT_TRY(halves[0].check_run(on.executor, first));
+    HIPBLIT_TRY(halves[1].check_run(on.executor, second));
     if (!first.call.is_empty() && !second.call.is_empty()) {
       HIPBLIT_TRY(check_apart(
           overlap_of(first.whole, first.call.whole.form, second.whole, second.call.whole.form),

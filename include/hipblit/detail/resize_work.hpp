@@ -169,7 +169,7 @@ struct resize_work : resize_desc {
   void describe_sources(resample_arguments& body, address box_data) const {
     body.is_cubic = is_cubic();
     body.is_list = is_list;
-    body.frames = to_int(lesser(images[0].frames(), box_array::far));
+    body.frames = to_int(lesser(images[0].frames(), box_array::farthest));
     body.frame_stride = images[0].pixels.form.strides[0];
     body.chroma_frame_stride = images[0].chroma.form.strides[0];
     if (has_boxes)

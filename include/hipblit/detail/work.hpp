@@ -45,7 +45,7 @@ struct work {
   }
 
   template <class Executor>
-  status check(const Executor& executor, const bound_call& run) const {
+  status check_run(const Executor& executor, const bound_call& run) const {
     HIPBLIT_TRY(transform.validate());
     HIPBLIT_TRY(check_pointers(executor, call, run.whole, run.parts));
     if (call.is_empty()) return {};
@@ -86,7 +86,7 @@ struct work {
 
   template <class Executor>
   status check_and_run(const launcher<Executor>& on, const bound_call& run) const {
-    HIPBLIT_TRY(check(on.executor, run));
+    HIPBLIT_TRY(check_run(on.executor, run));
     return call.is_empty() ? status() : run_call<Rows>(on, run, transform);
   }
 };

@@ -234,8 +234,8 @@ struct double_divisor {
     return {value, inverse};
   }
   [[nodiscard]] HIPBLIT_INLINE double quotient(double x) const {
-    const double near = multiply_rounded(x, inverse);
-    return opaque(__builtin_fma(opaque(__builtin_fma(-value, near, x)), inverse, near));
+    const double rough = multiply_rounded(x, inverse);
+    return opaque(__builtin_fma(opaque(__builtin_fma(-value, rough, x)), inverse, rough));
   }
 #else
   HIPBLIT_INLINE static double_divisor of(double value) { return {value, 0}; }

@@ -106,8 +106,8 @@ struct picture {
           }
           const int near_row = clamped(row, 0, source.height - 1);
           const int near_column = clamped(column + right, 0, source.width - 1);
-          const std::uint32_t near = inside(near_row, near_column);
-          pair.pixel[right] = near_row == row && near_column == column + right ? near : outside;
+          const std::uint32_t nearest = inside(near_row, near_column);
+          pair.pixel[right] = near_row == row && near_column == column + right ? nearest : outside;
         });
       };
       each([](pixel_pair& pair, int /*row*/, int /*column*/) { pair = {}; });

@@ -41,9 +41,9 @@ struct box_array {
   std::int64_t item_stride, field_stride;
   number_format format;
 
-  static constexpr int far = 1 << 29;
+  static constexpr int farthest = 1 << 29;
 
-  /// Rounded down. One that is not finite, or is further off than `far`, gives `far`.
+  /// Rounded down. One that is not finite, or is further off than `farthest`, gives `farthest`.
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE int read(const Block& block, int item, int field) const {
     const address at = data + item * item_stride + field * field_stride;
@@ -52,7 +52,7 @@ struct box_array {
     const chunk wide =
         convert_numbers<2>(fixed_format<dtype::float64>{}, format, {}, bits, affine{});
     const std::uint64_t real = join_words(wide.word[0], wide.word[1]);
-    if ((real & ~double_sign) >= bit_cast<std::uint64_t>(double{far})) return far;
+    if ((real & ~double_sign) >= bit_cast<std::uint64_t>(double{farthest})) return farthest;
     const int whole = static_cast<int>(bit_cast<double>(real));
     return real > double_sign && bit_cast<std::uint64_t>(static_cast<double>(whole)) != real
                ? whole - 1
@@ -118,7 +118,7 @@ struct resample_arguments {
       top = right;
       right = bottom;
       bottom = boxes.read(block, tile.item, field);
-      usable = usable && bottom != box_array::far;
+      usable = usable && bottom != box_array::farthest;
     }
     const auto is_side = [](int side) { return side >= 1 && side <= max_side; };
     if (!usable || number < 0 || number >= frames || !is_side(right - left) ||

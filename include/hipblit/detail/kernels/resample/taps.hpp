@@ -107,9 +107,9 @@ struct window_filter {
     for (int i = 0; i < m; ++i) {
       // The largest is that of a pixel beside the centre.
       const span taps = axis.window(i);
-      const int near = static_cast<int>(axis.centre(i));
+      const int middle = static_cast<int>(axis.centre(i));
       const double total = axis.sum(i);
-      for (int j = greater(near - 1, taps.first); j < lesser(near + 2, taps.end); ++j)
+      for (int j = greater(middle - 1, taps.first); j < lesser(middle + 2, taps.end); ++j)
         largest = greater(largest, divide_rounded(axis.value(j, axis.centre(i)), total));
     }
     while (axis.fixed_point(largest) > INT16_MAX) --axis.bits;

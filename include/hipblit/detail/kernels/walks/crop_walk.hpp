@@ -66,9 +66,9 @@ struct crop_walk : walk_base<max_rank> {
 
     at.filled = fill_only;
     at.pixel_shift =
-        to_int(origins.near(first.lane[pixel_window], row.pixel.value, row.pixel.value, mode));
-    at.along.before -= to_int(
-        origins.near(first.lane[along_window], at.along.extent, row.lanes - at.along.before, mode));
+        to_int(origins.nearby(first.lane[pixel_window], row.pixel.value, row.pixel.value, mode));
+    at.along.before -= to_int(origins.nearby(first.lane[along_window], at.along.extent,
+                                             row.lanes - at.along.before, mode));
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
       const window_axis& from = windows[first_walked + n];
       std::int64_t p = coordinate;
@@ -76,8 +76,8 @@ struct crop_walk : walk_base<max_rank> {
         const std::int64_t origin = n == 0 ? +first.lane[first_walked]
                                            : (n == 1 ? +first.lane[first_walked + 1]
                                                      : origins.read(block, entry + from.column));
-        p +=
-            from.first + origins.near(origin, from.extent, from.first + axes[n].extent.value, mode);
+        p += from.first +
+             origins.nearby(origin, from.extent, from.first + axes[n].extent.value, mode);
         if (!is_within(p, from.extent)) p = far_index(p, p < 0, from.extent, mode);
         at.filled = at.filled || p < 0;
       }

@@ -95,8 +95,8 @@ struct index_array {
 
   /// A position from `-reach` to `2 * n`, where `reach` indices of an axis of `n` read what they
   /// would from `origin`.
-  [[nodiscard]] HIPBLIT_INLINE std::int64_t near(std::int64_t origin, std::int64_t n,
-                                                 std::int64_t reach, border_mode mode) const {
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t nearby(std::int64_t origin, std::int64_t n,
+                                                   std::int64_t reach, border_mode mode) const {
     const bool below_zero = is_negative(origin);
     if (below_zero ? origin >= -reach : is_within(origin, n)) return origin;
     const std::uint64_t period = border_period(static_cast<std::uint64_t>(n), mode);
