@@ -74,7 +74,6 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     if constexpr (Walk::has_border) {
       HIPBLIT_UNROLL
       for (int d = 0; d < most_depth; ++d) {
-        if (constants >> d == 0) break;
         if ((constants & 1U << d) != 0)
           store_aligned(block, at.dst + mine.lane(d) * size.dst_bytes(),
                         this->constant_at(walk, at, mine.lane(d), size.dst_bits),
