@@ -3,6 +3,7 @@
 #include <hipblit/hipblit.hpp>
 
 #include "tests/support/tensor.hpp"
+#include "tests/support/tunings.hpp"
 
 namespace test {
 namespace {
@@ -81,6 +82,26 @@ TEST_EVERYWHERE(paged_caches, "an engine's slot numbers count through pages and 
                 hb::scatter_pair({half, cache.view.select(1, 1)}, {keys.view, both.view},
                                  slots.view, hb::axes{0, 1}, on));
   CHECK(cache.read() == numbers{3, 99, 6, 99, 99, 1, 99, 4});
+}
+
+TEST_EVERYWHERE(strided_pair, "a pair of scatters takes rows that are not contiguous") {
+  // [keys and values, dim, slots]
+  const literal<int, Place> cache({2, 2, 2});
+  const literal<int, Place> rows({2, 2, 1}, {1, 2, 3, 4});
+  const literal<int, Place> slots({1}, {1});
+  REQUIRE_OK(hb::scatter_pair({cache.view.select(0, 0), cache.view.select(0, 1)},
+                              {rows.view.select(0, 0), rows.view.select(0, 1)}, slots.view, 1,
+                              Place::on()));
+  CHECK(cache.read() == numbers{99, 1, 99, 2, 99, 3, 99, 4});
+
+  hb::detail::tuning tuned = as_if_large();
+  for (tuned.forced = 0; tuned.forced < 4; ++tuned.forced) {
+    const literal<int, Place> other({2, 2, 2});
+    REQUIRE_OK(hb::scatter_pair({other.view.select(0, 0), other.view.select(0, 1)},
+                                {rows.view.select(0, 0), rows.view.select(0, 1)}, slots.view, 1,
+                                with_tuning(Place{}, tuned)));
+    CHECK(other.read() == cache.read());
+  }
 }
 
 TEST_EVERYWHERE(repeated_rows, "where scattered indices repeat, each element is whole") {
