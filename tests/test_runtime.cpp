@@ -28,7 +28,7 @@ std::size_t capture_and_replay(Call call, Between between) {
 }
 
 TEST_CASE("a captured concat outlives its host lists and sees new data", "[gpu]") {
-  for (const std::int64_t count : {3, 120, 900}) {
+  for (const std::int64_t count : {3, 200, 900}) {
     tensor<gpu> src(packed(2, {count, 50, 16}));
     tensor<gpu> dst(packed(2, {50, count, 16}));
     const std::size_t nodes = capture_and_replay(
@@ -39,7 +39,7 @@ TEST_CASE("a captured concat outlives its host lists and sees new data", "[gpu]"
                             stream);
         },
         [&] { src.memory.write(src.expected = tensor<gpu>(src.form).expected); });
-    CHECK((nodes == 1) == (count <= 120));
+    CHECK((nodes == 1) == (count <= 200));
     dst.expect(dst.form, src, src.form.permuted({1, 0, 2}));
     REQUIRE_AS_EXPECTED(dst);
   }
