@@ -70,7 +70,7 @@ HIPBLIT_INLINE float narrowed_to_odd(double value) {
 /// `Count`.
 template <int Count, class Format, class F>
 HIPBLIT_INLINE void with_fixed_format(const Format& format, F f) {
-  const auto as = [&](auto fixed) {
+  const auto as = [&](auto fixed) HIPBLIT_INLINE_LAMBDA {
     using Fixed = decltype(fixed);
     if constexpr (may_be<Format, Fixed::type> && Fixed::bytes * Count <= chunk_bytes) f(fixed);
   };
@@ -180,6 +180,8 @@ HIPBLIT_INLINE chunk pack_lanes(const lane_group<std::uint64_t, Count>& bits, in
   chunk out{};
   with_lane<Count>(bytes, [&](auto zero) {
     out = lanes<decltype(zero), Count>::from([&](int i) { return bits.lane[i]; }).part[0];
+    // Or LLVM 22 for AMD loses a word that this branch only passes on (llvm-project#183792).
+    renew(out);
   });
   return out;
 }
