@@ -52,7 +52,6 @@ class chooser {
       candidates_ = 0;
     }
     consider_all();
-    if (work.is_list()) fit_table();
   }
 
   [[nodiscard]] const choice& best() const { return best_; }
@@ -79,7 +78,8 @@ class chooser {
            2 * least_nanoseconds(work_.traffic() / 2, tuned_)});
   }
 
-  void offer(const choice& next) {
+  void offer(choice next) {
+    if (work_.is_list() && next.way < route::cut_list) fit_table(next);
     if (forced_ >= 0 ? candidates_ == forced_
                      : candidates_ == 0 || next.nanoseconds < best_.nanoseconds)
       best_ = next;
@@ -170,10 +170,8 @@ class chooser {
 
   /// A launch for each part.
   HIPBLIT_OUT_OF_LINE void consider_parts() {
-    // One launch is given up only for a clear gain, and by a batch of frames only for a large one.
-    const double reluctance = work_.is_joined() ? 1.15 : 2;
     const double launches = tuned_.cost.launch * real(work_.size);
-    if (forced_ < 0 && candidates_ > 0 && reluctance * launches > best_.nanoseconds) return;
+    if (forced_ < 0 && candidates_ > 0 && reluctance() * launches > best_.nanoseconds) return;
     double sampled = 0;
     const double share = for_sample_parts(work_, [&](std::int64_t i) {
       const copy_desc alone = work_.alone(i);
@@ -187,7 +185,7 @@ class chooser {
       sampled += greater(chooser(part, op_, as_whole).best().nanoseconds - tuned_.cost.launch, 0);
     });
     choice cut = cut_list(1);
-    cut.nanoseconds = reluctance * (launches + sampled / share);
+    cut.nanoseconds = reluctance() * (launches + sampled / share);
     offer(cut);
   }
 
@@ -208,30 +206,33 @@ class chooser {
     return {route::cut_list, 0, divide_up(work_.size, capacity)};
   }
 
-  /// Cuts a list that the chosen kernel's arguments cannot hold.
-  HIPBLIT_OUT_OF_LINE void fit_table() {
+  /// One launch is given up only for a clear gain, and by a batch of frames only for a large one.
+  [[nodiscard]] double reluctance() const { return work_.is_joined() ? 1.15 : 2; }
+
+  /// Makes a cut of a kernel whose arguments cannot hold the list.
+  HIPBLIT_OUT_OF_LINE void fit_table(choice& kernel) const {
     std::int64_t capacity = tuned_.limits.parts;
-    if (best_.way == route::box_tiles) capacity = lesser(capacity, max_box_parts);
-    if (best_.way == route::concat_tiles)
-      capacity = lesser(capacity, panel_capacity(panel_list(work_, best_.folded),
+    if (kernel.way == route::box_tiles) capacity = lesser(capacity, max_box_parts);
+    if (kernel.way == route::concat_tiles)
+      capacity = lesser(capacity, panel_capacity(panel_list(work_, kernel.folded),
                                                  op_.moves() ? 0 : op_words<requantization>));
-    if (best_.way == route::strips && work_.is_joined()) {
-      const join_fields fields(work_, best_.layout);
-      best_.short_table = fields.entries() * fields.count() <= short_table_words ||
-                          fields.entries() <= table_capacity(fields, short_table_words);
-      if (!best_.short_table)
+    if (kernel.way == route::strips && work_.is_joined()) {
+      const join_fields fields(work_, kernel.layout);
+      kernel.short_table = fields.entries() * fields.count() <= short_table_words ||
+                           fields.entries() <= table_capacity(fields, short_table_words);
+      if (!kernel.short_table)
         capacity =
             lesser(capacity, table_capacity(fields, join_fields::table_words(!op_.moves())) - 1);
       if (op_.kind == op_kind::looks_up_codes)
         capacity = lesser(capacity, requantizations::most_parts);
-    } else if (best_.way == route::strips) {
-      capacity = lesser(capacity, table_capacity(ragged_fields(work_, best_.layout),
+    } else if (kernel.way == route::strips) {
+      capacity = lesser(capacity, table_capacity(ragged_fields(work_, kernel.layout),
                                                  ragged_fields::table_words(!op_.moves())));
     }
-    if (best_.way == route::cut_list || work_.size <= capacity) return;
-    const double time = best_.nanoseconds;
-    best_ = cut_list(capacity);
-    best_.nanoseconds = time;
+    if (work_.size <= capacity) return;
+    const double in_one = kernel.nanoseconds;
+    kernel = cut_list(capacity);
+    kernel.nanoseconds = reluctance() * (in_one + tuned_.cost.launch * real(kernel.pieces - 1));
   }
 
   const job& work_;

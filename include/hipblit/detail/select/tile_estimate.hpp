@@ -164,8 +164,7 @@ HIPBLIT_OUT_OF_LINE inline double box_nanoseconds(const job& work, const copy_de
   effort all;
   all.add(each, real(work.size));
   return tuned.cost.first_tile +
-         all.nanoseconds(work.traffic(), looks_up ? 2 : (op.converts() ? 3 : 4), tuned) +
-         tuned.cost.launch * real((work.size - 1) / max_box_parts);
+         all.nanoseconds(work.traffic(), looks_up ? 2 : (op.converts() ? 3 : 4), tuned);
 }
 
 /// 0 if concat_tiles cannot take the list with so many axes `folded` into its rows.
