@@ -13,8 +13,8 @@ namespace hb = hipblit;
 
 /// `make()` gives a plan, and `run(plan, on)` runs it.
 template <class Make, class Run>
-library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, Make make,
-                    [[maybe_unused]] Run run) {
+library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, const Make& make,
+                    [[maybe_unused]] const Run& run) {
   const auto plan = make();
   support::check(plan.status());
   library_calls made;
