@@ -45,7 +45,8 @@ class requantizing : public without_operands {
     HIPBLIT_TRY(ops_.reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {
       HIPBLIT_TRY(check_one({"input", i}, in[i], least));
-      ops_[i] = {in[i].scale,
+      ops_[i] = {{},
+                 in[i].scale,
                  out.scale,
                  static_cast<std::int8_t>(least),
                  static_cast<std::uint8_t>(in[i].zero_point - least),

@@ -3,6 +3,7 @@
 // Single instructions of the GPUs, each with its meaning spelled out for the host.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "hipblit/detail/backend/compiler.hpp"
 
@@ -120,11 +121,12 @@ HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t seco
 
 /// Has the compiler take `word` as new at this point. So it waits here for a load of it, and does
 /// not unpack it ahead of a loop, into registers that would then be held throughout.
-HIPBLIT_INLINE void renew([[maybe_unused]] std::uint32_t& word) {
+template <class Word>
+HIPBLIT_INLINE void renew([[maybe_unused]] Word& word) {
 #if defined(__HIP_DEVICE_COMPILE__)
   asm volatile("" : "+v"(word));
 #elif defined(__CUDA_ARCH__)
-  asm volatile("" : "+r"(word));
+  if constexpr (std::is_same_v<Word, std::uint32_t>) asm volatile("" : "+r"(word));
 #endif
 }
 

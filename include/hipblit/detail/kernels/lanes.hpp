@@ -92,12 +92,16 @@ HIPBLIT_INLINE chunk load_lanes(const Block& block, int bytes, std::uint32_t wan
   chunk found{};
   with_lane(bytes, [&](auto zero) {
     using Lane = decltype(zero);
-    found =
-        lanes<Lane, lesser<int>(Most, chunk_bytes / sizeof(Lane))>::from([&](int i)
-                                                                             -> lane_word<Lane> {
-          const address at = next(i);
-          return (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : zero;
-        }).part[0];
+    constexpr int count = lesser<int>(Most, chunk_bytes / sizeof(Lane));
+    auto loaded = lane_group<lane_word<Lane>, count>::from([&](int i) {
+      const address at = next(i);
+      return (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : zero;
+    });
+    // Renewed, or AMD's compiler would pack each lane, and so wait for it, before it loads the
+    // next.
+    found = lanes<Lane, count>::from([&](int i) {
+              return renew(loaded.lane[i]), loaded.lane[i];
+            }).part[0];
   });
   return found;
 }

@@ -104,19 +104,26 @@ struct tile_conversion {
   int channel_step;  ///< 1 if channels alternate along a run
   strip_op op;
 
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE row_operands fetch(const Block& block) const {
+    row_operands fetched{};
+    if (op.steps.use == operand_use::none) return fetched;
+    fetched =
+        op.steps.fetch(block, operands[scale_operand], operands[zero_operand], op.zero_bytes());
+    // Or AMD's compiler would wait for them at each tile, and so for the next tile's loads.
+    renew(fetched.scale.value);
+    renew(fetched.zero);
+    op.prepare(fetched);
+    return fetched;
+  }
+
   /// A chunk of the destination, whose lane 0 is of that `channel`.
   template <class Block>
-  HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in,
-                                  int channel) const {
+  HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in, int channel,
+                                  const row_operands& fetched) const {
     constexpr int group = strip_op::most_lanes;
     constexpr int source_words = divide_up(group * From::bytes, 4);
     constexpr int dest_bytes = group * To::bytes;
-    row_operands fetched{};
-    if (op.steps.use != operand_use::none)
-      fetched =
-          op.steps.fetch(block, operands[scale_operand], operands[zero_operand], op.zero_bytes());
-    op.prepare(fetched);
-
     chunk out{};
     const auto convert_group = [&](int first) {
       const lane_factors where{channel + first * channel_step,

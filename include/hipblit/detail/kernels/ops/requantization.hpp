@@ -12,7 +12,7 @@
 namespace hipblit::detail {
 
 /// For one part. As a tile's `Op`, its channel is the number of its table.
-struct requantization {
+struct requantization : fetches_nothing {
   static constexpr bool converts = true;
   static constexpr int table_bytes = block_threads;
   using source_lane = std::uint8_t;
@@ -36,7 +36,7 @@ struct requantization {
 
   template <class Block>
   HIPBLIT_INLINE chunk operator()(const Block& block, const lanes<std::uint8_t, chunk_bytes>& in,
-                                  int table) const {
+                                  int table, nothing /*fetched*/ = {}) const {
     const auto look_up = [&](int i) -> std::uint32_t {
       // The table's number and the code are the two bytes of a place.
       const std::uint32_t place =

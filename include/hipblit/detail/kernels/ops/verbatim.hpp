@@ -40,7 +40,7 @@ struct verbatim_lanes : fetches_nothing {
   template <class Block>
   HIPBLIT_INLINE chunk operator()(const Block& /*block*/,
                                   const lanes<Lane, chunk_bytes / sizeof(Lane)>& in,
-                                  int /*channel*/) const {
+                                  int /*channel*/, nothing /*fetched*/ = {}) const {
     return in.part[0];
   }
 };

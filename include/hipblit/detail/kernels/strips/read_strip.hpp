@@ -104,6 +104,7 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
                                   (is_run ? at.along.extent : 1) * pixel * bytes,
                                   (before + even.lane) * bytes, size.count * bytes)) {
       next = loaded.bytes_at(block, even.pixel + even.lane * bytes);
+      renew(next);  // or AMD's compiler waits for it in the other branch, and so for stores
     } else {
       const int first_end = pixel - 1 - even.lane;
       const std::uint32_t ends = first_end < chunk_bytes ? walk.row.pixel_ends << first_end : 0;

@@ -139,14 +139,16 @@ struct tile_thread {
   }
 
   /// `finish(chunk, picks, channel)` may amend what `op` has made of the lanes.
-  template <class Block, class Finish>
-  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, lane_size<PickOp> lane,
-                           Finish finish) {
+  template <class Block, class Fetched, class Finish>
+  HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, const Fetched& fetched,
+                           lane_size<PickOp> lane, Finish finish) {
     if constexpr (!PickOp::converts) {
-      if (lane.bytes() == 4) return pick_with(block, verbatim_lanes<std::uint32_t>{}, finish);
-      if (lane.bytes() == 2) return pick_with(block, verbatim_lanes<std::uint16_t>{}, finish);
+      if (lane.bytes() == 4)
+        return pick_with(block, verbatim_lanes<std::uint32_t>{}, fetched, finish);
+      if (lane.bytes() == 2)
+        return pick_with(block, verbatim_lanes<std::uint16_t>{}, fetched, finish);
     }
-    pick_with(block, op, finish);
+    pick_with(block, op, fetched, finish);
   }
 
   template <class Block>
@@ -183,8 +185,9 @@ struct tile_thread {
     }
   }
 
-  template <class Block, class Op, class Finish>
-  HIPBLIT_INLINE void pick_with(const Block& block, const Op& op, Finish finish) {
+  template <class Block, class Op, class Fetched, class Finish>
+  HIPBLIT_INLINE void pick_with(const Block& block, const Op& op, const Fetched& fetched,
+                                Finish finish) {
     using lane = typename Op::source_lane;
     constexpr int count = chunk_bytes / sizeof(typename Op::dest_lane);
     constexpr std::uint32_t place_mask = Op::converts ? max_image_bytes - 1 : 0xffff;
@@ -198,7 +201,7 @@ struct tile_thread {
       const auto read = [&](int l) {
         return read_lane<lane>(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & place_mask));
       };
-      picked[i] = op(block, lanes<lane, count>::from(read), stores[i].channel());
+      picked[i] = op(block, lanes<lane, count>::from(read), stores[i].channel(), fetched);
       finish(picked[i], picks[i], stores[i].channel());
     }
   }
@@ -252,6 +255,7 @@ template <class Block, class Threads, class PickOp, class Finish>
 HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, bool prefetch,
                                const PickOp& op, lane_size<PickOp> lane,
                                const tile_repeats& repeats, Finish finish) {
+  const auto fetched = op.fetch(block);
   // A tile is stored only once the next has arrived. AMD counts loads and stores in one queue, and
   // in the other order a wait for the loads would be a wait for the stores behind them too.
   HIPBLIT_ROLLED
@@ -264,7 +268,7 @@ HIPBLIT_INLINE void move_tiles(const Block& block, Threads& threads, int tiles, 
     });
     if (tiles == 0) return;
     block.barrier();
-    block.threads([&](int thread) { threads[thread].pick(block, op, lane, finish); });
+    block.threads([&](int thread) { threads[thread].pick(block, op, fetched, lane, finish); });
   }
 }
 
