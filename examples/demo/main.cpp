@@ -1,6 +1,7 @@
 // Letterboxes each image to one square, borders it in each mode, and joins the results. One image
 // gives a strip of the five modes; several stand side by side, in a row for each mode.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <filesystem>

@@ -35,7 +35,8 @@ HIPBLIT_OUT_OF_LINE inline canvas canvas_of(const resize_desc& resize, address d
     return bytes < 8 && (dst | stride(0) | stride(1) | also) % (std::int64_t{2} * bytes) == 0;
   };
   if (stride(2) == bytes && aligns_pairs(stride(3))) out.pairs = canvas::pairing::in_planes;
-  if (out.channels == 3 && stride(3) == bytes && stride(2) == 3 * stride(3) && aligns_pairs(0))
+  if (out.channels >= 3 && stride(3) == bytes && stride(2) == out.channels * stride(3) &&
+      aligns_pairs(0))
     out.pairs = canvas::pairing::interleaved;
 
   const constant_values& constant = resize.constant;
@@ -112,11 +113,14 @@ struct resize_work : resize_desc {
   template <class Executor>
   status launch(const launcher<Executor>& on, address dst, const address_list& planes,
                 address box_data) const {
-    if (way == filter::opencv_linear)
-      return launch_as<resize_linear_kernel<op_type>>(on, dst, planes, box_data);
-    return canvas_form().shape[3] < max_image_channels
-               ? launch_as<resize_antialiased_kernel<op_type, 3>>(on, dst, planes, box_data)
-               : launch_as<resize_antialiased_kernel<op_type, 4>>(on, dst, planes, box_data);
+    return canvas_form().shape[3] < max_image_channels ? launch_for<3>(on, dst, planes, box_data)
+                                                       : launch_for<4>(on, dst, planes, box_data);
+  }
+  template <int Channels, class... Arguments>
+  status launch_for(const Arguments&... all) const {
+    return way == filter::opencv_linear
+               ? launch_as<resize_linear_kernel<op_type, Channels>>(all...)
+               : launch_as<resize_antialiased_kernel<op_type, Channels>>(all...);
   }
 
   template <class Kernel, class Executor>
@@ -148,6 +152,8 @@ struct resize_work : resize_desc {
     body.row_tiles = divider(divide_up(steps, tile_steps));
     body.tile_rows = to_int(divide_up(steps, body.row_tiles.value) * Kernel::row_step);
 
+    const int shared_bytes = body.lay_out(longest_steps());
+
     const std::int64_t item_blocks = column_tiles * body.row_tiles.value;
     const std::int64_t launches =
         divide_up(items, is_list ? lesser(most_placed_frames, on.tuned().limits.parts)
@@ -160,10 +166,21 @@ struct resize_work : resize_desc {
         next += is_list ? own.planes() : 0;
       }
       HIPBLIT_TRY((launches == 1 ? on : on.overlapping(piece, piece + 1 == launches))
-                      .launch(body, count * item_blocks, body.shared_bytes()));
+                      .launch(body, count * item_blocks, shared_bytes));
       body.first_item += to_int(count);
     }
     return {};
+  }
+
+  /// A box is taken to be its whole frame.
+  [[nodiscard]] resize_steps longest_steps() const {
+    resize_steps longest{};
+    for (const placed_image& one : images) {
+      const dims& shape = one.pixels.form.shape;
+      longest = {greater(longest.down, static_cast<double>(shape[1]) / one.rows.extent),
+                 greater(longest.across, static_cast<double>(shape[2]) / one.columns.extent)};
+    }
+    return longest;
   }
 
   void describe_sources(resample_arguments& body, address box_data) const {
@@ -171,7 +188,7 @@ struct resize_work : resize_desc {
     body.is_list = is_list;
     body.frames = to_int(lesser(images[0].frames(), box_array::farthest));
     body.frame_stride = images[0].pixels.form.strides[0];
-    body.chroma_frame_stride = images[0].chroma.form.strides[0];
+    body.chroma_frame_stride = images[0].plane_view(images[0].planes() - 1).form.strides[0];
     if (has_boxes)
       body.boxes = {box_data, boxes.form.strides[0], boxes.form.strides[1],
                     number_format::of(boxes.type)};

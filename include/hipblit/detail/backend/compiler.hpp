@@ -39,7 +39,12 @@
 #define HIPBLIT_DEVICE_PASS 1
 #define HIPBLIT_INLINE HIPBLIT_HOST_DEVICE inline __attribute__((always_inline))
 #define HIPBLIT_UNROLL _Pragma("unroll")
+#if defined(__HIP_DEVICE_COMPILE__)
+// Clang would still vectorise it, at twice the registers.
+#define HIPBLIT_ROLLED _Pragma("clang loop unroll(disable) vectorize_width(1) interleave_count(1)")
+#else
 #define HIPBLIT_ROLLED _Pragma("unroll 1")
+#endif
 #else
 #define HIPBLIT_INLINE HIPBLIT_HOST_DEVICE inline
 #define HIPBLIT_UNROLL

@@ -107,6 +107,26 @@ HIPBLIT_INLINE int multiply_short(int a, int b) {
 #endif
 }
 
+/// Spelled out for nvcc, which would widen a factor ahead of a loop, and then take five
+/// instructions.
+HIPBLIT_INLINE std::int64_t wide_product(int a, int b) {
+#if defined(__CUDA_ARCH__)
+  std::int64_t product;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+  return product;
+#else
+  return std::int64_t{a} * b;
+#endif
+}
+
+HIPBLIT_INLINE std::uint32_t byte_of(std::uint32_t word, int which) {
+#if defined(__CUDA_ARCH__)
+  return __byte_perm(word, 0, 0x4440U + static_cast<std::uint32_t>(which));
+#else
+  return word >> 8 * which & 0xff;
+#endif
+}
+
 /// Byte `which` of `first` and of `second`, times the low and the high half of `weights`, added up.
 HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t second, int which,
                                          std::uint32_t weights) {
@@ -114,8 +134,7 @@ HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t seco
   const std::uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
   return which % 2 == 0 ? __dp2a_lo(weights, both, 0U) : __dp2a_hi(weights, both, 0U);
 #else
-  return (first >> 8 * which & 0xff) * (weights & 0xffff) +
-         (second >> 8 * which & 0xff) * (weights >> 16);
+  return byte_of(first, which) * (weights & 0xffff) + byte_of(second, which) * (weights >> 16);
 #endif
 }
 
@@ -126,7 +145,31 @@ HIPBLIT_INLINE void renew([[maybe_unused]] Word& word) {
 #if defined(__HIP_DEVICE_COMPILE__)
   asm volatile("" : "+v"(word));
 #elif defined(__CUDA_ARCH__)
-  if constexpr (std::is_same_v<Word, std::uint32_t>) asm volatile("" : "+r"(word));
+  if constexpr (std::is_integral_v<Word> && sizeof(Word) == 4) asm volatile("" : "+r"(word));
+  if constexpr (std::is_integral_v<Word> && sizeof(Word) == 8) asm volatile("" : "+l"(word));
+#endif
+}
+
+/// What is worked out from the result stays here, and is not moved ahead of a loop or a test.
+template <class Word>
+HIPBLIT_INLINE Word renewed(Word word) {
+  renew(word);
+  return word;
+}
+
+/// Has AMD's compiler wait here for a load of `word`, and still know what it did of its bits.
+HIPBLIT_INLINE void await([[maybe_unused]] const std::uint32_t& word) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" ::"v"(word));
+#endif
+}
+
+/// For a value that all threads have alike, which AMD can then keep in a scalar register.
+HIPBLIT_INLINE int uniform(int value) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_amdgcn_readfirstlane(value);
+#else
+  return value;
 #endif
 }
 

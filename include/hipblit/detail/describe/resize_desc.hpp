@@ -26,17 +26,18 @@ struct placed_image : image_planes {
       return plane{data, stride(1), stride(2), stride(3)};
     };
     const dims& shape = pixels.form.shape;
-    frame found{plane_of(pixels.form, first),
-                is_yuv ? plane_of(chroma.form, second) : plane{},
+    const plane own = plane_of(pixels.form, first);
+    const plane rest{first + own.channel_stride, own.row_stride, own.pixel_stride,
+                     shape[3] > 2 ? own.channel_stride : 0};
+    frame found{own,
+                is_yuv ? plane_of(chroma.form, second) : rest,
                 static_cast<std::uint16_t>(shape[1]),
                 static_cast<std::uint16_t>(shape[2]),
-                frame_format::strided,
+                is_yuv ? frame_format::yuv : frame_format::strided,
                 static_cast<std::uint8_t>(matrix)};
-    const int channel_stride = shape[3] == 1 ? 1 : found.pixels.channel_stride;
-    if (found.pixels.pixel_stride == shape[3] && magnitude(found.pixels.row_stride) >= 12 &&
-        magnitude(channel_stride) == 1)
-      found.format = channel_stride == 1 ? frame_format::packed : frame_format::reversed;
-    if (is_yuv) found.format = frame_format::yuv;
+    if (shape[3] > 2 && own.pixel_stride == shape[3] && magnitude(own.row_stride) >= 4 &&
+        magnitude(own.channel_stride) == 1)
+      found.format = own.channel_stride == 1 ? frame_format::packed : frame_format::reversed;
     return {found, rows, columns};
   }
 };

@@ -17,11 +17,71 @@ struct pixel_codes {
   int code[max_image_channels];
 };
 
+inline constexpr int channel_entries = 260;
+
+/// Two neighbouring columns of the destination.
+struct canvas_columns {
+  address top;
+  std::int64_t channel_stride;
+  int row_stride, pixel_stride, channels, element_bytes;
+  bool has_both;
+  bool in_planes, interleaved;  ///< how two lanes can be stored as one, if at all
+
+  /// `Bytes` is `element_bytes`, or 0.
+  template <int Bytes, int Channels, class Block>
+  HIPBLIT_INLINE void write(const Block& block, int y, const pixel_codes (&pixels)[2]) const {
+    with_lane(Bytes > 0 ? Bytes : element_bytes, [&](auto zero) HIPBLIT_INLINE_LAMBDA {
+      write_as<decltype(zero), Channels>(block, top + wide_product(y, row_stride), pixels);
+    });
+  }
+
+ private:
+  template <class Lane, int Channels, class Block>
+  HIPBLIT_INLINE void write_as(const Block& block, address at,
+                               const pixel_codes (&pixels)[2]) const {
+    constexpr int bytes = sizeof(Lane);
+    const auto look_up = [&](int p, int c) -> lane_word<Lane> {
+      return block.template get<Lane>((c * channel_entries + pixels[p].code[c]) * bytes);
+    };
+    const auto has_channel = [&](int c) { return c == 0 || Channels > 3 || c < channels; };
+    if constexpr (bytes < 8) {
+      using two_lanes =
+          std::conditional_t<bytes == 1, std::uint16_t,
+                             std::conditional_t<bytes == 2, std::uint32_t, std::uint64_t>>;
+      const auto store_pairs = [&](std::int64_t step, auto low, auto high) {
+        const auto pairs = lane_group<two_lanes, Channels>::from([&](int i) {
+          return bytes == 2 ? pack_halves(low(i), high(i))
+                            : low(i) | std::uint64_t{high(i)} << 8 * bytes;
+        });
+        HIPBLIT_UNROLL
+        for (int i = 0; i < Channels; ++i) {
+          if (has_channel(i)) block.store(at + i * step, pairs.lane[i]);
+        }
+      };
+      if (in_planes)
+        return store_pairs(
+            channel_stride, [&](int c) { return look_up(0, c); },
+            [&](int c) { return look_up(1, c); });
+      const auto in_order = [&](int i) { return look_up(i / Channels, i % Channels); };
+      if (interleaved)
+        return store_pairs(
+            2 * bytes, [&](int i) { return in_order(2 * i); },
+            [&](int i) { return in_order(2 * i + 1); });
+    }
+    const auto values =
+        lane_group<Lane, 2 * Channels>::from([&](int i) { return look_up(i % 2, i / 2); });
+    HIPBLIT_UNROLL
+    for (int i = 0; i < 2 * Channels; ++i) {
+      if (has_channel(i / 2) && (i % 2 == 0 || has_both))
+        block.store(at + i / 2 * channel_stride + i % 2 * pixel_stride, values.lane[i]);
+    }
+  }
+};
+
 /// The destination, in [N, H, W, C].
 struct canvas {
   /// The entry for a constant that is of the destination's type.
   static constexpr int own_constant = 256;
-  static constexpr int channel_entries = 260;
 
   /// How two neighbouring pixels can be stored.
   enum class pairing : std::uint8_t { none, in_planes, interleaved };
@@ -41,7 +101,7 @@ struct canvas {
   } operands[operand_count];
 
   [[nodiscard]] HIPBLIT_INLINE int table_bytes() const {
-    return round_up(max_image_channels * channel_entries * element_bytes, chunk_bytes);
+    return round_up(greater(channels, 3) * channel_entries * element_bytes, chunk_bytes);
   }
 
   /// Each thread converts four codes of one channel.
@@ -89,56 +149,18 @@ struct canvas {
     }
   }
 
-  /// Writes the pixels at `x`, which is even, and beside it. `Bytes` is `element_bytes`, or 0.
-  template <int Bytes, class Block>
-  HIPBLIT_INLINE void write(const Block& block, address row, int x,
-                            const pixel_codes (&pixels)[2]) const {
-    const int bytes = Bytes > 0 ? Bytes : element_bytes;
-    if (bytes == 2) return write_as<std::uint16_t>(block, row, x, pixels);
-    if (bytes == 1) return write_as<std::uint8_t>(block, row, x, pixels);
-    bytes == 4 ? write_as<std::uint32_t>(block, row, x, pixels)
-               : write_as<std::uint64_t>(block, row, x, pixels);
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE address row_at(int item, int y) const {
-    return data + item * item_stride + std::int64_t{y} * row_stride;
-  }
-
- private:
-  template <class Lane, class Block>
-  HIPBLIT_INLINE void write_as(const Block& block, address row, int x,
-                               const pixel_codes (&pixels)[2]) const {
-    const address at = row + x * pixel_stride;
-    const auto value = [&](int p, int c) -> lane_word<Lane> {
-      return block.template get<Lane>((c * channel_entries + pixels[p].code[c]) *
-                                      to_int(sizeof(Lane)));
-    };
-    const auto store_two = [&](address to, lane_word<Lane> low, lane_word<Lane> high) {
-      if constexpr (sizeof(Lane) == 1)
-        block.store(to, static_cast<std::uint16_t>(pack_bytes(low, high)));
-      if constexpr (sizeof(Lane) == 2) block.store(to, pack_halves(low, high));
-      if constexpr (sizeof(Lane) == 4) block.store(to, join_words(low, high));
-    };
+  /// Columns `x`, which is even, and `x + 1`.
+  [[nodiscard]] HIPBLIT_INLINE canvas_columns columns(int item, int x) const {
     const bool has_both = x + 1 < width;
-    if (has_both && pairs == pairing::interleaved) {
-      HIPBLIT_UNROLL
-      for (int i = 0; i < 6; i += 2)
-        store_two(at + i * to_int(sizeof(Lane)), value(i / 3, i % 3),
-                  value((i + 1) / 3, (i + 1) % 3));
-      return;
-    }
-    const auto each_channel = [&](auto store) {
-      HIPBLIT_UNROLL
-      for (int c = 0; c < max_image_channels; ++c) {
-        if (c == 0 || c < channels) store(c, at + c * channel_stride);
-      }
-    };
-    if (has_both && pairs == pairing::in_planes)
-      return each_channel([&](int c, address to) { store_two(to, value(0, c), value(1, c)); });
-    each_channel([&](int c, address to) {
-      block.store(to, static_cast<Lane>(value(0, c)));
-      if (has_both) block.store(to + pixel_stride, static_cast<Lane>(value(1, c)));
-    });
+    return {data + item * item_stride + x * pixel_stride,
+            channel_stride,
+            row_stride,
+            pixel_stride,
+            channels,
+            element_bytes,
+            has_both,
+            has_both && pairs == pairing::in_planes,
+            has_both && pairs == pairing::interleaved};
   }
 };
 

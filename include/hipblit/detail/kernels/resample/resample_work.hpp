@@ -26,7 +26,8 @@ struct placed_axis {
   }
   /// Whether the image has any of so many indices of the canvas.
   [[nodiscard]] HIPBLIT_INLINE bool covers(int on_canvas, int count = 1) const {
-    return on_canvas + count > first && on_canvas < first + extent;
+    return static_cast<unsigned>(on_canvas + count - 1 - first) <
+           static_cast<unsigned>(extent + count - 1);
   }
 };
 
@@ -67,6 +68,11 @@ struct resample_tile {
   placed_axis rows, columns;
 };
 
+/// The source pixels from one resized pixel to the next.
+struct resize_steps {
+  double down, across;
+};
+
 /// The most frames of a list that one launch has.
 inline constexpr int most_placed_frames = 32;
 
@@ -91,13 +97,12 @@ struct resample_arguments {
     HIPBLIT_UNROLL
     for (int c = 0; c < max_image_channels; ++c)
       outside |= static_cast<std::uint32_t>(out.border.code[c] & 0xff) << 8 * c;
-    resample_tile tile{
-        first_item + row.quotient,
-        row.remainder * tile_rows,
-        column.remainder * tile_columns,
-        {own.source, out.channels, 0, 0, own.source.height, own.source.width, false, outside},
-        own.rows,
-        own.columns};
+    resample_tile tile{first_item + row.quotient,
+                       row.remainder * tile_rows,
+                       column.remainder * tile_columns,
+                       {own.source, 0, 0, own.source.height, own.source.width, false, outside},
+                       own.rows,
+                       own.columns};
     const int number = boxes.data != 0 ? take_box(block, tile) : (is_list ? 0 : tile.item);
     tile.image.source.pixels.data += number * frame_stride;
     tile.image.source.chroma.data += number * chroma_frame_stride;
@@ -117,7 +122,7 @@ struct resample_arguments {
       left = top;
       top = right;
       right = bottom;
-      bottom = boxes.read(block, tile.item, field);
+      bottom = uniform(boxes.read(block, tile.item, field));
       usable = usable && bottom != box_array::farthest;
     }
     const auto is_side = [](int side) { return side >= 1 && side <= max_side; };
@@ -128,7 +133,6 @@ struct resample_arguments {
     }
     picture& image = tile.image;
     image = {image.source,
-             image.channels,
              top,
              left,
              bottom - top,
@@ -145,17 +149,32 @@ struct resample_work : resample_arguments {
 
   Op op;
 
-  /// Pixels that the resized image does not cover get the border.
-  template <class Block>
-  HIPBLIT_INLINE void write(const Block& block, const resample_tile& tile, int y, int x,
-                            pixel_codes (&pixels)[2]) const {
-    const bool covers_row = tile.rows.covers(y);
-    HIPBLIT_UNROLL
-    for (int p = 0; p < 2; ++p) {
-      if (!covers_row || !tile.columns.covers(x + p)) pixels[p] = out.border;
+  /// Writes columns `x`, which is even, and `x + 1` of a tile.
+  template <int Channels>
+  class pair_writer {
+   public:
+    HIPBLIT_INLINE pair_writer(const canvas& out, const resample_tile& tile, int x)
+        : columns_(out.columns(tile.item, x)),
+          border_(out.border),
+          rows_(tile.rows),
+          covers_{tile.columns.covers(x), tile.columns.covers(x + 1)} {}
+
+    /// Pixels that the resized image does not cover get the border.
+    template <class Block>
+    HIPBLIT_INLINE void operator()(const Block& block, int y, pixel_codes (&pixels)[2]) const {
+      HIPBLIT_UNROLL
+      for (int p = 0; p < 2; ++p) {
+        if (!rows_.covers(y) || !covers_[p]) pixels[p] = border_;
+      }
+      columns_.write<Op::any_sizes ? 0 : Op::least_dst_bytes, Channels>(block, y, pixels);
     }
-    out.write<Op::any_sizes ? 0 : Op::least_dst_bytes>(block, out.row_at(tile.item, y), x, pixels);
-  }
+
+   private:
+    canvas_columns columns_;
+    pixel_codes border_;
+    placed_axis rows_;
+    bool covers_[2];
+  };
 };
 
 }  // namespace hipblit::detail

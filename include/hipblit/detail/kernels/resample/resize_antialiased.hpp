@@ -4,271 +4,245 @@
 // block takes the source rows of its tile a batch at a time, and each batch a stretch at a time, so
 // its shared memory suffices for any ratio:
 //
-//     source --read--> stage [stretch x batch] --across--> middle [batch x columns] --down--> sums
+//     source --read--> stage [stretch x batch] --across--> ring [2 batches x columns] --down-->
+//     canvas
+//
+// In both passes a thread weighs a chunk of four pixels with each tap: across, four rows of one
+// column; down, four columns of one row.
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/resample/resample_work.hpp"
+#include "hipblit/detail/kernels/resample/readers.hpp"
+#include "hipblit/detail/kernels/resample/window_table.hpp"
 
 namespace hipblit::detail {
-
-/// The windows of a tile's rows or columns, in shared memory from `place`.
-template <int Count>
-struct window_table {
-  /// Longer windows work each weight out when they need it.
-  static constexpr int most_taps = 32;
-  static constexpr int entry_bytes = 32;
-  static constexpr int bytes = Count * (entry_bytes + most_taps * 4);
-
-  window_filter filter;
-  placed_axis placed;
-  int start;  ///< on the canvas
-  int place;
-
-  /// Of all the windows together.
-  [[nodiscard]] HIPBLIT_INLINE window_filter::span reach() const {
-    return {filter.window(placed.index(start)).first,
-            filter.window(placed.index(start + Count - 1)).end};
-  }
-  [[nodiscard]] HIPBLIT_INLINE bool holds_weights() const {
-    return filter.most_taps() <= most_taps;
-  }
-
-  template <class Block>
-  HIPBLIT_INLINE void find_window(const Block& block, int entry) const {
-    const int i = placed.index(start + entry);
-    block.put(place + entry * entry_bytes, bit_cast<chunk>(double_divisor::of(filter.sum(i))));
-    block.put(place + entry * entry_bytes + chunk_bytes, bit_cast<std::uint64_t>(filter.window(i)));
-  }
-  /// Once the windows are there.
-  template <class Block>
-  HIPBLIT_INLINE void find_weights(const Block& block, int thread) const {
-    if (!holds_weights()) return;
-    const int entry = thread % Count;
-    const window_filter::span taps = window(block, entry);
-    HIPBLIT_ROLLED
-    for (int tap = thread / Count; tap < taps.end - taps.first; tap += block_threads / Count)
-      block.put(weight_place(entry, tap), work_out(block, entry, taps.first + tap));
-  }
-
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE window_filter::span window(const Block& block, int entry) const {
-    return bit_cast<window_filter::span>(
-        block.template get<std::uint64_t>(place + entry * entry_bytes + chunk_bytes));
-  }
-
-  /// Calls `f(j - first, weight)` for each pixel j of an entry's window that is from `first` up to
-  /// `end`.
-  template <class Block, class F>
-  HIPBLIT_INLINE void for_each_tap(const Block& block, int entry, int first, int end, F f) const {
-    const window_filter::span taps = window(block, entry);
-    const int stop = lesser(taps.end, end);
-    if (holds_weights()) {
-      HIPBLIT_ROLLED
-      for (int j = greater(taps.first, first); j < stop; ++j)
-        f(j - first, block.template get<int>(weight_place(entry, j - taps.first)));
-    } else {
-      HIPBLIT_ROLLED
-      for (int j = greater(taps.first, first); j < stop; ++j)
-        f(j - first, work_out(block, entry, j));
-    }
-  }
-
- private:
-  [[nodiscard]] HIPBLIT_INLINE int weight_place(int entry, int tap) const {
-    return place + Count * entry_bytes + (tap * Count + entry) * 4;
-  }
-
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE int work_out(const Block& block, int entry, int j) const {
-    return filter.weight(
-        placed.index(start + entry), j,
-        bit_cast<double_divisor>(block.template get<chunk>(place + entry * entry_bytes)));
-  }
-};
 
 /// `Channels` is 3 or 4. Any that an image lacks are filtered for nothing.
 template <class Op, int Channels>
 struct resize_antialiased_kernel : resample_work<Op> {
   static constexpr const char* name = "resize_antialiased";
   static constexpr int tile_columns = 64;
-  /// A tile is a few strips of so many rows, which share the columns' weights.
-  static constexpr int row_step = 32, most_rows = 128;
+  static constexpr int row_step = 16, most_rows = 96;
 
-  [[nodiscard]] int shared_bytes() const { return this->out.table_bytes() + own_bytes; }
+  int ring_place, stage_place, stretch_pixels;
+  window_table::room column_room, row_room;
+
+  /// Returns the bytes of shared memory. It takes no more than the ratios need, since a compute
+  /// unit of AMD's has only 64 KiB for all its blocks.
+  [[nodiscard]] int lay_out(const resize_steps& longest) {
+    constexpr int most_stretch = 256, most_column_weights = 2048, most_row_weights = 1536;
+    const auto room = [&](int place, int entries, double step, int most_weights) {
+      return window_table::room{
+          place, entries,
+          lesser(window_filter::most_taps(step, this->is_cubic), most_weights / entries)};
+    };
+    ring_place = this->out.table_bytes();
+    stage_place = ring_place + ring_rows * tile_columns * 4;
+    stretch_pixels = lesser(round_up(static_cast<int>(longest.across * tile_columns) +
+                                         window_filter::most_taps(longest.across, this->is_cubic),
+                                     2),
+                            most_stretch);
+    column_room = room(stage_place + stretch_pixels * batch_rows * 4, tile_columns, longest.across,
+                       most_column_weights);
+    row_room = room(column_room.end(), this->tile_rows, longest.down, most_row_weights);
+    return row_room.end();
+  }
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
     const resample_tile tile = this->tile_of(block, tile_columns);
-    const int base = this->out.table_bytes();
-    const column_table columns{
-        window_filter::of(tile.image.width, tile.columns.extent, this->is_cubic, tile.columns.bits),
-        tile.columns, tile.left, base + columns_place};
-    row_table rows{
-        window_filter::of(tile.image.height, tile.rows.extent, this->is_cubic, tile.rows.bits),
-        tile.rows, tile.top, base + rows_place};
-    const bool covers_columns = tile.columns.covers(tile.left, tile_columns);
-    bool has_columns = false;
-    block.threads([&](int thread) { this->out.fill_table(block, thread, this->op, tile.item); });
+    const window_table columns{column_room, tile.image.width, tile.columns, tile.left,
+                               this->is_cubic};
+    const window_table rows{row_room, tile.image.height, tile.rows, tile.top, this->is_cubic};
+    const bool has_image =
+        tile.columns.covers(tile.left, tile_columns) && tile.rows.covers(tile.top, this->tile_rows);
+    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+      this->out.fill_table(block, thread, this->op, tile.item);
+      const bool is_column = thread < tile_columns;
+      if (has_image && thread < tile_columns + this->tile_rows)
+        window_table(is_column ? columns : rows)
+            .fill(block, thread - (is_column ? 0 : tile_columns));
+    });
+    block.barrier();
 
+    ring_state ring;
     HIPBLIT_ROLLED
-    for (; rows.start < lesser(tile.top + this->tile_rows, this->out.height);
-         rows.start += row_step) {
-      auto sums = block.template registers<strip_sums>();
-      block.threads([&](int thread) { sums[thread] = {}; });
-      block.barrier();
-      if (covers_columns && tile.rows.covers(rows.start, row_step)) {
-        block.threads([&](int thread) {
-          if (thread < tile_columns && !has_columns) columns.find_window(block, thread);
-          if (thread >= block_threads - row_step) rows.find_window(block, thread % row_step);
-        });
-        block.barrier();
-        block.threads([&](int thread) {
-          if (!has_columns) columns.find_weights(block, thread);
-          rows.find_weights(block, thread);
-        });
-        has_columns = true;
-        filter_strip(block, tile.image, columns, rows, base, sums);
-      }
-      block.threads([&](int thread) { write_strip(block, tile, rows, thread, sums[thread]); });
+    for (int top = 0; top < lesser(this->tile_rows, this->out.height - tile.top); top += row_step) {
+      auto sums = block.template registers<pixel_sums>();
+      block.threads([&](int thread) { sums[thread].start(tile.rows.bits); });
+      if (has_image && tile.rows.covers(tile.top + top, row_step))
+        filter_down(block, tile.image, columns, rows, top, ring, sums);
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+        write_row(block, tile, tile.top + top + thread / row_threads, renewed(thread),
+                  sums[thread]);
+      });
     }
   }
 
  private:
-  using column_table = window_table<tile_columns>;
-  using row_table = window_table<row_step>;
+  static constexpr int chunk_pixels = 4;
+  static constexpr int batch_rows = block_threads / tile_columns * chunk_pixels;
+  static constexpr int ring_rows = 2 * batch_rows;
+  static constexpr int row_threads = tile_columns / chunk_pixels;  ///< on the way down
 
-  // Across, a thread has one column of a group of rows, which the stage keeps in one chunk.
-  static constexpr int group_rows = 4, groups = block_threads / tile_columns,
-                       batch_rows = groups * group_rows;
-  static constexpr int stretch_pixels = 256;
-  // Down, it has two columns of a few rows.
-  static constexpr int thread_rows = row_step * (tile_columns / 2) / block_threads;
+  /// The ring has the source rows just before `end`, each at its number modulo `ring_rows`.
+  struct ring_state {
+    int end = INT32_MAX;
+    int outside_rows = 0;  ///< how many of the last are beyond the frame
+  };
 
-  static constexpr int stage_place = 0, middle_place = stretch_pixels * batch_rows * 4,
-                       columns_place = middle_place + batch_rows * tile_columns * 4;
-  static constexpr int rows_place = columns_place + column_table::bytes,
-                       own_bytes = rows_place + row_table::bytes;
-
-  template <int Pixels>
   struct pixel_sums {
-    int sum[static_cast<unsigned>(Pixels)][static_cast<unsigned>(Channels)];
+    int sum[chunk_pixels][static_cast<unsigned>(Channels)];
 
-    HIPBLIT_INLINE void add(int p, std::uint32_t pixel, int weight) {
+    /// From a half, so that a shift by the weights' `bits` rounds.
+    HIPBLIT_INLINE void start(int bits) {
       HIPBLIT_UNROLL
-      for (int c = 0; c < Channels; ++c) sum[p][c] += multiply_short(channel_of(pixel, c), weight);
+      for (int i = 0; i < chunk_pixels * Channels; ++i)
+        sum[i / Channels][i % Channels] = renewed(1 << (bits - 1));
+    }
+    HIPBLIT_INLINE void add(const chunk& pixels, int weight) {
+      HIPBLIT_UNROLL
+      for (int i = 0; i < chunk_pixels * Channels; ++i)
+        sum[i / Channels][i % Channels] +=
+            multiply_short(to_int(byte_of(pixels.word[i / Channels], i % Channels)), weight);
+    }
+    [[nodiscard]] HIPBLIT_INLINE int byte(int p, int c, int bits) const {
+      return clamped(sum[p][c] >> bits, 0, UINT8_MAX);
     }
   };
-  using strip_sums = pixel_sums<2 * thread_rows>;
 
-  HIPBLIT_INLINE static int strip_row(int thread, int i) {
-    return thread / (tile_columns / 2) + i * (row_step / thread_rows);
+  /// A chunk of the ring has two pairs of neighbours, half a tile apart, so that the pairs which
+  /// neighbouring threads store follow each other.
+  [[nodiscard]] HIPBLIT_INLINE int ring_at(int row, int pair, int half) const {
+    return ring_place + (row & (ring_rows - 1)) * tile_columns * 4 + pair * chunk_bytes + half * 8;
   }
 
+  /// For the step of resized rows from `top`.
   template <class Block, class Sums>
-  HIPBLIT_INLINE static void filter_strip(const Block& block, const picture& image,
-                                          const column_table& columns, const row_table& rows,
-                                          int base, Sums& sums) {
-    const window_filter::span source_rows = rows.reach();
-    bool holds_outside = false;
+  HIPBLIT_INLINE void filter_down(const Block& block, const picture& image,
+                                  const window_table& columns, const window_table& rows, int top,
+                                  ring_state& ring, Sums& sums) const {
+    const window_filter::span needed = rows.reach(block, top, row_step);
+    const int last_end = rows.reach(block, 0, this->tile_rows).end;
+    if (needed.first < ring.end - ring_rows) ring = {needed.first & -chunk_pixels, 0};
     HIPBLIT_ROLLED
-    for (int first = source_rows.first; first < source_rows.end; first += batch_rows) {
-      // All rows beyond the frame are alike, so a large box costs little more than its frame.
-      const bool is_outside = !image.has_rows(first, first + batch_rows);
-      if (!is_outside || !holds_outside)
-        filter_across(block, image, columns, first,
-                      is_outside ? first + batch_rows : source_rows.end, base);
-      holds_outside = is_outside;
-      block.threads([&](int thread) {
-        HIPBLIT_UNROLL
-        for (int i = 0; i < thread_rows; ++i) {
-          rows.for_each_tap(
-              block, strip_row(thread, i), first, first + batch_rows, [&](int row, int weight) {
-                const auto pair = block.template get<std::uint64_t>(
-                    base + middle_place +
-                    (row * tile_columns + thread % (tile_columns / 2) * 2) * 4);
-                sums[thread].add(2 * i, static_cast<std::uint32_t>(pair), weight);
-                sums[thread].add(2 * i + 1, static_cast<std::uint32_t>(pair >> 32), weight);
-              });
-        }
+    for (int first = needed.first; first < needed.end; first = ring.end) {
+      HIPBLIT_ROLLED
+      for (; ring.end < needed.end && ring.end + batch_rows - first <= ring_rows;
+           ring.end += batch_rows) {
+        // All rows beyond the frame are alike, so a large box costs little more than its frame.
+        const bool is_outside = !image.has_rows(ring.end, ring.end + batch_rows);
+        if (!is_outside || ring.outside_rows < ring_rows)
+          filter_across(block, image, columns, ring.end, last_end);
+        ring.outside_rows = is_outside ? ring.outside_rows + batch_rows : 0;
+      }
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+        rows.for_each_tap(
+            block, top + thread / row_threads, first, ring.end, [&](int row, int weight) {
+              sums[thread].add(block.template get<chunk>(ring_at(row, thread % row_threads, 0)),
+                               weight);
+            });
       });
     }
   }
 
-  /// Fills the middle with the batch of rows from `first`, of which those up to `end` are needed.
+  /// Adds the batch of rows from `first` to the ring. Those from `end` are not needed.
   template <class Block>
-  HIPBLIT_INLINE static void filter_across(const Block& block, const picture& image,
-                                           const column_table& columns, int first, int end,
-                                           int base) {
-    const window_filter::span source_columns = columns.reach();
-    const auto stage_at = [&](int thread, int pixel) {
-      return base + stage_place + (thread / tile_columns * stretch_pixels + pixel) * chunk_bytes;
+  HIPBLIT_INLINE void filter_across(const Block& block, const picture& image,
+                                    const window_table& columns, int first, int end) const {
+    const window_filter::span needed = columns.reach(block, 0, tile_columns);
+    const auto stage_of = [&](int thread) {
+      return stage_place + thread / tile_columns * stretch_pixels * chunk_bytes;
     };
-    const auto first_row = [&](int thread) { return first + thread / tile_columns * group_rows; };
-    auto sums = block.template registers<pixel_sums<group_rows>>();
-    block.threads([&](int thread) { sums[thread] = {}; });
+    const auto first_row = [&](int thread) { return first + thread / tile_columns * chunk_pixels; };
+    auto sums = block.template registers<pixel_sums>();
+    block.threads([&](int thread) { sums[thread].start(columns.placed.bits); });
     HIPBLIT_ROLLED
-    for (int left = source_columns.first; left < source_columns.end; left += stretch_pixels) {
-      if (left > source_columns.first) block.barrier();
-      block.threads([&](int thread) {
+    for (int left = needed.first; left < needed.end; left += stretch_pixels) {
+      const int right = lesser(left + stretch_pixels, needed.end);
+      if (left > needed.first) block.barrier();
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
         if (first_row(thread) >= end) return;
-        HIPBLIT_ROLLED
-        for (int pixel = thread % tile_columns * 2;
-             pixel < lesser(source_columns.end - left, stretch_pixels); pixel += 2 * tile_columns) {
-          pixel_pair pairs[group_rows];
-          image.read<group_rows>(
-              block, [&](int r) { return lesser(first_row(thread) + r, end - 1); },
-              [&](int /*r*/) { return left + pixel; }, true, pairs);
-          HIPBLIT_UNROLL
-          for (int p = 0; p < 2; ++p)
-            block.put(stage_at(thread, pixel + p), chunk{{pairs[0].pixel[p], pairs[1].pixel[p],
-                                                          pairs[2].pixel[p], pairs[3].pixel[p]}});
-        }
+        with_readers<Channels>(
+            image, first, first + batch_rows - 1, true, [&](auto reader_of) HIPBLIT_INLINE_LAMBDA {
+              HIPBLIT_ROLLED
+              for (int x = left + thread % tile_columns * 2; x < right; x += 2 * tile_columns)
+                stage(block, image, reader_of(x), first_row(thread), x,
+                      stage_of(thread) + (x - left) * chunk_bytes);
+              // The next batch, at every 32nd pixel, of which a cache line holds at least one.
+              const int x = left + thread % tile_columns / chunk_pixels * 32;
+              const int y = first_row(thread) + batch_rows + thread % chunk_pixels;
+              if (x < right && y < end) reader_of(x).prefetch(block, y);
+            });
       });
       block.barrier();
-      block.threads([&](int thread) {
-        if (first_row(thread) >= end) return;
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
         columns.for_each_tap(
-            block, thread % tile_columns, left, left + stretch_pixels, [&](int pixel, int weight) {
-              const auto group = block.template get<chunk>(stage_at(thread, pixel));
-              HIPBLIT_UNROLL
-              for (int r = 0; r < group_rows; ++r) sums[thread].add(r, group.word[r], weight);
+            block, thread % tile_columns, left, first_row(thread) < end ? right : left,
+            [&](int x, int weight) {
+              sums[thread].add(
+                  block.template get<chunk>(stage_of(thread) + (x - left) * chunk_bytes), weight);
             });
       });
     }
     block.threads([&](int thread) {
+      const int pair = thread % tile_columns / 2;
+      const int place =
+          ring_at(first_row(thread), pair % row_threads, pair / row_threads) + thread % 2 * 4;
       HIPBLIT_UNROLL
-      for (int r = 0; r < group_rows; ++r) {
-        std::uint32_t pixel = 0;
+      for (int r = 0; r < chunk_pixels; ++r) {
+        int pixel = 0;
         HIPBLIT_UNROLL
         for (int c = 0; c < Channels; ++c)
-          pixel |= static_cast<std::uint32_t>(columns.filter.to_byte(sums[thread].sum[r][c]))
-                   << 8 * c;
-        block.put(base + middle_place +
-                      ((first_row(thread) - first + r) * tile_columns + thread % tile_columns) * 4,
-                  pixel);
+          pixel |= to_int(static_cast<std::uint32_t>(sums[thread].byte(r, c, columns.placed.bits))
+                          << 8 * c);
+        block.put(place + r * tile_columns * 4, pixel);
       }
     });
     block.barrier();
   }
 
-  template <class Block>
-  HIPBLIT_INLINE void write_strip(const Block& block, const resample_tile& tile,
-                                  const row_table& rows, int thread, const strip_sums& sums) const {
-    const int x = tile.left + thread % (tile_columns / 2) * 2;
-    HIPBLIT_UNROLL
-    for (int i = 0; i < thread_rows; ++i) {
-      const int y = rows.start + strip_row(thread, i);
-      pixel_codes pixels[2] = {};
+  /// Puts columns `x` and `x + 1` of four rows in the two chunks at `place`.
+  template <class Block, class Reader>
+  HIPBLIT_INLINE static void stage(const Block& block, const picture& image, const Reader& reader,
+                                   int first, int x, int place) {
+    constexpr int count = Reader::rows_in_flight;
+    HIPBLIT_ROLLED
+    for (int done = 0; done < chunk_pixels; done += count) {
+      const int y = renewed(first + done);
+      auto pairs = lane_group<typename Reader::loaded, count>::from([&](int r) {
+                     return reader.load(block, y + r);
+                   }).template map<pixel_pair>([&](const auto& in) { return reader.pair(in); });
+      if (image.overhangs || image.place_in_pair(x, x + 1) != 1)
+        pairs = pairs.from([&](int r) { return image.pair_at(y + r, renewed(x), pairs.lane[r]); });
       HIPBLIT_UNROLL
-      for (int k = 0; k < 2 * Channels; ++k)
-        pixels[k % 2].code[k / 2] = rows.filter.to_byte(sums.sum[2 * i + k % 2][k / 2]);
-      if (x < this->out.width && y < this->out.height) this->write(block, tile, y, x, pixels);
+      for (int p = 0; p < 2; ++p)
+        block.put(place + p * chunk_bytes + 4 * done,
+                  bit_cast<std::conditional_t<count == 4, chunk, std::uint64_t>>(
+                      pairs.template map<std::uint32_t>(
+                          [&](const pixel_pair& in) { return in.pixel[p]; })));
+    }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void write_row(const Block& block, const resample_tile& tile, int y, int thread,
+                                const pixel_sums& sums) const {
+    HIPBLIT_UNROLL
+    for (int half = 0; half < 2; ++half) {
+      const int x = tile.left + (half * row_threads + thread % row_threads) * 2;
+      if (x >= this->out.width || y >= this->out.height) return;
+      pixel_codes pixels[2];
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 2 * Channels; ++i)
+        pixels[i % 2].code[i / 2] = sums.byte(2 * half + i % 2, i / 2, tile.rows.bits);
+      typename resample_work<Op>::template pair_writer<Channels>(this->out, tile, x)(block, y,
+                                                                                     pixels);
     }
   }
 };
 
 template <class Op, int Channels>
-inline constexpr int register_budget<resize_antialiased_kernel<Op, Channels>> = 128;
+inline constexpr int register_budget<resize_antialiased_kernel<Op, Channels>> =
+    Channels == 3 ? 80 : 128;
 
 }  // namespace hipblit::detail

@@ -1,119 +1,181 @@
 #pragma once
 
 // OpenCV's bilinear resize, straight from memory. A thread has two columns of a band of rows. It
-// keeps the last two source rows that it filtered, since in an enlargement the next row needs them.
+// keeps the last even and the last odd source row that it filtered, since a resized row needs one
+// of each, and in an enlargement the next needs them again.
 
 #include <cstdint>
 
+#include "hipblit/detail/kernels/resample/readers.hpp"
 #include "hipblit/detail/kernels/resample/resample_work.hpp"
 
 namespace hipblit::detail {
 
-template <class Op>
+/// `Channels` is 3 or 4. Any that an image lacks are filtered for nothing.
+template <class Op, int Channels>
 struct resize_linear_kernel : resample_work<Op> {
   static constexpr const char* name = "resize_linear";
   static constexpr int tile_columns = 128;
   static constexpr int bands = block_threads / (tile_columns / 2);
   static constexpr int row_step = 4 * bands, most_rows = 128;
 
-  [[nodiscard]] int shared_bytes() const {
-    return this->out.table_bytes() + most_rows * to_int(sizeof(row_taps));
+  /// Returns the bytes of shared memory.
+  [[nodiscard]] int lay_out(const resize_steps& /*longest*/) const {
+    return this->out.table_bytes() + (this->tile_rows + rows_ahead) * chunk_bytes;
   }
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
     const resample_tile tile = this->tile_of(block, tile_columns);
-    const int row_table = this->out.table_bytes();
     block.threads([&](int thread) {
       this->out.fill_table(block, thread, this->op, tile.item);
-      if (thread < this->tile_rows)
-        block.put(row_table + thread * to_int(sizeof(row_taps)),
-                  bit_cast<std::uint64_t>(row_taps::of(tile, tile.top + thread)));
+      if (thread < this->tile_rows + rows_ahead)
+        block.put(taps_place(thread), bit_cast<chunk>(row_taps::of(tile, tile.top + thread)));
     });
     block.barrier();
-    block.threads([&](int thread) { resize_band(block, tile, thread, row_table); });
+    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+      const int x = tile.left + thread % (tile_columns / 2) * 2;
+      if (x >= this->out.width) return;
+      const column_taps columns[] = {column_taps::of(tile, x), column_taps::of(tile, x + 1)};
+      const bool wants_right = !block.all((columns[0].weights | columns[1].weights) >> 16 == 0);
+      const int first = thread / (tile_columns / 2) * (this->tile_rows / bands);
+      const int end = lesser(first + this->tile_rows / bands, this->out.height - tile.top);
+      if (first >= end) return;
+      const row_taps top = taps_of(block, first), bottom = taps_of(block, end - 1);
+      with_readers<Channels>(tile.image, lesser(top.rows[0], top.rows[1]),
+                             greater(bottom.rows[0], bottom.rows[1]), wants_right,
+                             [&](auto reader_of) HIPBLIT_INLINE_LAMBDA {
+                               resize_band(block, tile, first, end, x, columns, reader_of);
+                             });
+    });
   }
 
  private:
+  static constexpr int rows_ahead = 2;  ///< of the canvas, whose source is prefetched
+
+  /// The even source row of a resized one, and the odd. Off the image, both weights are 0.
   struct row_taps {
-    std::uint16_t rows[2], weights[2];
+    int rows[2];
+    int weights[2];
 
     HIPBLIT_INLINE static row_taps of(const resample_tile& tile, int y) {
       const int height = tile.image.height;
       const two_taps taps = two_taps::of(tile.rows.index(y), height,
                                          two_taps::step_of(height, tile.rows.extent), false);
-      const auto half = [](int value) { return static_cast<std::uint16_t>(value); };
-      return {{half(greater(taps.first, 0)), half(lesser(taps.first + 1, height - 1))},
-              {half(taps.weights[0]), half(taps.weights[1])}};
+      const int odd = taps.first & 1;
+      const auto row = [&](int tap) { return clamped(taps.first + tap, 0, height - 1); };
+      const auto weight = [&](int tap) {
+        return !tile.rows.covers(y) ? 0 : (tap == 0 ? +taps.weights[0] : +taps.weights[1]);
+      };
+      return {{row(odd), row(1 - odd)}, {weight(odd), weight(1 - odd)}};
     }
   };
 
-  /// A thread's two columns of one source row, in 16ths of a weight's unit.
-  struct filtered_row {
-    int row = -1;
-    std::uint32_t value[2][max_image_channels] = {};
+  struct column_taps {
+    int first;
+    std::uint32_t weights;  ///< of the pair that is read, in its halves
+    std::uint32_t beyond;   ///< the weight of pixels that the frame lacks
+
+    HIPBLIT_INLINE static column_taps of(const resample_tile& tile, int x) {
+      const int width = tile.image.width;
+      const two_taps taps = two_taps::of(tile.columns.index(x), width,
+                                         two_taps::step_of(width, tile.columns.extent), true);
+      column_taps found{taps.first, 0, 0};
+      HIPBLIT_UNROLL
+      for (int tap = 0; tap < 2; ++tap) {
+        const int place = tile.image.place_in_pair(taps.first, taps.first + tap);
+        const auto weight = static_cast<std::uint32_t>(taps.weights[tap]);
+        found.weights += place < 0 ? 0 : weight << 16 * place;
+        found.beyond += place < 0 ? weight : 0;
+      }
+      return found;
+    }
+
+    /// A row's `sum` for one channel, with the pixels that are `outside` the frame.
+    [[nodiscard]] HIPBLIT_INLINE std::uint32_t with(std::uint32_t outside, bool has_row,
+                                                    std::uint32_t sum) const {
+      return outside * beyond + (has_row ? sum : outside * ((weights & 0xffff) + (weights >> 16)));
+    }
   };
 
+  [[nodiscard]] HIPBLIT_INLINE int taps_place(int row) const {
+    return this->out.table_bytes() + row * chunk_bytes;
+  }
   template <class Block>
-  HIPBLIT_INLINE void resize_band(const Block& block, const resample_tile& tile, int thread,
-                                  int row_table) const {
-    const int x = tile.left + thread % (tile_columns / 2) * 2;
-    const int band_rows = this->tile_rows / bands;
-    const int first = thread / (tile_columns / 2) * band_rows;
-    if (x >= this->out.width) return;
-    const double step = two_taps::step_of(tile.image.width, tile.columns.extent);
-    const two_taps taps[] = {two_taps::of(tile.columns.index(x), tile.image.width, step, true),
-                             two_taps::of(tile.columns.index(x + 1), tile.image.width, step, true)};
-    const bool wants_right = !block.all((taps[0].weights[1] | taps[1].weights[1]) == 0);
-    const bool covers_columns = tile.columns.covers(x, 2);
+  [[nodiscard]] HIPBLIT_INLINE row_taps taps_of(const Block& block, int row) const {
+    return bit_cast<row_taps>(block.template get<chunk>(taps_place(row)));
+  }
 
-    filtered_row upper, lower;
+  template <class Block, class ReaderOf>
+  HIPBLIT_INLINE void resize_band(const Block& block, const resample_tile& tile, int first, int end,
+                                  int x, const column_taps (&columns)[2],
+                                  ReaderOf reader_of) const {
+    using reader = decltype(reader_of(0));
+    const reader readers[] = {reader_of(columns[0].first), reader_of(columns[1].first)};
+    const typename resample_work<Op>::template pair_writer<Channels> write(this->out, tile, x);
+    const bool covers_columns = tile.columns.covers(x, 2);
+    int held[2] = {-1, -1};
+    std::uint32_t filtered[2][static_cast<unsigned>(2 * Channels)] = {};
     HIPBLIT_ROLLED
-    for (int row = first; row < lesser(first + band_rows, this->out.height - tile.top); ++row) {
-      pixel_codes pixels[2] = {};
-      if (covers_columns && tile.rows.covers(tile.top + row)) {
-        const auto own = bit_cast<row_taps>(
-            block.template get<std::uint64_t>(row_table + row * to_int(sizeof(row_taps))));
-        const int last = own.weights[1] == 0 ? own.rows[0] : own.rows[1];
-        HIPBLIT_ROLLED
-        for (int next = greater(lower.row + 1, own.rows[0]); next <= last; ++next) {
-          upper = lower;
-          lower = filter_row(block, tile, next, taps, wants_right);
-        }
-        const bool has_one_row = lower.row == own.rows[0];
+    for (int row = first; row < end; ++row) {
+      const row_taps own = taps_of(block, row), later = taps_of(block, row + rows_ahead);
+      bool is_new[2];
+      HIPBLIT_UNROLL
+      for (int r = 0; r < 2; ++r) {
+        is_new[r] = covers_columns && own.weights[r] != 0 && own.rows[r] != held[r];
+        if (later.weights[r] != 0) readers[0].prefetch(block, later.rows[r]);
+      }
+      if (is_new[0] || is_new[1]) {
+        typename reader::loaded loads[2][2];
         HIPBLIT_UNROLL
-        for (int i = 0; i < 2 * max_image_channels; ++i) {
-          const std::uint32_t below = lower.value[i % 2][i / 2];
-          const std::uint32_t above = has_one_row ? below : upper.value[i % 2][i / 2];
-          pixels[i % 2].code[i / 2] =
-              to_int(((above * own.weights[0] >> 16) + (below * own.weights[1] >> 16) + 2) >> 2);
+        for (int i = 0; i < 4; ++i) {
+          if (is_new[i / 2]) loads[i / 2][i % 2] = readers[i % 2].load(block, own.rows[i / 2]);
+        }
+        // Or AMD's compiler takes some to be still in flight in the next turn, and waits for
+        // stores.
+        HIPBLIT_UNROLL
+        for (int i = 0; i < 4; ++i) loads[i / 2][i % 2].arrive();
+        HIPBLIT_UNROLL
+        for (int r = 0; r < 2; ++r) {
+          if (!is_new[r]) continue;
+          held[r] = own.rows[r];
+          filter_across(tile.image, held[r], readers, loads[r], columns, filtered[r]);
         }
       }
-      this->write(block, tile, tile.top + row, x, pixels);
+
+      pixel_codes pixels[2];
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 2 * Channels; ++i) {
+        const auto term = [&](int r, int rounding) {
+          return (multiply_short(to_int(filtered[r][i]), own.weights[r]) + (rounding << 16)) >> 16;
+        };
+        pixels[i % 2].code[i / 2] = (term(0, 2) + term(1, 0)) >> 2;
+      }
+      write(block, tile.top + row, pixels);
     }
   }
 
-  template <class Block>
-  HIPBLIT_INLINE static filtered_row filter_row(const Block& block, const resample_tile& tile,
-                                                int row, const two_taps (&taps)[2],
-                                                bool wants_right) {
-    pixel_pair pairs[2];
-    tile.image.read<2>(
-        block, [&](int /*p*/) { return row; }, [&](int p) { return taps[p].first; }, wants_right,
-        pairs);
-    filtered_row found{row};
+  /// Gives the `sums` of source row `y`: for each channel, those of the thread's two columns.
+  template <class Reader>
+  HIPBLIT_INLINE static void filter_across(const picture& image, int y, const Reader (&readers)[2],
+                                           const typename Reader::loaded (&loads)[2],
+                                           const column_taps (&columns)[2], std::uint32_t* sums) {
     HIPBLIT_UNROLL
-    for (int i = 0; i < 2 * max_image_channels; ++i) {
-      const int p = i % 2, c = i / 2;
-      const std::uint32_t weights = pack_halves(static_cast<std::uint32_t>(taps[p].weights[0]),
-                                                static_cast<std::uint32_t>(taps[p].weights[1]));
-      found.value[p][c] = weigh_bytes(pairs[p].pixel[0], pairs[p].pixel[1], c, weights) >> 4;
+    for (int i = 0; i < 2 * Channels; ++i)
+      sums[i] = readers[i % 2].weigh(loads[i % 2], i / 2, columns[i % 2].weights);
+    if (image.overhangs) {
+      const std::uint32_t outside = renewed(image.outside);
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 2 * Channels; ++i)
+        sums[i] = columns[i % 2].with(byte_of(outside, i / 2), image.has_row(y), sums[i]);
     }
-    return found;
+    // OpenCV drops the four low bits.
+    HIPBLIT_UNROLL
+    for (int i = 0; i < 2 * Channels; ++i) sums[i] >>= 4;
   }
 };
 
-template <class Op>
-inline constexpr int register_budget<resize_linear_kernel<Op>> = 80;
+template <class Op, int Channels>
+inline constexpr int register_budget<resize_linear_kernel<Op, Channels>> = Channels == 3 ? 80 : 128;
 
 }  // namespace hipblit::detail

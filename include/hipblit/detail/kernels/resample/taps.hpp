@@ -50,9 +50,9 @@ struct window_filter {
     return {n, is_cubic, bits, step, is_cubic ? 2 * width : width, divide_rounded(1, width)};
   }
 
-  /// No window has more.
-  [[nodiscard]] HIPBLIT_INLINE int most_taps() const {
-    return lesser(static_cast<int>(2 * reach) + 2, n);
+  /// That a window has, but for rounding.
+  static int most_taps(double step, bool is_cubic) {
+    return static_cast<int>((is_cubic ? 4 : 2) * greater(step, 1)) + 1;
   }
   [[nodiscard]] HIPBLIT_INLINE double centre(int i) const {
     return multiply_rounded(i + 0.5, step);
@@ -93,11 +93,6 @@ struct window_filter {
   }
   [[nodiscard]] HIPBLIT_INLINE int weight(int i, int j, const double_divisor& total) const {
     return fixed_point(total.quotient(value(j, centre(i))));
-  }
-
-  /// A sum of weighted bytes, rounded to a byte.
-  [[nodiscard]] HIPBLIT_INLINE int to_byte(int total) const {
-    return clamped((total + (1 << (bits - 1))) >> bits, 0, UINT8_MAX);
   }
 
   /// PyTorch takes as many bits as keep the largest weight of a whole axis within 16.
