@@ -34,7 +34,7 @@ struct direct_kernel : strip_work<Walk, Op, Jobs> {
     if (Walk::has_border && !Op::converts && at.in_place && written != 0)
       written &= ~own.interior(walk, at).mask();
     if (written == 0) return;
-    const evenly to{at.dst + std::int64_t{own.first} * at.dst_step, at.dst_step};
+    const evenly to{at.dst + wide_product(own.first, at.dst_step), at.dst_step};
     if (row.prefetches) prefetch(block, row, at, size, own, to);
 
     // Where each lane has an index, the indexed view's lanes are found one by one.
@@ -51,7 +51,7 @@ struct direct_kernel : strip_work<Walk, Op, Jobs> {
       }
     }
     const auto in_rows = [&](address base, int stride) {
-      return [&rows, base, stride](int i) { return base + std::int64_t{rows.lane[i]} * stride; };
+      return [&rows, base, stride](int i) { return base + wide_product(rows.lane[i], stride); };
     };
 
     auto fetched = this->op.fetch(block, walk, at, this->applies_to(at));
@@ -78,8 +78,8 @@ struct direct_kernel : strip_work<Walk, Op, Jobs> {
   HIPBLIT_INLINE static strip take_interleaved(const row_format& row, place& at) {
     const bool gathers_lanes = row.indexed_side == indexed_lanes::source;
     const bool scatters_lanes = row.indexed_side == indexed_lanes::destination;
-    at.dst += scatters_lanes ? 0 : std::int64_t{at.thread} * at.dst_step;
-    at.src += gathers_lanes ? 0 : std::int64_t{at.thread} * at.src_step;
+    at.dst += scatters_lanes ? 0 : wide_product(at.thread, at.dst_step);
+    at.src += gathers_lanes ? 0 : wide_product(at.thread, at.src_step);
     HIPBLIT_UNROLL
     for (int o = 0; o < operand_count; ++o) at.operand[o] += at.thread * row.operand_step[o];
     at.dst_step *= at.threads;
@@ -99,7 +99,7 @@ struct direct_kernel : strip_work<Walk, Op, Jobs> {
         walk.mode == border_mode::constant || inside.to - inside.from == own.to - own.from;
     if (!is_even || !suffices || at.src_step == size.src_bytes())
       return read_stretches<Op::most_lanes>(block, walk, at, size, own);
-    const evenly from{at.src + std::int64_t{inside.first} * at.src_step, at.src_step};
+    const evenly from{at.src + wide_product(inside.first, at.src_step), at.src_step};
     return {load_lanes<Op::most_lanes>(block, size.src_bytes(), inside.mask(), from),
             inside.mask()};
   }

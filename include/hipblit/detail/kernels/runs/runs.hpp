@@ -129,7 +129,7 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       HIPBLIT_UNROLL
       for (int d = 0; d < most_depth; ++d) {
         if (!mine.is_within(d, greater(begin, 0), lesser(end, at.lanes))) continue;
-        load(loads[d], at.src + std::int64_t{mine.lane(d) - mine.source_begin} * at.src_step);
+        load(loads[d], at.src + wide_product(mine.lane(d) - mine.source_begin, at.src_step));
         loaded |= 1U << d;
       }
       return loaded;

@@ -68,7 +68,7 @@ struct source_stretch {
       even = border_stretch(x.quotient - at.along.before, at.along.extent, walk.mode);
     const int lane = x.remainder - from;
     const int pixels = to_int(lesser(even.count, lanes.value >= chunk_bytes ? 2 : chunk_bytes + 1));
-    return {at.src + std::int64_t{even.index} * at.along.stride, even.index, lane, even.step,
+    return {at.src + wide_product(even.index, at.along.stride), even.index, lane, even.step,
             lesser(pixels * lanes.value - lane, to)};
   }
 };
@@ -109,7 +109,7 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
       const int first_end = pixel - 1 - even.lane;
       const std::uint32_t ends = first_end < chunk_bytes ? walk.row.pixel_ends << first_end : 0;
       const int jump = even.step * at.along.stride - (pixel - 1) * at.src_step;
-      address lane = even.pixel + std::int64_t{even.lane} * at.src_step;
+      address lane = even.pixel + wide_product(even.lane, at.src_step);
       next = load_lanes<Most>(block, bytes, bit_range(from, even.to), [&](int i) {
         const address own = lane;
         lane += (ends & 1U << i) != 0 ? jump : at.src_step;

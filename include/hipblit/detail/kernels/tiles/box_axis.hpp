@@ -81,7 +81,7 @@ struct box_segments {
         const std::uint32_t above = multiply_high(rest[i], axes[k].reciprocal);
         const int index = to_int(rest[i]) - to_int(above) * axes[k].extent;
         rest[i] = above;
-        found[i].at += std::int64_t{index} * axes[k].stride;
+        found[i].at += wide_product(index, axes[k].stride);
         found[i].image += index * axes[k].image_stride;
       }
     }

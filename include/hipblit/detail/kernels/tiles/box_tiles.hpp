@@ -100,8 +100,8 @@ struct box_tiles_kernel : box_arguments {
         {}};
 
     const auto move_by = [&](const box_grid_axis& axis, int steps) {
-      tile.dst += std::int64_t{steps} * axis.dst_stride;
-      tile.src += std::int64_t{steps} * axis.src_stride;
+      tile.dst += wide_product(steps, axis.dst_stride);
+      tile.src += wide_product(steps, axis.src_stride);
     };
     HIPBLIT_UNROLL
     for (int g = 0; g < partial_axes; ++g) {
@@ -136,14 +136,14 @@ struct box_tiles_kernel : box_arguments {
       const box_border& border = borders[b];
       const int begin = begin_on(border.axis, tile);
       const int src_begin = border.source_begin(begin, mode);
-      src += std::int64_t{src_begin} * border.src_stride;
+      src += wide_product(src_begin, border.src_stride);
       fill_table(block, (thread + b * block_threads / 4) & (block_threads - 1), border, begin,
                  src_begin);
       if (src_begin + border.src_count <= border.src_extent) continue;
       HIPBLIT_UNROLL
       for (box_segments::segment& span : found) {
         if (src_begin + border.in_spans.of(span.number) < border.src_extent) continue;
-        span.at -= std::int64_t{border.src_extent} * border.src_stride;
+        span.at -= wide_product(border.src_extent, border.src_stride);
         span.image += border.wrap_shift;
       }
     }

@@ -54,7 +54,7 @@ struct panel {
 
   [[nodiscard]] HIPBLIT_INLINE slot_place place_of(int slot) const {
     const int run = small_quotient(slot - first_slot, chunks_reciprocal);
-    const address run_start = start + std::int64_t{run} * pitch;
+    const address run_start = start + wide_product(run, pitch);
     const int byte = (slot - first_slot - run * run_chunks) * chunk_bytes - misalignment(run_start);
     return {run, byte, run_start + byte, run < runs && byte < run_bytes};
   }

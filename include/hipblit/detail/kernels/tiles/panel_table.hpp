@@ -146,7 +146,7 @@ struct panel_table {
     part_place at{whole + get(entry, start), own(entry)};
     for_each_coordinate<1>(axes, rank, row, [&](int k, int coordinate) {
       at.whole += coordinate * axes[k].stride;
-      at.own += std::int64_t{coordinate} * get(entry, own_strides + k);
+      at.own += wide_product(coordinate, get(entry, own_strides + k));
     });
     return at;
   }

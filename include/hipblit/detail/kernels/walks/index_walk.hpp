@@ -74,7 +74,7 @@ struct index_walk : walk_base<max_rank> {
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
       axes[n].step_destination(at, coordinate);
       axes[n].step_source(at, coordinate, axes[n].src_stride);
-      at.entry += std::int64_t{coordinate} * entry_strides[n];
+      at.entry += wide_product(coordinate, entry_strides[n]);
       if (n == position_axis) position = coordinate;
     });
     if (along_role == axis_role::entry) return at;
@@ -96,7 +96,7 @@ struct index_walk : walk_base<max_rank> {
       const Block& block, const place& at, int first, std::uint32_t wanted) const {
     const int spacing = row.interleaved ? at.threads : 1;
     const evenly entries{
-        at.entry + std::int64_t{row.interleaved ? at.thread : first} * lane_entry_stride,
+        at.entry + wide_product(row.interleaved ? at.thread : first, lane_entry_stride),
         spacing * lane_entry_stride};
     return array.read<most_indexed_lanes>(block, wanted, entries)
         .template map<int>([&](std::int64_t index) { return array.row_of(index, rows, mode); });
@@ -142,7 +142,7 @@ struct index_walk : walk_base<max_rank> {
     const int unused = to_int(greater(-p, 0));
     at.along.extent = lesser(at.along.extent, to_int(length - p)) - unused;
     at.lanes = at.along.extent * row.pixel.value;
-    at.src += std::int64_t{unused} * at.along.stride;
+    at.src += wide_product(unused, at.along.stride);
     return at.lanes > 0 ? begin + p + unused : -1;
   }
 };

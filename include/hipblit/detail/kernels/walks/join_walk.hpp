@@ -136,7 +136,7 @@ struct join_walk : walk_base<max_list_rank> {
     if (join_axis < 0) {
       const int first = table.get(fields::start, part);
       const int first_thread = table.get(fields::first_thread, part);
-      at.dst += std::int64_t{first} * whole_step;
+      at.dst += wide_product(first, whole_step);
       at.channel += first * row.pixel.value * row.channel_step;
       at.thread -= first_thread;
       at.threads = table.get(fields::first_thread, part + 1) - first_thread;
@@ -165,8 +165,8 @@ struct join_walk : walk_base<max_list_rank> {
       const int stride = table.get(fields::strides + n, at.part);
       const int first = n == join_axis ? table.get(fields::start, at.part) : 0;
       const int end = n == join_axis ? table.get(fields::start, at.part + 1) : axes[n].extent.value;
-      found.low += std::int64_t{first} * stride;
-      found.high += std::int64_t{first} * stride;
+      found.low += wide_product(first, stride);
+      found.high += wide_product(first, stride);
       found.extend(end - first - 1, stride);
     }
     return found;

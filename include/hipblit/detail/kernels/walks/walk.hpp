@@ -51,7 +51,7 @@ struct byte_range {
 
   /// Takes in `steps` of `stride` bytes more.
   HIPBLIT_INLINE void extend(int steps, int stride) {
-    const std::int64_t reach = std::int64_t{steps} * stride;
+    const std::int64_t reach = wide_product(steps, stride);
     low += lesser(reach, 0);
     high += greater(reach, 0);
   }
@@ -134,7 +134,7 @@ struct walked_axis {
   int operand_stride[operand_count];
 
   HIPBLIT_INLINE void step_destination(place& at, int index) const {
-    at.dst += std::int64_t{index} * dst_stride;
+    at.dst += wide_product(index, dst_stride);
     at.channel += index * channel_step;
   }
   HIPBLIT_INLINE void step_operands(place& at, int index) const {
@@ -142,7 +142,7 @@ struct walked_axis {
     for (int o = 0; o < operand_count; ++o) at.operand[o] += index * operand_stride[o];
   }
   HIPBLIT_INLINE void step_source(place& at, int index, int stride) const {
-    at.src += std::int64_t{index} * stride;
+    at.src += wide_product(index, stride);
     step_operands(at, index);
   }
 };
