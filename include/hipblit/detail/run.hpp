@@ -21,8 +21,8 @@ namespace hipblit::detail {
 enum class rows_from { view, joined_parts, ragged_parts, indices, origins };
 
 template <template <class, class, int> class Kernel, class Walk, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status launch_engine(const launcher<Executor>& on, const job& work,
-                                         const strip_layout& layout, const Transform& transform) {
+HIPBLIT_FOR_SPEED status launch_engine(const launcher<Executor>& on, const job& work,
+                                       const strip_layout& layout, const Transform& transform) {
   Kernel<Walk, typename Transform::strip_op, 1> body{};
   body.describe(0, work, layout, transform, on.outgrows_cache);
   return launch_strips(on, body, work.size);
@@ -77,8 +77,8 @@ status launch_kernel_for(const launcher<Executor>& on, const job& work, const ch
 
 /// `is_piece` says that a cut made the job.
 template <rows_from Rows, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work,
-                                   const Transform& transform, bool is_piece = false) {
+HIPBLIT_FOR_SPEED status run_job(const launcher<Executor>& on, const job& work,
+                                 const Transform& transform, bool is_piece = false) {
   constexpr bool of_parts = Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts;
   if constexpr (of_parts) {
     if (!work.is_list()) return run_job<rows_from::view>(on, work, transform, is_piece);
@@ -117,9 +117,9 @@ HIPBLIT_OUT_OF_LINE status run_job(const launcher<Executor>& on, const job& work
 
 /// Runs the parts of a call, as few lists as they are. A concat leaves out those that are in place.
 template <rows_from Rows, class Executor, class Transform>
-HIPBLIT_OUT_OF_LINE status run_lists(const launcher<Executor>& on, const bound_call& run,
-                                     const part* parts, std::int64_t count,
-                                     const Transform& transform) {
+HIPBLIT_FOR_SPEED status run_lists(const launcher<Executor>& on, const bound_call& run,
+                                   const part* parts, std::int64_t count,
+                                   const Transform& transform) {
   const auto is_left_out = [&](std::int64_t i) {
     return Rows == rows_from::joined_parts && run.is_placed(parts[i].copy.view);
   };

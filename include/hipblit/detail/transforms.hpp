@@ -69,6 +69,11 @@ struct converting : conversion_desc {
     op.rules = rules_for(to, from);
     op.size = lane_sizes::of(to.bytes, from.bytes, true);
     describe_steps(op.steps, copy, planes);
+    const conversion_rules usual =
+        conversion_rules::usual(to, op.rules.computes, op.steps.use == operand_use::quantizes);
+    op.is_usual = !op.rules.toward_zero && !op.rules.wraps &&
+                  op.rules.saturates == usual.saturates && !op.steps.has_zero &&
+                  !(op.steps.is_affine && op.steps.use != operand_use::none);
   }
 
   template <class F>

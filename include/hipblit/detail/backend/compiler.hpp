@@ -30,8 +30,7 @@
 // For planning code, which runs once for each launch. Optimised for speed and inlined everywhere,
 // it would take longer to compile than the kernels do.
 #define HIPBLIT_OUT_OF_LINE [[gnu::cold]] __attribute__((noinline))
-// For the little of it that copies structures for every view. Optimised for size, each copy would
-// be a string instruction, and those are slow to start.
+// For the part of it that every small call takes, where the host's time counts.
 #define HIPBLIT_FOR_SPEED __attribute__((noinline))
 
 // Kernel code is always inlined on the device: a call would copy the arguments to scratch memory.

@@ -80,7 +80,7 @@ class conversion_desc {
                                                                const number_format& from) const {
     const bool computes = is_affine(from) || options_.use != operand_use::none;
     const bool by_default =
-        to.specials != float_specials::ieee || options_.use == operand_use::quantizes;
+        conversion_rules::usual(to, computes, options_.use == operand_use::quantizes).saturates;
     return {
         computes, options_.way_of_rounding == 1,
         options_.overflows == overflow::by_type ? by_default

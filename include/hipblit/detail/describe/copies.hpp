@@ -154,8 +154,8 @@ HIPBLIT_OUT_OF_LINE inline void group_parts(const call_desc& call, part* listed,
 
 /// Simplifies the parts that are not empty into `listed`, as one list or a few. Returns their
 /// number.
-HIPBLIT_OUT_OF_LINE inline std::int64_t list_parts(const call_desc& call, part* listed,
-                                                   const channel_range& channels = {}) {
+HIPBLIT_FOR_SPEED inline std::int64_t list_parts(const call_desc& call, part* listed,
+                                                 const channel_range& channels = {}) {
   std::int64_t count = 0;
   for (std::int64_t i = 0; i < call.parts.size() && call.whole.form.size > 0; ++i) {
     if (call.parts[i].extent == 0) continue;

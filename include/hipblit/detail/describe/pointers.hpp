@@ -80,8 +80,8 @@ HIPBLIT_OUT_OF_LINE status check_operand(const Executor& executor, label name, a
 }
 
 template <class Executor>
-HIPBLIT_OUT_OF_LINE status check_pointers(const Executor& executor, const call_desc& call,
-                                          address whole, const address_list& at) {
+HIPBLIT_FOR_SPEED status check_pointers(const Executor& executor, const call_desc& call,
+                                        address whole, const address_list& at) {
   HIPBLIT_TRY(call.validate());
   HIPBLIT_TRY(check_pointer_count(at.size(), call.parts.size()));
   if (call.is_empty()) return {};

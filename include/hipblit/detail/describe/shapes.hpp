@@ -13,8 +13,8 @@
 namespace hipblit::detail {
 
 /// What the calls of one source share.
-HIPBLIT_OUT_OF_LINE inline status describe_single(call_desc& call, const raw_view& dst,
-                                                  const raw_view& src) {
+HIPBLIT_FOR_SPEED inline status describe_single(call_desc& call, const raw_view& dst,
+                                                const raw_view& src) {
   HIPBLIT_TRY(check_writable(the_destination, dst.form));
   HIPBLIT_TRY(src.form.validate(the_source));
   HIPBLIT_TRY(call.parts.reset(1));
@@ -104,9 +104,9 @@ HIPBLIT_OUT_OF_LINE inline status check_same_elements(const call_desc& call) {
 }
 
 /// A concat or a split. If `stacking`, the views lack `axis`.
-HIPBLIT_OUT_OF_LINE inline status describe_concat(call_desc& call, arrangement kind,
-                                                  const raw_view& whole, const raw_view_list& views,
-                                                  int axis, bool stacking = false) {
+HIPBLIT_FOR_SPEED inline status describe_concat(call_desc& call, arrangement kind,
+                                                const raw_view& whole, const raw_view_list& views,
+                                                int axis, bool stacking = false) {
   call.kind = kind;
   const geometry& all = whole.form;
   HIPBLIT_TRY(call.splitting() ? all.validate(call.whole_name())

@@ -141,7 +141,7 @@ HIPBLIT_FOR_SPEED inline void merge_axes(copy_desc& copy, unsigned continuing) {
 }
 
 /// A copy on its own, which must not be empty. Its destination's strides end up positive.
-HIPBLIT_OUT_OF_LINE inline copy_desc simplified(const copy_desc& given) {
+HIPBLIT_FOR_SPEED inline copy_desc simplified(const copy_desc& given) {
   copy_desc copy;
   copy.assign(given);
   settle_borders(copy);

@@ -96,7 +96,10 @@ struct window {
     for (int i = 0; i < Count; ++i, at += step)
       (i < 4 ? low : high).word[i % 4] = block.template load<std::uint8_t>(at);
   }
-  [[nodiscard]] HIPBLIT_INLINE chunk packed() const {
+  [[nodiscard]] HIPBLIT_INLINE chunk packed() {
+    // Or AMD's compiler would move this up to the loads, and wait there.
+    renew(low);
+    renew(high);
     const auto four = [](const chunk& c) {
       return pack_halves(pack_bytes(c.word[0], c.word[1]), pack_bytes(c.word[2], c.word[3]));
     };

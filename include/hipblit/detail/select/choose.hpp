@@ -42,8 +42,8 @@ HIPBLIT_OUT_OF_LINE inline status for_each_piece(const job& work, route cut, con
 class chooser {
  public:
   /// `forced` is the number of the candidate to take, or negative for the cheapest.
-  HIPBLIT_OUT_OF_LINE chooser(const job& work, const op_facts& op, const tuning& tuned,
-                              int forced = -1)
+  HIPBLIT_FOR_SPEED chooser(const job& work, const op_facts& op, const tuning& tuned,
+                            int forced = -1)
       : work_(work), op_(op), tuned_(tuned) {
     if (forced >= 0) {
       forced_ = INT32_MAX;
@@ -58,7 +58,7 @@ class chooser {
   [[nodiscard]] int candidates() const { return candidates_; }
 
  private:
-  HIPBLIT_OUT_OF_LINE void consider_all() {
+  HIPBLIT_FOR_SPEED void consider_all() {
     const copy_desc& copy = work_.first;
     const bool is_plain = !work_.is_list() && !work_.call.is_indexed();
     if (is_plain && copy.border_only && !copy.padded()) return offer({route::nothing});
@@ -102,7 +102,7 @@ class chooser {
     return broadcasts ? real(work_.bytes()) : work_.traffic();
   }
 
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits_walks() const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool fits_walks() const {
     const std::int64_t limit = tuned_.limits.int32;
     const copy_desc& first = work_.first;
     bool fits =
@@ -120,7 +120,7 @@ class chooser {
     return fits;
   }
 
-  HIPBLIT_OUT_OF_LINE void consider_strips() {
+  HIPBLIT_FOR_SPEED void consider_strips() {
     layout_candidates layouts(work_, op_, tuned_);
     choice next{route::strips};
     for (int which = 0; which < layout_candidates::count && !is_settled(); ++which) {

@@ -28,11 +28,11 @@ class layout_candidates {
     count
   };
 
-  HIPBLIT_OUT_OF_LINE layout_candidates(const job& work, const op_facts& op, const tuning& tuned)
+  HIPBLIT_FOR_SPEED layout_candidates(const job& work, const op_facts& op, const tuning& tuned)
       : work_(work), copy_(work.first), op_(op), tuned_(tuned), period_(pattern_shape::of(copy_)) {}
 
   /// False if candidate `which` cannot take the job, or is the same as another.
-  HIPBLIT_OUT_OF_LINE bool make(int which, strip_layout& layout) {
+  HIPBLIT_FOR_SPEED bool make(int which, strip_layout& layout) {
     use_lanes(which <= shallow_runs);
     layout = {size_};
     const int inner = axes_ > 0 ? by_dst_[0] : 0;
@@ -61,7 +61,7 @@ class layout_candidates {
 
  private:
   /// The runs engine moves bytes. The direct one moves the widest lanes that are aligned.
-  HIPBLIT_OUT_OF_LINE void use_lanes(bool in_runs) {
+  HIPBLIT_FOR_SPEED void use_lanes(bool in_runs) {
     if (axes_ >= 0 && (in_runs == sorted_for_runs_ || !op_.moves())) return;
     sorted_for_runs_ = in_runs;
     const int lane = in_runs || !op_.moves() ? 1 : common_alignment(work_.alignment_bits(), 8);
@@ -74,19 +74,20 @@ class layout_candidates {
     for (std::int64_t i = 1; i < lesser(work_.size, 16); ++i)
       largest = work_[i].count() > work_[largest].count() ? i : largest;
     const strip_layout lanes{size_};
+    std::int64_t keys[2][max_axes];
     axes_ = 0;
     for (int k = 0; k < copy_.rank; ++k) {
       if (k == 0 && lanes.whole_extent(work_, 0) == 1) continue;
       for (const bool in_dst : {true, false}) {
-        const auto key = [&](int a) {
-          const copy_axis axis = lanes.axis(work_[largest], a);
-          const std::int64_t stride = magnitude(in_dst ? axis.dst_stride : axis.src_stride);
-          const bool is_own = work_.is_joined() && in_dst == work_.call.splitting();
-          return stride == 0 || (axis.extent == 1 && (is_own || !axis.joins)) ? INT64_MAX : stride;
-        };
+        const std::int64_t stride = magnitude(lanes.stride(work_[largest], k, in_dst));
+        const bool is_own = work_.is_joined() && in_dst == work_.call.splitting();
+        const bool takes_no_step =
+            lanes.extent(work_[largest], k) == 1 && (is_own || !copy_.axis[k].joins);
+        std::int64_t* key = keys[in_dst ? 0 : 1];
+        key[k] = stride == 0 || takes_no_step ? INT64_MAX : stride;
         std::int8_t* order = in_dst ? by_dst_ : by_src_;
         int place = axes_;
-        for (; place > 0 && key(order[place - 1]) > key(k); --place)
+        for (; place > 0 && key[order[place - 1]] > key[k]; --place)
           order[place] = order[place - 1];
         order[place] = static_cast<std::int8_t>(k);
       }
@@ -101,7 +102,7 @@ class layout_candidates {
     return true;
   }
 
-  HIPBLIT_OUT_OF_LINE bool make_runs(strip_layout& layout, int depth) const {
+  HIPBLIT_FOR_SPEED bool make_runs(strip_layout& layout, int depth) const {
     const bool has_indices =
         work_.call.is_indexed() && work_.call.lookup.kind != lookup_kind::origins;
     const bool takes_strides =
@@ -122,9 +123,9 @@ class layout_candidates {
     const std::int64_t strips = (work_.bytes() >> size_.dst_bits) / size_.count;
     if (depth > 1 && strips < std::int64_t{depth} * tuned_.units * block_threads) return false;
     const strip_layout one_axis = layout;
-    if (take_two_axes(layout) && finish(layout, by_dst_) && is_contiguous()) return true;
+    if (take_two_axes(layout) && is_contiguous() && finish(layout, by_dst_)) return true;
     layout = one_axis;
-    return finish(layout, by_dst_) && is_contiguous();
+    return is_contiguous() && finish(layout, by_dst_);
   }
 
   /// The outermost axis that fills strips, or else the longest. Threads keep the destination's
@@ -169,7 +170,7 @@ class layout_candidates {
   }
 
   /// Gives a layout that has its row the other axes, in that order.
-  HIPBLIT_OUT_OF_LINE bool finish(strip_layout& layout, const std::int8_t* order) const {
+  HIPBLIT_FOR_SPEED bool finish(strip_layout& layout, const std::int8_t* order) const {
     layout.size = size_;
     if (layout.is_along_indices(copy_)) layout.size.count = lesser(size_.count, most_indexed_lanes);
     layout.rank = 0;
@@ -181,7 +182,7 @@ class layout_candidates {
            allows_channels(layout) && fits_rows(layout) && fits_grid(layout);
   }
 
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_along(const strip_layout& layout) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool allows_along(const strip_layout& layout) const {
     const call_desc& call = work_.call;
     const copy_axis& axis = copy_.axis[layout.along];
     // Where indices repeat, an aligned element must be stored in one piece.
@@ -210,7 +211,7 @@ class layout_candidates {
                          : !(axis.joins && layout.interleaved);
   }
 
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_pixel(const strip_layout& layout) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool allows_pixel(const strip_layout& layout) const {
     const copy_axis pixel = layout.axis(copy_, layout.pixel);
     const copy_axis& along = copy_.axis[layout.along];
     // An image's channels, whose origin is nearly always 0.
@@ -236,7 +237,7 @@ class layout_candidates {
   }
 
   /// A strip's lanes must share one value of the constant and one factor, or run on through them.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool allows_channels(const strip_layout& layout) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool allows_channels(const strip_layout& layout) const {
     const int step = channel_step_of(copy_, layout, layout.pixel < 0 ? layout.along : layout.pixel);
     const bool lanes_differ =
         (copy_.converts_constant ? size_.src_bytes() : size_.dst_bytes()) % period_.period != 0;
@@ -249,7 +250,7 @@ class layout_candidates {
   }
 
   /// Whether 32 bits hold every offset within a row.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool fits_rows(const strip_layout& layout) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool fits_rows(const strip_layout& layout) const {
     const std::int64_t limit = tuned_.limits.int32;
     const std::int64_t widest = greater(size_.dst_bytes(), size_.src_bytes());
     bool fits =

@@ -60,6 +60,14 @@ struct lane_factors {
   std::uint32_t lanes;  ///< a bit for each that exists
 };
 
+/// NaN if `so_far` or any of the `values` is, and seldom otherwise.
+template <int Count>
+HIPBLIT_INLINE float with_nans_of(const lane_group<float, Count>& values, float so_far) {
+  HIPBLIT_UNROLL
+  for (int i = 0; i < Count; i += 2) so_far = fused(values.lane[i], values.lane[i + 1], so_far);
+  return so_far;
+}
+
 struct arithmetic {
   static constexpr int max_channels = 128;
 
@@ -115,13 +123,22 @@ struct arithmetic {
     }
   }
 
+  /// Where that is a product with the row's scale, or else the host's factors.
+  [[nodiscard]] HIPBLIT_INLINE affine only_step(const row_operands& row, int channel) const {
+    if (use != operand_use::none) return {row.scale.value, negative_zero()};
+    return table[entry_of(channel)];
+  }
+
  private:
+  [[nodiscard]] HIPBLIT_INLINE int entry_of(int channel) const {
+    return channels.value == 1 ? 0
+                               : channels.divide(channel + chunk_bytes * channels.value).remainder;
+  }
+
   template <class Real, int Count>
   HIPBLIT_INLINE void apply_affine(lane_group<Real, Count>& values,
                                    const lane_factors& where) const {
-    const int first = channels.value == 1
-                          ? 0
-                          : channels.divide(where.channel + chunk_bytes * channels.value).remainder;
+    const int first = entry_of(where.channel);
     if (where.channel_step == 0) {
       const affine factors = table[first];
       factors(values);
@@ -190,10 +207,8 @@ struct arithmetic {
         return divisor::of(scales.lane[i]).quotient(values.lane[i]);
       });
     }
-    float any_nan = 0;
-    HIPBLIT_UNROLL
-    for (int i = 0; i < Count; i += 2) any_nan = fused(quick.lane[i], quick.lane[i + 1], any_nan);
-    if (__builtin_expect(divisor::is_moderate(lowest, highest) && !is_nan(any_nan), true)) {
+    if (__builtin_expect(divisor::is_moderate(lowest, highest) && !is_nan(with_nans_of(quick, 0)),
+                         true)) {
       values = quick;
       return;
     }

@@ -17,6 +17,7 @@ struct conversion_op {
   static constexpr bool converts = true;
   static constexpr int table_bytes = 0;
   static constexpr bool any_sizes = std::is_same_v<To, number_format>;
+  static constexpr bool any_formats = std::is_base_of_v<number_format, To>;
   static constexpr int least_dst_bytes = any_sizes ? 1 : sizeof(typename To::lane);
   static constexpr lane_sizes fixed_sizes =
       lane_sizes::of(least_dst_bytes, any_sizes ? 1 : sizeof(typename From::lane), true);
@@ -27,6 +28,7 @@ struct conversion_op {
   To to;
   From from;
   conversion_rules rules;
+  bool is_usual;  ///< it has the usual rules, and at most one step
   lane_sizes size;
   arithmetic steps;
 
@@ -62,6 +64,51 @@ struct conversion_op {
       if (size.count == 2) return convert<2>(block, in, fetched, where);
     }
     return convert<most_lanes>(block, in, fetched, where);
+  }
+
+  template <class Block, class Strips, class Walk>
+  HIPBLIT_INLINE bool apply_to_all(const Block& /*block*/, Strips& out, const Strips& in,
+                                   unsigned wanted, const row_operands& fetched, const Walk& walk,
+                                   const place& at) const {
+    return (walk.row.operand_step[scale_operand] | walk.row.channel_step) == 0 &&
+           as_usual(fetched, at.channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+             out = Strips::from([&](int d) HIPBLIT_INLINE_LAMBDA {
+               return (wanted & 1U << d) != 0 ? convert_one(in.lane[d]) : in.lane[d];
+             });
+           });
+  }
+
+  /// Calls `f(convert_one)`, for strips that all have the same factors. To ask which steps there
+  /// are costs as much as to take them, so this asks once. False if it is not one of the usual
+  /// conversions, or its results are not to be used.
+  template <class F>
+  HIPBLIT_INLINE bool as_usual(const row_operands& fetched, int channel, F f) const {
+    if constexpr (any_formats) {
+      return false;
+    } else {
+      if (!is_usual) return false;
+      const auto with = [&](const conversion_rules& usual, auto compute) HIPBLIT_INLINE_LAMBDA {
+        f([&](const chunk& in) HIPBLIT_INLINE_LAMBDA {
+          return convert_numbers<most_lanes>(to, from, usual, in, compute);
+        });
+      };
+      if constexpr (may_be_dequantized<From> && may_be_quantized<To>) {
+        if (steps.use == operand_use::quantizes) {
+          float any_nan = 0;
+          with(conversion_rules::usual(to, true, true), [&](auto& values) {
+            if constexpr (sizeof(values.lane[0]) == sizeof(float)) {
+              values =
+                  values.template map<float>([&](float x) { return fetched.scale.quotient(x); });
+              any_nan = with_nans_of(values, any_nan);
+            }
+          });
+          const std::uint32_t scale = float_bits(fetched.scale.value);
+          return divisor::is_moderate(scale, scale) && !is_nan(any_nan);
+        }
+      }
+      with(conversion_rules::usual(to, rules.computes, false), steps.only_step(fetched, channel));
+      return true;
+    }
   }
 
   template <int Count, class Block>
@@ -121,37 +168,48 @@ struct tile_conversion {
   template <class Block>
   HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in, int channel,
                                   const row_operands& fetched) const {
-    constexpr int group = strip_op::most_lanes;
-    constexpr int source_words = divide_up(group * From::bytes, 4);
-    constexpr int dest_bytes = group * To::bytes;
     chunk out{};
-    const auto convert_group = [&](int first) {
+    if (channel_step == 0 &&
+        op.as_usual(fetched, channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+          auto rest = in;
+          HIPBLIT_UNROLL
+          for (int first = 0; first < count; first += strip_op::most_lanes)
+            move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
+        }))
+      return out;
+
+    // A tile's thread has registers for the factors of only a few lanes.
+    constexpr int group = lesser(+strip_op::most_lanes, strip_op::any_formats ? 8 : 4);
+    HIPBLIT_ROLLED
+    for (int first = 0; first < count; first += group) {
       const lane_factors where{channel + first * channel_step,
                                channel_step,
                                {{operands[scale_operand], 0}, {operands[zero_operand], 0}},
                                ~0U};
-      const chunk done = op.template convert<group>(block, in.part[0], fetched, where);
-      // Later groups move down, since a run-time index would put the lanes in memory.
-      if constexpr (dest_bytes == 2) {
-        out = align_words(out.word[0], out.word[1], out.word[2], out.word[3], done.word[0], 2);
-      } else {
-        HIPBLIT_UNROLL
-        for (int w = 0; w < 4; ++w)
-          out.word[w] = w + dest_bytes / 4 < 4 ? out.word[(w + dest_bytes / 4) % 4]
-                                               : done.word[(w + dest_bytes / 4) % 4];
-      }
-      HIPBLIT_UNROLL
-      for (int w = source_words; w < 4 * in.chunks; ++w)
-        in.part[(w - source_words) / 4].word[(w - source_words) % 4] = in.part[w / 4].word[w % 4];
-    };
-    if constexpr (std::is_base_of_v<number_format, To>) {
-      HIPBLIT_ROLLED
-      for (int first = 0; first < count; first += group) convert_group(first);
-    } else {
-      HIPBLIT_UNROLL
-      for (int first = 0; first < count; first += group) convert_group(first);
+      move_down<group>(out, op.template convert<group>(block, in.part[0], fetched, where), in);
     }
     return out;
+  }
+
+ private:
+  /// A group of lanes leaves the bottom of `in`, and what has become of it enters `out` at the top.
+  /// A run-time index would put the lanes in memory.
+  template <int Group>
+  HIPBLIT_INLINE static void move_down(chunk& out, const chunk& done,
+                                       lanes<source_lane, count>& in) {
+    constexpr int source_words = divide_up(Group * From::bytes, 4);
+    constexpr int dest_bytes = Group * To::bytes;
+    if constexpr (dest_bytes == 2) {
+      out = align_words(out.word[0], out.word[1], out.word[2], out.word[3], done.word[0], 2);
+    } else {
+      HIPBLIT_UNROLL
+      for (int w = 0; w < 4; ++w)
+        out.word[w] = w + dest_bytes / 4 < 4 ? out.word[(w + dest_bytes / 4) % 4]
+                                             : done.word[(w + dest_bytes / 4) % 4];
+    }
+    HIPBLIT_UNROLL
+    for (int w = source_words; w < 4 * in.chunks; ++w)
+      in.part[(w - source_words) / 4].word[(w - source_words) % 4] = in.part[w / 4].word[w % 4];
   }
 };
 

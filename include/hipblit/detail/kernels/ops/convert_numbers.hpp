@@ -22,6 +22,12 @@ struct conversion_rules {
   bool toward_zero;  ///< for integers
   bool saturates;    ///< for 8- and 16-bit floats
   bool wraps;        ///< from an integer to an integer, by its low bits alone
+
+  /// Unless a conversion says otherwise.
+  template <class Format>
+  HIPBLIT_INLINE static conversion_rules usual(const Format& to, bool computes, bool quantizes) {
+    return {computes, false, to.specials != float_specials::ieee || quantizes, false};
+  }
 };
 
 /// An integer of any type.

@@ -75,6 +75,16 @@ struct requantizations : fetches_nothing {
                                     const Walk& /*walk*/, const place& at, const Strip& /*own*/) {
     return requantization{}(block, {{in}}, at.part);
   }
+  template <class Block, class Strips, class Walk>
+  HIPBLIT_INLINE static bool apply_to_all(const Block& block, Strips& out, const Strips& in,
+                                          unsigned wanted, nothing /*fetched*/,
+                                          const Walk& /*walk*/, const place& at) {
+    out = Strips::from([&](int d) {
+      return (wanted & 1U << d) != 0 ? requantization{}(block, {{in.lane[d]}}, at.part)
+                                     : in.lane[d];
+    });
+    return true;
+  }
 };
 
 }  // namespace hipblit::detail

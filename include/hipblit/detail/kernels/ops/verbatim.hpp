@@ -36,6 +36,13 @@ struct verbatim_lanes : fetches_nothing {
     return in;
   }
 
+  template <class Block, class Strips, class... Any>
+  HIPBLIT_INLINE static bool apply_to_all(const Block& /*block*/, Strips& out, const Strips& in,
+                                          const Any&... /*unused*/) {
+    out = in;
+    return true;
+  }
+
   /// A tile's chunk, whose lane 0 is of that `channel`.
   template <class Block>
   HIPBLIT_INLINE chunk operator()(const Block& /*block*/,

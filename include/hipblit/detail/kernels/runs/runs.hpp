@@ -24,6 +24,8 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
   /// For the channels of images. Other kernels have no registers to spare for it.
   static constexpr bool takes_strides = Op::converts_bytes && !Walk::has_indexed_lanes;
 
+  using strips = lane_group<chunk, most_depth>;
+
   /// A thread's strips. Strip d starts at lane `first + d * step`.
   struct share {
     lane_sizes size;
@@ -31,9 +33,13 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     int source_begin, source_end;  ///< the lanes of the row that are not border
 
     [[nodiscard]] HIPBLIT_INLINE int lane(int d) const { return first + d * step; }
-    /// Whether strip d lies wholly from lane `begin` up to `end`.
-    [[nodiscard]] HIPBLIT_INLINE bool is_within(int d, int begin, int end) const {
-      return lane(d) >= begin && lane(d) <= end - size.count;
+    /// A bit for each strip that lies wholly from lane `begin` up to `end`.
+    [[nodiscard]] HIPBLIT_INLINE unsigned within(int begin, int end) const {
+      unsigned found = 0;
+      HIPBLIT_UNROLL
+      for (int d = 0; d < most_depth; ++d)
+        found |= lane(d) >= begin && lane(d) <= end - size.count ? 1U << d : 0;
+      return found;
     }
   };
 
@@ -51,34 +57,36 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
                      at.filled ? before : before + at.along.extent * pixel};
     if (walk.row.prefetches && at.thread == 0) this->prefetch_ends(block, at, size);
 
-    window loads[most_depth] = {};
-    const unsigned loaded = load_interior(block, walk, at, mine, loads);
+    const unsigned interior = find_interior(block, walk, at, mine);
     unsigned pending = 0, constants = 0;
-    if (loaded != bit_range(0, most_depth)) {
-      HIPBLIT_UNROLL
-      for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
-      constants = find_constants(walk, at, mine);
-      pending &= ~(loaded | constants);
-    }
-
     // Both ends of a row take the same round, whichever of their threads' strips they are.
     const auto next_pending = [&] {
       return strip::of(at, mine.lane(count_bits(~pending & (pending - 1))), size.count);
     };
     window end{};
-    bool has_end = pending != 0 && load_end(block, walk, at, size, next_pending(), end);
+    bool has_end = false;
+    if (interior != bit_range(0, most_depth)) {
+      HIPBLIT_UNROLL
+      for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
+      pending &= ~interior;
+      if (pending != 0) constants = find_constants(walk, at, mine);
+      pending &= ~constants;
+      has_end = pending != 0 && load_end(block, walk, at, size, next_pending(), end);
+    }
 
     auto fetched = this->op.fetch(block, walk, at, this->applies_to(at));
+    strips lanes = load_interior(block, walk, at, mine, interior);
+    // Or AMD's compiler waits for them after the first store, and so for that too.
+    HIPBLIT_UNROLL
+    for (chunk& one : lanes.lane) renew(one);
+    renew(end.low);
     this->op.prepare(fetched);
-    store_interior(block, walk, at, mine, loads, loaded, fetched, end);
+    store_interior(block, walk, at, mine, lanes, interior, fetched);
     if constexpr (Walk::has_border) {
-      HIPBLIT_UNROLL
-      for (int d = 0; d < most_depth; ++d) {
-        if ((constants & 1U << d) != 0)
-          store_aligned(block, at.dst + mine.lane(d) * size.dst_bytes(),
-                        this->constant_at(walk, at, mine.lane(d), size.dst_bits),
-                        size.count << size.dst_bits);
-      }
+      if (constants != 0)
+        store_strips(block, at, mine, constants, [&](int d) {
+          return this->constant_at(walk, at, mine.lane(d), size.dst_bits);
+        });
     }
 
     HIPBLIT_ROLLED
@@ -114,81 +122,87 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
                        inside.first * size.src_bytes(), size.count << size.src_bits);
   }
 
-  /// Starts the loads of the strips that need no other, and returns a bit for each.
+  /// A bit for each strip that lies wholly in the source, with all that is loaded for it.
   template <class Block>
-  HIPBLIT_INLINE static unsigned load_interior(const Block& block, const Walk& walk,
-                                               const place& at, const share& mine,
-                                               window (&loads)[most_depth]) {
+  HIPBLIT_INLINE static unsigned find_interior(const Block& block, const Walk& walk,
+                                               const place& at, const share& mine) {
     const lane_sizes& size = mine.size;
-    const int bytes = size.count << size.src_bits;
-
     int begin = mine.source_begin;
     int end = Walk::shifts_pixels && at.pixel_shift != 0 ? begin : mine.source_end;
+    if (!walk.row.aligned_source && !is_strided(walk)) {
+      const window::extent margins = window::margins(block, at.src, (end - begin) << size.src_bits,
+                                                     size.count << size.src_bits);
+      begin += margins.begin >> size.src_bits;
+      end -= margins.end >> size.src_bits;
+    }
+    return mine.within(greater(begin, 0), lesser(end, at.lanes));
+  }
+
+  /// The strips whose bits are set in `wanted`, all in flight together.
+  template <class Block>
+  HIPBLIT_INLINE static strips load_interior(const Block& block, const Walk& walk, const place& at,
+                                             const share& mine, unsigned wanted) {
+    const int bytes = mine.size.count << mine.size.src_bits;
+    const auto source = [&](int d) {
+      return at.src + wide_product(mine.lane(d) - mine.source_begin, at.src_step);
+    };
     const auto load_each = [&](auto load) {
-      unsigned loaded = 0;
-      HIPBLIT_UNROLL
-      for (int d = 0; d < most_depth; ++d) {
-        if (!mine.is_within(d, greater(begin, 0), lesser(end, at.lanes))) continue;
-        load(loads[d], at.src + wide_product(mine.lane(d) - mine.source_begin, at.src_step));
-        loaded |= 1U << d;
-      }
-      return loaded;
+      return lane_group<window, most_depth>::from([&](int d) {
+        window loaded{};
+        if ((wanted & 1U << d) != 0) load(loaded, source(d));
+        return loaded;
+      });
     };
     if constexpr (takes_strides) {
       if (is_strided(walk))
         return load_each([&](window& into, address from) {
-          into.load_apart<Op::most_lanes>(block, from, at.src_step);
-        });
+                 into.load_apart<Op::most_lanes>(block, from, at.src_step);
+               })
+            .template map<chunk>([](window loaded) { return loaded.packed(); });
     }
     if (walk.row.aligned_source)
       return load_each(
-          [&](window& into, address from) { into.low = load_aligned(block, from, bytes); });
-    const window::extent margins =
-        window::margins(block, at.src, (end - begin) << size.src_bits, bytes);
-    begin += margins.begin >> size.src_bits;
-    end -= margins.end >> size.src_bits;
-    return load_each([&](window& into, address from) {
+                 [&](window& into, address from) { into.low = load_aligned(block, from, bytes); })
+          .template map<chunk>([](const window& loaded) { return loaded.low; });
+    const auto windows = load_each([&](window& into, address from) {
       into.load(block, from, window::reach(block, from, bytes));
+    });
+    return strips::from([&](int d) {
+      return (wanted & 1U << d) != 0 ? windows.lane[d].bytes_at(block, source(d))
+                                     : windows.lane[d].low;
     });
   }
 
   template <class Block, class Fetched>
   HIPBLIT_INLINE void store_interior(const Block& block, const Walk& walk, const place& at,
-                                     const share& mine, window (&loads)[most_depth],
-                                     unsigned loaded, const Fetched& fetched, window& end) const {
-    const lane_sizes& size = mine.size;
-    chunk lanes[most_depth];
+                                     const share& mine, strips& lanes, unsigned wanted,
+                                     const Fetched& fetched) const {
+    strips done;
+    if (this->op.apply_to_all(block, done, lanes, wanted, fetched, walk, at))
+      return store_strips(block, at, mine, wanted, [&](int d) { return done.lane[d]; });
+
+    // Later strips move down, since a run-time index would put them in memory.
+    HIPBLIT_ROLLED
+    for (strip own{mine.first, 0, mine.size.count}; wanted != 0;
+         own.first += mine.step, wanted >>= 1) {
+      if ((wanted & 1) != 0)
+        store_aligned(block, at.dst + own.first * mine.size.dst_bytes(),
+                      this->op.apply(block, lanes.lane[0], fetched, walk, at, own),
+                      mine.size.count << mine.size.dst_bits);
+      HIPBLIT_UNROLL
+      for (int d = 1; d < most_depth; ++d) lanes.lane[d - 1] = lanes.lane[d];
+    }
+  }
+
+  /// Stores `lanes(d)` for each bit d of `wanted`.
+  template <class Block, class Lanes>
+  HIPBLIT_INLINE static void store_strips(const Block& block, const place& at, const share& mine,
+                                          unsigned wanted, Lanes lanes) {
     HIPBLIT_UNROLL
     for (int d = 0; d < most_depth; ++d) {
-      lanes[d] = loads[d].low;
-      if (!walk.row.aligned_source && !is_strided(walk) && (loaded & 1U << d) != 0)
-        lanes[d] = loads[d].bytes_at(
-            block, at.src + (mine.lane(d) - mine.source_begin) * size.src_bytes());
-      if constexpr (takes_strides) {
-        if (is_strided(walk)) lanes[d] = loads[d].packed();
-      }
-      renew(lanes[d]);  // or AMD's compiler waits for it after the first store, and so for that too
-    }
-
-    renew(end.low);
-
-    // The longer an `Op`'s code, the fewer copies of it. Later strips move down, since a run-time
-    // index would put them in memory.
-    constexpr int unrolled = Op::any_sizes ? 1 : (Op::converts ? 2 : most_depth);
-    HIPBLIT_ROLLED
-    for (int done = 0; done < most_depth; done += unrolled, loaded >>= unrolled) {
-      HIPBLIT_UNROLL
-      for (int d = 0; d < unrolled; ++d) {
-        if ((loaded & 1U << d) == 0) continue;
-        const strip own{mine.lane(done + d), 0, size.count};
-        store_aligned(block, at.dst + own.first * size.dst_bytes(),
-                      this->op.apply(block, lanes[d], fetched, walk, at, own),
-                      size.count << size.dst_bits);
-      }
-      if constexpr (unrolled < most_depth) {
-        HIPBLIT_UNROLL
-        for (int d = unrolled; d < most_depth; ++d) lanes[d - unrolled] = lanes[d];
-      }
+      if ((wanted & 1U << d) != 0)
+        store_aligned(block, at.dst + wide_product(mine.lane(d), mine.size.dst_bytes()), lanes(d),
+                      mine.size.count << mine.size.dst_bits);
     }
   }
 
@@ -199,14 +213,7 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
         !(at.filled || walk.mode == border_mode::constant))
       return 0;
     const int left_end = at.filled ? at.lanes : lesser(mine.source_begin, at.lanes);
-    unsigned found = 0;
-    HIPBLIT_UNROLL
-    for (int d = 0; d < most_depth; ++d)
-      found |=
-          mine.is_within(d, 0, left_end) || mine.is_within(d, greater(mine.source_end, 0), at.lanes)
-              ? 1U << d
-              : 0;
-    return found;
+    return mine.within(0, left_end) | mine.within(greater(mine.source_end, 0), at.lanes);
   }
 };
 

@@ -76,6 +76,10 @@ struct strip_layout {
   [[nodiscard]] std::int64_t extent(const copy_desc& copy, int k) const {
     return k == 0 ? copy.pixel_bytes() >> size.dst_bits : copy.axis[k].extent;
   }
+  [[nodiscard]] std::int64_t stride(const copy_desc& copy, int k, bool in_dst) const {
+    if (k == 0) return in_dst ? size.dst_bytes() : size.src_bytes();
+    return in_dst ? copy.axis[k].dst_stride : copy.axis[k].src_stride;
+  }
   [[nodiscard]] std::int64_t whole_extent(const job& work, int k) const {
     return k == 0 ? work.extent(0) * work.first.dst_element >> size.dst_bits : work.extent(k);
   }
@@ -110,7 +114,7 @@ struct strip_layout {
            pixel_stride(copy) == pixel_lanes(copy) << size.src_bits &&
            (copy.scatters || !is_along_indices(copy));
   }
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE bool has_contiguous_sources(const job& work) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool has_contiguous_sources(const job& work) const {
     bool all = true;
     for (std::int64_t i = 0; all && i < work.size; ++i) all = has_contiguous_source(work[i]);
     return all;
@@ -126,22 +130,19 @@ struct strip_layout {
   }
 
   /// Where part `i`'s rows may start, from where its first does: some strides, or-ed together.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_start_bits(const job& work, std::int64_t i,
-                                                                bool in_dst) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t row_start_bits(const job& work, std::int64_t i,
+                                                              bool in_dst) const {
     std::int64_t bits = work.unwalked_bits(in_dst);
     if (work.is_list() && !work.is_joined() && in_dst) bits |= work.call.whole.form.strides[0];
-    for (int n = 0; n < rank; ++n) {
-      const copy_axis other = axis(work[i], order[n]);
-      bits |= in_dst ? other.dst_stride : other.src_stride;
-    }
+    for (int n = 0; n < rank; ++n) bits |= stride(work[i], order[n], in_dst);
     return bits;
   }
 
   /// For each row of part `i`. `aligns` is `has_contiguous_destination`.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_threads(const job& work, std::int64_t i,
-                                                             bool aligns) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t row_threads(const job& work, std::int64_t i,
+                                                           bool aligns) const {
     const std::int64_t lanes = row_lanes(work[i]);
-    std::int64_t strips = divide_up(lanes, size.count);
+    std::int64_t strips = aligns ? 0 : divide_up(lanes, size.count);
     if (interleaved) return strips > 64 ? round_up(strips, 32) : strips;
     if (aligns)
       strips = slots_for(lanes << size.dst_bits, work.dst(i), row_start_bits(work, i, true),
@@ -151,7 +152,7 @@ struct strip_layout {
   }
 
   /// For each row of the whole.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t row_threads(const job& work) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t row_threads(const job& work) const {
     const bool aligns = has_contiguous_destination(work);
     const bool side_by_side = work.first.axis[along].joins;
     std::int64_t threads = 0;

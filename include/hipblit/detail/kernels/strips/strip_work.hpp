@@ -7,7 +7,8 @@
 //   fetch(block, walk, place)             starts to load what is the same for a row's strips
 //   prepare(fetched)                      finishes that, once the strips' own loads have started
 //   apply(block, lanes, fetched, ...)     a chunk of the destination's lanes
-//   table_bytes, fill_tables(block, ...)  shared memory that it needs for each part
+//   apply_to_all(block, out, in, ...)     the same for several strips at less cost, if it returns
+//   true table_bytes, fill_tables(block, ...)  shared memory that it needs for each part
 
 #include <cstdint>
 #include <type_traits>
@@ -121,8 +122,8 @@ struct strip_work {
 
   /// `transform` makes the `Op`, and has the operands' addresses.
   template <class Transform>
-  HIPBLIT_OUT_OF_LINE void describe(int slot, const job& work, const strip_layout& layout,
-                                    const Transform& transform, bool outgrows_cache) {
+  HIPBLIT_FOR_SPEED void describe(int slot, const job& work, const strip_layout& layout,
+                                  const Transform& transform, bool outgrows_cache) {
     walks[slot].describe(work, layout);
     walks[slot].row.prefetches = outgrows_cache && splits_sectors(work);
     for (int o = 0; o < operand_count; ++o)
@@ -136,8 +137,8 @@ struct strip_work {
 
 /// Launches a kernel that is a `strip_work`, whose walks have been described.
 template <class Executor, class Kernel>
-HIPBLIT_OUT_OF_LINE status launch_strips(const launcher<Executor>& on, Kernel& body,
-                                         std::int64_t parts) {
+HIPBLIT_FOR_SPEED status launch_strips(const launcher<Executor>& on, Kernel& body,
+                                       std::int64_t parts) {
   std::int64_t blocks = 0;
   for (const auto& walk : body.walks) blocks += walk.blocks();
   constexpr int table_bytes = decltype(body.op)::table_bytes;

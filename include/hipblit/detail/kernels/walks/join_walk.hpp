@@ -35,7 +35,7 @@ class join_fields {
   [[nodiscard]] int count() const { return strides + layout_.rank; }
   [[nodiscard]] std::int64_t entries() const { return work_.size + 1; }
 
-  HIPBLIT_OUT_OF_LINE void next(int* values) {
+  HIPBLIT_FOR_SPEED void next(int* values) {
     const std::int64_t i = lesser(entry_++, work_.size - 1);
     const copy_desc& copy = work_[i];
     const bool splitting = work_.call.splitting();
@@ -86,7 +86,7 @@ struct join_walk : walk_base<max_list_rank> {
   byte_range whole;
   part_table<Words, fields::most, Scattered && is_long> table;
 
-  HIPBLIT_OUT_OF_LINE void describe(const job& work, const strip_layout& layout) {
+  HIPBLIT_FOR_SPEED void describe(const job& work, const strip_layout& layout) {
     describe_rows(work, layout);
     splitting = work.call.splitting();
     parts = to_int(work.size);

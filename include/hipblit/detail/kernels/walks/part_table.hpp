@@ -52,17 +52,23 @@ struct part_table {
   int words[static_cast<unsigned>(Words)];
 
   template <class Fields>
-  HIPBLIT_OUT_OF_LINE void describe(Fields fields) {
-    const std::uint64_t varying = varying_fields(fields);
+  HIPBLIT_FOR_SPEED void describe(Fields fields) {
+    // Where there is room, that is found out afterwards, which saves a pass over the parts.
+    const bool has_room = fields.entries() * fields.count() <= Words;
+    const std::uint64_t varying = has_room ? UINT64_MAX : varying_fields(fields);
+    const int entries = to_int(fields.entries());
     for (int f = 0, next = 0; f < fields.count(); ++f) {
-      const int varies = to_int(varying >> f & 1);
-      columns[f] = static_cast<std::uint16_t>(2 * next + varies);
-      next += varies != 0 ? to_int(fields.entries()) : 1;
+      columns[f] = static_cast<std::uint16_t>(2 * next);
+      next += (varying >> f & 1) != 0 ? entries : 1;
     }
     int values[Fields::most];
-    for (int entry = 0; entry < fields.entries(); ++entry) {
+    for (int entry = 0; entry < entries; ++entry) {
       fields.next(values);
-      for (int f = 0; f < fields.count(); ++f) words[word_of(f, entry)] = values[f];
+      for (int f = 0; f < fields.count(); ++f) {
+        int* column = &words[columns[f] >> 1];
+        column[(varying >> f & 1) != 0 ? entry : 0] = values[f];
+        if (values[f] != column[0]) columns[f] |= 1;
+      }
     }
   }
 

@@ -14,7 +14,7 @@ struct view_walk : walk_base<max_rank> {
   byte_range source;
   margin margins[max_rank];
 
-  HIPBLIT_OUT_OF_LINE void describe(const job& work, const strip_layout& layout) {
+  HIPBLIT_FOR_SPEED void describe(const job& work, const strip_layout& layout) {
     describe_rows(work, layout);
     fill_only = work.first.fill_only;
     border_only = work.first.border_only;

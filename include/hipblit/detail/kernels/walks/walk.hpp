@@ -79,7 +79,7 @@ struct row_format {
   divider pixel;             ///< its lanes
   std::uint32_t pixel_ends;  ///< bits 0, pixel, 2 * pixel and so on
 
-  HIPBLIT_OUT_OF_LINE void describe(const job& work, const strip_layout& layout) {
+  HIPBLIT_FOR_SPEED void describe(const job& work, const strip_layout& layout) {
     const copy_desc& copy = work.first;
     const copy_axis& axis = copy.axis[layout.along];
     const copy_axis lane = layout.lane_axis(copy);
@@ -111,7 +111,7 @@ struct row_format {
   }
 
   /// Whether all rows start on a whole strip, on both sides.
-  HIPBLIT_OUT_OF_LINE static bool is_aligned(const job& work, const strip_layout& layout) {
+  HIPBLIT_FOR_SPEED static bool is_aligned(const job& work, const strip_layout& layout) {
     const lane_sizes& size = layout.size;
     const std::int64_t pixel = layout.pixel_lanes(work.first);
     std::int64_t dst_bits = 0, src_bits = 0, lane_bits = 0;
@@ -177,7 +177,7 @@ struct walk_base {
   [[nodiscard]] std::int64_t blocks() const { return block_count; }
 
  protected:
-  HIPBLIT_OUT_OF_LINE void describe_rows(const job& work, const strip_layout& layout) {
+  HIPBLIT_FOR_SPEED void describe_rows(const job& work, const strip_layout& layout) {
     const copy_desc& copy = work.first;
     dst = copy.dst;
     src = copy.src;
