@@ -2,6 +2,10 @@
 
 #include "calls.hpp"
 
+#if defined(HIPBLIT_HIP)
+#include <hipblit/launch_kernel.hpp>
+#endif
+
 namespace test {
 namespace {
 
@@ -24,8 +28,16 @@ hb::status side_by_side(calls::output dst, calls::input left, calls::input right
   });
 }
 
+hb::status launch([[maybe_unused]] void* function) {
+#if defined(HIPBLIT_HIP)
+  return hb::launch_kernel(static_cast<hb::function_t>(function), 1, 1, hb::kernel_args::pack(1));
+#else
+  return {hb::errc::invalid_argument, "this is not a HIP build"};
+#endif
+}
+
 }  // namespace
 
-calls BUILD = {copy, reflect_by_two, side_by_side};
+calls BUILD = {copy, reflect_by_two, side_by_side, launch};
 
 }  // namespace test

@@ -30,6 +30,8 @@ struct calls {
   hipblit::status (*copy)(output dst, input src, on where);
   hipblit::status (*reflect_by_two)(output dst, input image, on where);
   hipblit::status (*side_by_side)(output dst, input left, input right, on where);
+  /// Of a module's `function`, on stream 0. With HIP only.
+  hipblit::status (*launch)(void* function);
 };
 
 // CMakeLists.txt has the flags of each. Were they const, hipcc would want them on the device too.

@@ -5,6 +5,19 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/tensor.hpp"
 
+#if defined(HIPBLIT_HIP)
+// Stands in for the runtime's. Its function is where to note the stream.
+extern "C" hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned /*gridDimX*/,
+                                            unsigned /*gridDimY*/, unsigned /*gridDimZ*/,
+                                            unsigned /*blockDimX*/, unsigned /*blockDimY*/,
+                                            unsigned /*blockDimZ*/, unsigned /*sharedMemBytes*/,
+                                            hipStream_t stream, void** /*kernelParams*/,
+                                            void** /*extra*/) {
+  *reinterpret_cast<hipStream_t*>(f) = stream;
+  return hipSuccess;
+}
+#endif
+
 namespace test {
 namespace {
 
@@ -58,6 +71,16 @@ TEST_CASE("stream 0 is the thread's own in a file that is built for that", "[gpu
   CHECK(nodes == 1);
   CHECK(dst.read() == std::vector<u8>{99, 99});
 }
+
+#if defined(HIPBLIT_HIP)
+TEST_CASE("so it is for a module's kernel, which HIP itself does not redirect", "[gpu]") {
+  hipStream_t given = nullptr;
+  REQUIRE_OK(per_thread.launch(static_cast<void*>(&given)));
+  CHECK(given == hipStreamPerThread);
+  REQUIRE_OK(unoptimised.launch(static_cast<void*>(&given)));
+  CHECK(given == nullptr);
+}
+#endif
 
 }  // namespace
 }  // namespace test
