@@ -1,4 +1,5 @@
-// Runs a small likeness of each standard benchmark row, for the emulator to count its instructions.
+// Runs a small likeness of each standard benchmark row and of some drawn calls, for the emulator to
+// count their instructions.
 
 #include <iostream>
 
@@ -36,8 +37,19 @@ int main() try {
   // On a device that is smaller in the same measure, each row takes its own route.
   hipblit::detail::tuning tuned = hipblit::detail::tuning_for("gfx942");
   tuned.units /= shrink;
+  tuned.tiny_bytes /= shrink;
   tuned.cache_mib = 0;
   for (const bench::workload& job : bench::standard_workloads(1.0 / shrink)) run(job, tuned);
+
+  // Conversions between other types would take minutes to compile.
+  constexpr int drawn_calls = 40;
+  for (int i = 0, done = 0; done < drawn_calls; ++i) {
+    bench::workload job = bench::random_workload(2, i, 1.0 / shrink);
+    if (job.converts()) continue;
+    job.name = "drawn-" + job.name;
+    run(job, tuned);
+    ++done;
+  }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -57,6 +57,7 @@ class launch {
     static wavefront waves[1024 / 32];
     const u32 count = (size[0] * size[1] * size[2] + lanes_ - 1) / lanes_;
     shared_.assign(packet_.group_segment_size, junk);
+    counted_.die = block[0] % counts::dies;
     for (u32 i = 0; i < count; ++i) start(waves[i], block, size, i * lanes_);
 
     for (bool unfinished = true; std::exchange(unfinished, false);) {

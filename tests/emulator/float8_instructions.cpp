@@ -1,4 +1,5 @@
-// The 8-bit floats of CDNA 3 and RDNA 4, by the tables of their instruction sets' manuals.
+// The 8-bit floats of CDNA 3 and RDNA 4, from their formats' definitions. It shares no code with
+// the library's conversions.
 
 #include <algorithm>
 #include <cmath>

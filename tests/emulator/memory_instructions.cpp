@@ -2,6 +2,7 @@
 
 #include "allocations.hpp"
 #include "operands.hpp"
+#include "settings.hpp"
 
 namespace emulator {
 namespace {
@@ -58,6 +59,7 @@ u8* locate(wavefront& wave, space in, int lane, u64 at, int bytes, wavefront::ac
   if (in == space::flat && at >> 48 == shared_aperture) return in_shared(wave, offset, bytes);
   const bool stores = kind == wavefront::access::store;
   if (stores) wave.counted->stored_bytes += bytes;
+  if (!stores && settings().prints_counts) wave.counted->note_read(at, bytes);
   return device_bytes(at, static_cast<u64>(bytes), stores ? "a write" : "a read");
 }
 

@@ -58,10 +58,11 @@ void note_launch(const std::string& kernel, const counts& counted) {
   };
   std::fprintf(stderr,
                "count: %ld bytes; for each KiB %.1f scalar, %.1f vector, %.1f shared, %.1f global; "
-               "%ld waits for stores; %ld loads in flight; %s\n",
+               "%ld waits for stores; %ld loads in flight; %ld fetches of %zu lines; %s\n",
                counted.stored_bytes, per_kib(counted.scalar), per_kib(counted.vector),
                per_kib(counted.shared), per_kib(counted.global), counted.waits_for_stores,
-               counted.most_loads_in_flight, readable(kernel).c_str());
+               counted.most_loads_in_flight, counted.fetches(), counted.lines.size(),
+               readable(kernel).c_str());
 }
 
 void report_at_exit() {
