@@ -71,8 +71,8 @@ struct converting : conversion_desc {
     describe_steps(op.steps, copy, planes);
     const conversion_rules usual =
         conversion_rules::usual(to, op.rules.computes, op.steps.use == operand_use::quantizes);
-    op.is_usual = !op.rules.toward_zero && !op.rules.wraps &&
-                  op.rules.saturates == usual.saturates && !op.steps.has_zero &&
+    op.is_usual = !(strip_op::any_sizes && (to.wide || from.wide)) && !op.rules.toward_zero &&
+                  !op.rules.wraps && op.rules.saturates == usual.saturates && !op.steps.has_zero &&
                   !(op.steps.is_affine && op.steps.use != operand_use::none);
   }
 

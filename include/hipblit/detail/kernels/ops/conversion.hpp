@@ -10,6 +10,9 @@
 
 namespace hipblit::detail {
 
+template <int Count>
+using lane_count = std::integral_constant<int, Count>;
+
 /// Each format is fixed, or one of all that are known only at run time. All pairs of those share a
 /// kernel, since a strip is one chunk on either side whatever they are.
 template <class To, class From>
@@ -18,6 +21,8 @@ struct conversion_op {
   static constexpr int table_bytes = 0;
   static constexpr bool any_sizes = std::is_same_v<To, number_format>;
   static constexpr bool any_formats = std::is_base_of_v<number_format, To>;
+  /// Tiles of run-time types do without, since there are nine of them to compile.
+  static constexpr bool has_usual = any_sizes || !any_formats;
   static constexpr int least_dst_bytes = any_sizes ? 1 : sizeof(typename To::lane);
   static constexpr lane_sizes fixed_sizes =
       lane_sizes::of(least_dst_bytes, any_sizes ? 1 : sizeof(typename From::lane), true);
@@ -28,7 +33,7 @@ struct conversion_op {
   To to;
   From from;
   conversion_rules rules;
-  bool is_usual;  ///< it has the usual rules, and at most one step
+  bool is_usual;  ///< it has the usual rules and at most one step, and no type is wide unless fixed
   lane_sizes size;
   arithmetic steps;
 
@@ -72,9 +77,7 @@ struct conversion_op {
                                    const place& at) const {
     return (walk.row.operand_step[scale_operand] | walk.row.channel_step) == 0 &&
            as_usual(fetched, at.channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
-             out = Strips::from([&](int d) HIPBLIT_INLINE_LAMBDA {
-               return (wanted & 1U << d) != 0 ? convert_one(in.lane[d]) : in.lane[d];
-             });
+             out = map_wanted(in, wanted, convert_one);
            });
   }
 
@@ -83,32 +86,35 @@ struct conversion_op {
   /// conversions, or its results are not to be used.
   template <class F>
   HIPBLIT_INLINE bool as_usual(const row_operands& fetched, int channel, F f) const {
-    if constexpr (any_formats) {
-      return false;
-    } else {
-      if (!is_usual) return false;
-      const auto with = [&](const conversion_rules& usual, auto compute) HIPBLIT_INLINE_LAMBDA {
-        f([&](const chunk& in) HIPBLIT_INLINE_LAMBDA {
+    if (!is_usual) return false;
+    constexpr bool may_quantize = may_be_dequantized<From> && may_be_quantized<To>;
+    const bool quantizes = may_quantize && steps.use == operand_use::quantizes;
+    const affine step = steps.only_step(fetched, channel);
+    float any_nan = 0;
+    const auto with = [&](auto count, bool divides) HIPBLIT_INLINE_LAMBDA {
+      const auto usual = conversion_rules::usual(to, divides || rules.computes, divides);
+      f([&](const chunk& in) HIPBLIT_INLINE_LAMBDA {
+        const auto compute = [&](auto& values) {
+          if (!divides) return step(values);
+          if constexpr (may_quantize && sizeof(values.lane[0]) == sizeof(float)) {
+            values = values.template map<float>([&](float x) { return fetched.scale.quotient(x); });
+            any_nan = with_nans_of(values, any_nan);
+          }
+        };
+        if constexpr (any_sizes) {
+          return convert_floats<decltype(count)::value>(to, from, usual, in, compute);
+        } else {
           return convert_numbers<most_lanes>(to, from, usual, in, compute);
-        });
-      };
-      if constexpr (may_be_dequantized<From> && may_be_quantized<To>) {
-        if (steps.use == operand_use::quantizes) {
-          float any_nan = 0;
-          with(conversion_rules::usual(to, true, true), [&](auto& values) {
-            if constexpr (sizeof(values.lane[0]) == sizeof(float)) {
-              values =
-                  values.template map<float>([&](float x) { return fetched.scale.quotient(x); });
-              any_nan = with_nans_of(values, any_nan);
-            }
-          });
-          const std::uint32_t scale = float_bits(fetched.scale.value);
-          return divisor::is_moderate(scale, scale) && !is_nan(any_nan);
         }
-      }
-      with(conversion_rules::usual(to, rules.computes, false), steps.only_step(fetched, channel));
-      return true;
+      });
+    };
+    if constexpr (any_sizes) {
+      size.count == 4 ? with(lane_count<4>{}, quantizes) : with(lane_count<8>{}, quantizes);
+    } else {
+      quantizes ? with(lane_count<most_lanes>{}, true) : with(lane_count<most_lanes>{}, false);
     }
+    const std::uint32_t scale = float_bits(fetched.scale.value);
+    return !quantizes || (divisor::is_moderate(scale, scale) && !is_nan(any_nan));
   }
 
   template <int Count, class Block>
@@ -125,6 +131,24 @@ struct conversion_op {
   }
 
  private:
+  template <class Strips, class F>
+  HIPBLIT_INLINE static Strips map_wanted(Strips strips, unsigned wanted, F f) {
+    const auto one = [&](int d, const chunk& in)
+                         HIPBLIT_INLINE_LAMBDA { return (wanted & 1U << d) != 0 ? f(in) : in; };
+    if constexpr (any_sizes) {
+      // For one copy of `f`. The strips go round, since a run-time index would put them in memory.
+      HIPBLIT_ROLLED
+      for (int d = 0; d < most_depth; ++d) {
+        const chunk done = one(d, strips.lane[0]);
+        strips = Strips::from(
+            [&](int s) { return s + 1 < most_depth ? strips.lane[(s + 1) % most_depth] : done; });
+      }
+      return strips;
+    } else {
+      return Strips::from([&](int d) HIPBLIT_INLINE_LAMBDA { return one(d, strips.lane[d]); });
+    }
+  }
+
   /// For the strip from lane `first` of a row.
   template <class Walk>
   [[nodiscard]] HIPBLIT_INLINE evenly operand_at(const Walk& walk, const place& at, int which,
@@ -169,14 +193,16 @@ struct tile_conversion {
   HIPBLIT_INLINE chunk operator()(const Block& block, lanes<source_lane, count> in, int channel,
                                   const row_operands& fetched) const {
     chunk out{};
-    if (channel_step == 0 &&
-        op.as_usual(fetched, channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
-          auto rest = in;
-          HIPBLIT_UNROLL
-          for (int first = 0; first < count; first += strip_op::most_lanes)
-            move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
-        }))
-      return out;
+    if constexpr (strip_op::has_usual) {
+      if (channel_step == 0 &&
+          op.as_usual(fetched, channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+            auto rest = in;
+            HIPBLIT_UNROLL
+            for (int first = 0; first < count; first += strip_op::most_lanes)
+              move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
+          }))
+        return out;
+    }
 
     // A tile's thread has registers for the factors of only a few lanes.
     constexpr int group = lesser(+strip_op::most_lanes, strip_op::any_formats ? 8 : 4);

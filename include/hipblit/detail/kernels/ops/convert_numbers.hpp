@@ -192,6 +192,18 @@ HIPBLIT_INLINE chunk pack_lanes(const lane_group<std::uint64_t, Count>& bits, in
   return out;
 }
 
+/// As `convert_numbers`, where neither type is wide and nothing wraps.
+template <int Count, class To, class From, class Compute>
+HIPBLIT_INLINE chunk convert_floats(const To& to, const From& from, const conversion_rules& rules,
+                                    const chunk& in, Compute compute) {
+  lane_group<float, Count> floats{};
+  with_fixed_format<Count>(from, [&](auto fixed) { floats = decode_floats<Count>(fixed, in); });
+  if (rules.computes) compute(floats);
+  chunk out{};
+  with_fixed_format<Count>(to, [&](auto fixed) { out = encode_floats(fixed, rules, floats); });
+  return out;
+}
+
 /// Converts the first `Count` lanes of a chunk. `compute(values)` changes a group of floats or
 /// doubles in place.
 template <int Count, class To, class From, class Compute>
