@@ -73,6 +73,23 @@ TEST_EVERYWHERE(longest_sides, "a side can have 32,768 pixels, before or after")
   }
 }
 
+TEST_EVERYWHERE(every_channel_count, "each kernel takes 1 to 4 channels, in tall tiles") {
+  hb::detail::tuning one_unit = as_if_large();
+  one_unit.units = 1;
+  for (int channels = 1; channels <= 4; ++channels) {
+    const bitmap image = bitmap{0, 0, channels}.drawn(
+        900, 21, [](int y, int x, int c) { return (y * y + 37 * x + 101 * c) % 256; });
+    const literal<u8, Place> src({900, 21, channels},
+                                 pixels(image.values.begin(), image.values.end()));
+    const literal<u8, Place> dst({1300, 9, channels});
+    for (const filter way : {filter::opencv_linear, filter::pillow_bicubic}) {
+      REQUIRE_OK(hb::resize(dst.view, src.view, way, with_tuning(Place{}, one_unit)));
+      const bitmap wanted = reference_resize(image, 1300, 9, way);
+      CHECK((dst.read() == pixels(wanted.values.begin(), wanted.values.end())));
+    }
+  }
+}
+
 TEST_EVERYWHERE(random_resizes, "random resizes equal the reference") {
   for_each_seed("random resizes*", setting("HIPBLIT_RESIZES", 60), [](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);

@@ -148,33 +148,33 @@ struct resample_work : resample_arguments {
   using index_type = int;
 
   Op op;
+};
 
-  /// Writes columns `x`, which is even, and `x + 1` of a tile.
-  template <int Channels>
-  class pair_writer {
-   public:
-    HIPBLIT_INLINE pair_writer(const canvas& out, const resample_tile& tile, int x)
-        : columns_(out.columns(tile.item, x)),
-          border_(out.border),
-          rows_(tile.rows),
-          covers_{tile.columns.covers(x), tile.columns.covers(x + 1)} {}
+/// Writes columns `x`, which is even, and `x + 1` of a tile.
+template <class Op, int Channels>
+class pair_writer {
+ public:
+  HIPBLIT_INLINE pair_writer(const canvas& out, const resample_tile& tile, int x)
+      : columns_(out.columns(tile.item, x)),
+        border_(out.border),
+        rows_(tile.rows),
+        covers_{tile.columns.covers(x), tile.columns.covers(x + 1)} {}
 
-    /// Pixels that the resized image does not cover get the border.
-    template <class Block>
-    HIPBLIT_INLINE void operator()(const Block& block, int y, pixel_codes (&pixels)[2]) const {
-      HIPBLIT_UNROLL
-      for (int p = 0; p < 2; ++p) {
-        if (!rows_.covers(y) || !covers_[p]) pixels[p] = border_;
-      }
-      columns_.write<Op::any_sizes ? 0 : Op::least_dst_bytes, Channels>(block, y, pixels);
+  /// Pixels that the resized image does not cover get the border.
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block, int y, pixel_codes (&pixels)[2]) const {
+    HIPBLIT_UNROLL
+    for (int p = 0; p < 2; ++p) {
+      if (!rows_.covers(y) || !covers_[p]) pixels[p] = border_;
     }
+    columns_.write<Op::any_sizes ? 0 : Op::least_dst_bytes, Channels>(block, y, pixels);
+  }
 
-   private:
-    canvas_columns columns_;
-    pixel_codes border_;
-    placed_axis rows_;
-    bool covers_[2];
-  };
+ private:
+  canvas_columns columns_;
+  pixel_codes border_;
+  placed_axis rows_;
+  bool covers_[2];
 };
 
 }  // namespace hipblit::detail

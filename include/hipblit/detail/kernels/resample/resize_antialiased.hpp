@@ -4,8 +4,7 @@
 // block takes the source rows of its tile a batch at a time, and each batch a stretch at a time, so
 // its shared memory suffices for any ratio:
 //
-//     source --read--> stage [stretch x batch] --across--> ring [2 batches x columns] --down-->
-//     canvas
+//     source --read--> stage [stretch x batch] --across--> ring [2 batches] --down--> canvas
 //
 // In both passes a thread weighs a chunk of four pixels with each tap: across, four rows of one
 // column; down, four columns of one row.
@@ -31,10 +30,10 @@ struct resize_antialiased_kernel : resample_work<Op> {
   /// unit of AMD's has only 64 KiB for all its blocks.
   [[nodiscard]] int lay_out(const resize_steps& longest) {
     constexpr int most_stretch = 256, most_column_weights = 2048, most_row_weights = 1536;
-    const auto room = [&](int place, int entries, double step, int most_weights) {
+    const auto room = [&](int place, int count, double step, int most_weights) {
       return window_table::room{
-          place, entries,
-          lesser(window_filter::most_taps(step, this->is_cubic), most_weights / entries)};
+          place, count,
+          lesser(window_filter::most_taps(step, this->is_cubic), most_weights / count)};
     };
     ring_place = this->out.table_bytes();
     stage_place = ring_place + ring_rows * tile_columns * 4;
@@ -235,8 +234,7 @@ struct resize_antialiased_kernel : resample_work<Op> {
       HIPBLIT_UNROLL
       for (int i = 0; i < 2 * Channels; ++i)
         pixels[i % 2].code[i / 2] = sums.byte(2 * half + i % 2, i / 2, tile.rows.bits);
-      typename resample_work<Op>::template pair_writer<Channels>(this->out, tile, x)(block, y,
-                                                                                     pixels);
+      pair_writer<Op, Channels>(this->out, tile, x)(block, y, pixels);
     }
   }
 };

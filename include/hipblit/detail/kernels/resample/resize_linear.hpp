@@ -112,7 +112,7 @@ struct resize_linear_kernel : resample_work<Op> {
                                   ReaderOf reader_of) const {
     using reader = decltype(reader_of(0));
     const reader readers[] = {reader_of(columns[0].first), reader_of(columns[1].first)};
-    const typename resample_work<Op>::template pair_writer<Channels> write(this->out, tile, x);
+    const pair_writer<Op, Channels> write(this->out, tile, x);
     const bool covers_columns = tile.columns.covers(x, 2);
     int held[2] = {-1, -1};
     std::uint32_t filtered[2][static_cast<unsigned>(2 * Channels)] = {};
@@ -131,8 +131,7 @@ struct resize_linear_kernel : resample_work<Op> {
         for (int i = 0; i < 4; ++i) {
           if (is_new[i / 2]) loads[i / 2][i % 2] = readers[i % 2].load(block, own.rows[i / 2]);
         }
-        // Or AMD's compiler takes some to be still in flight in the next turn, and waits for
-        // stores.
+        // Or AMD's compiler waits for them in the next turn, and so for this turn's stores.
         HIPBLIT_UNROLL
         for (int i = 0; i < 4; ++i) loads[i / 2][i % 2].arrive();
         HIPBLIT_UNROLL
