@@ -9,16 +9,15 @@ import hipblit_torch as hb
 import torch
 
 Call = Callable[[], Any]
-CALLS = 2000
 
 
-def microseconds(function: Call) -> float:
+def microseconds(function: Call, calls: int = 2000) -> float:
     torch.cuda.synchronize()
     start = time.perf_counter()
-    for _ in range(CALLS):
+    for _ in range(calls):
         function()
     torch.cuda.synchronize()
-    return (time.perf_counter() - start) / CALLS * 1e6
+    return (time.perf_counter() - start) / calls * 1e6
 
 
 def main() -> None:
