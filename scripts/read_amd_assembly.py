@@ -30,7 +30,7 @@ EXPECTED = {
 MOVES_NO_CHUNKS = {"batch_reset", "direct", "resize_linear", "resize_antialiased"}
 WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
 WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
-STREAMING_STORE = re.compile(r"global_store_(dwordx4|b128) .*\b(slc|nt|TH_STORE_NT)\b")
+STREAMING_STORE = r"global_store_({}) .*\b(slc|nt|TH_STORE_NT)\b"
 
 
 def kernels_in(assembly: str) -> list[Kernel]:
@@ -47,13 +47,17 @@ def half_occupancy_registers(architecture: str) -> int:
 
 def faults_of(kernel: Kernel, kind: str, code: str, architecture: str) -> list[str]:
     moves_chunks = kind not in MOVES_NO_CHUNKS
+    # A strip that is converted is a chunk only on its wider side, and then of at most eight lanes.
+    narrows = kind == "runs" and "conversion_op" in kernel[".name"]
+    stores = "dwordx4|b128" + ("|dwordx2|b64|dword|b32" if narrows else "")
     checks = {
         "uses scratch memory": kernel[".private_segment_fixed_size"] > 0 or "s_swappc" in code,
         "has arguments past 4,096 bytes": kernel[".kernarg_segment_size"] > 4096,
         "has too many registers": kernel[".vgpr_count"] > half_occupancy_registers(architecture),
         "has no 16-byte load": moves_chunks and not WIDE_LOAD.search(code),
-        "has no 16-byte store": moves_chunks and not WIDE_STORE.search(code),
-        "has lost its non-temporal store": moves_chunks and not STREAMING_STORE.search(code),
+        "has no 16-byte store": moves_chunks and not narrows and not WIDE_STORE.search(code),
+        "has lost its non-temporal store": moves_chunks
+        and not re.search(STREAMING_STORE.format(stores), code),
     }
     return [fault for fault, found in checks.items() if found]
 

@@ -72,7 +72,6 @@ struct runtime {
 
 using words = std::uint32_t __attribute__((ext_vector_type(4)));
 typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
-
 struct device_memory {
   static constexpr bool loads_unaligned = true;
 
@@ -107,9 +106,25 @@ struct device_memory {
     *global<T>(at) = value;
   }
 
-  // In these two, empty statements keep the optimiser from merging both accesses into a plain one.
+  // In these, empty statements keep the optimiser from merging both accesses into a plain one.
+  template <class T>
+  [[nodiscard]] HIPBLIT_DEVICE T load_streamed(address at) const {
+    if (!streaming) return load_word<T>(at);
+    asm volatile("");
+    const T value = __builtin_nontemporal_load(global<const T>(at));
+    asm volatile("");
+    return value;
+  }
+  template <class T>
+  HIPBLIT_DEVICE void store_streamed(address at, T value) const {
+    if (!streaming) return store_word(at, value);
+    asm volatile("");
+    __builtin_nontemporal_store(value, global<T>(at));
+    asm volatile("");
+  }
+
   [[nodiscard]] HIPBLIT_DEVICE chunk load_chunk(address at) const {
-    // Not through global(): a template argument would lose the type's alignment.
+    // Not through load_streamed(): a template argument would lose the type's alignment.
     using pointer = const __attribute__((address_space(1))) unaligned_words*;
     const auto from = reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
     words value;
@@ -122,16 +137,8 @@ struct device_memory {
     }
     return {{value.x, value.y, value.z, value.w}};
   }
-
   HIPBLIT_DEVICE void store_chunk(address at, const chunk& c) const {
-    const words value = {c.word[0], c.word[1], c.word[2], c.word[3]};
-    if (streaming) {
-      asm volatile("");
-      __builtin_nontemporal_store(value, global<words>(at));
-      asm volatile("");
-    } else {
-      *global<words>(at) = value;
-    }
+    store_streamed(at, words{c.word[0], c.word[1], c.word[2], c.word[3]});
   }
 
   static HIPBLIT_DEVICE void prefetch(address /*at*/) {}

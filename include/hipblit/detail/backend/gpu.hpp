@@ -39,6 +39,8 @@ struct gpu_block : device_memory {
   HIPBLIT_DEVICE T load(address at) const {
     if constexpr (std::is_same_v<T, chunk>) {
       return load_chunk(at);
+    } else if constexpr (std::is_class_v<T>) {
+      return {load_streamed<decltype(T::word)>(at)};
     } else {
       return load_word<T>(at);
     }
@@ -48,6 +50,10 @@ struct gpu_block : device_memory {
     store_word(at, value);
   }
   HIPBLIT_DEVICE void store(address at, const chunk& value) const { store_chunk(at, value); }
+  template <class Word>
+  HIPBLIT_DEVICE void store(address at, narrow_chunk<Word> value) const {
+    store_streamed(at, value.word);
+  }
   HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
     return *pointer_to<const std::int64_t>(at);
   }

@@ -42,6 +42,13 @@ struct alignas(16) chunk {
   std::uint32_t word[4];
 };
 
+/// The narrow side of a conversion's chunk. Neighbouring threads have those beside it, so it is
+/// cached or not as a chunk is.
+template <class Word>
+struct narrow_chunk {
+  Word word;
+};
+
 /// A register, or a pair of them, that holds one lane of a chunk.
 template <class Lane>
 using lane_word = std::conditional_t<sizeof(Lane) == 8, std::uint64_t, std::uint32_t>;

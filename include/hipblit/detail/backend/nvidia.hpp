@@ -169,6 +169,15 @@ struct device_memory {
     }
   }
 
+  template <class T>
+  static HIPBLIT_DEVICE T load_streamed(address at) {
+    return load_word<T>(at);
+  }
+  template <class T>
+  static HIPBLIT_DEVICE void store_streamed(address at, T value) {
+    store_word(at, value);
+  }
+
   static HIPBLIT_DEVICE bool all(bool condition) {
     return __all_sync(__activemask(), condition) != 0;
   }

@@ -125,10 +125,10 @@ template <class Block>
 HIPBLIT_INLINE chunk load_aligned(const Block& block, address at, int bytes) {
   if (bytes == chunk_bytes) return block.template load<chunk>(at);
   if (bytes == 8) {
-    const auto pair = block.template load<std::uint64_t>(at);
+    const auto pair = block.template load<narrow_chunk<std::uint64_t>>(at).word;
     return {{static_cast<std::uint32_t>(pair), static_cast<std::uint32_t>(pair >> 32)}};
   }
-  return {{bytes == 4 ? block.template load<std::uint32_t>(at)
+  return {{bytes == 4 ? block.template load<narrow_chunk<std::uint32_t>>(at).word
                       : block.template load<std::uint16_t>(at)}};
 }
 
@@ -139,8 +139,9 @@ HIPBLIT_INLINE std::uint64_t join_words(std::uint32_t low, std::uint32_t high) {
 template <class Block>
 HIPBLIT_INLINE void store_aligned(const Block& block, address at, const chunk& c, int bytes) {
   if (bytes == chunk_bytes) return block.store(at, c);
-  if (bytes == 8) return block.store(at, join_words(c.word[0], c.word[1]));
-  if (bytes == 4) return block.store(at, c.word[0]);
+  if (bytes == 8)
+    return block.store(at, narrow_chunk<std::uint64_t>{join_words(c.word[0], c.word[1])});
+  if (bytes == 4) return block.store(at, narrow_chunk<std::uint32_t>{c.word[0]});
   block.store(at, static_cast<std::uint16_t>(c.word[0]));
 }
 
