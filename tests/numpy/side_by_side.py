@@ -36,7 +36,8 @@ def as_test(title: str, python: str, cpp: str, given: dict[str, Any]) -> str:
     for name, last in names.items():
         if isinstance(last, np.ndarray):
             vector = f"std::vector<{last.dtype}_t>".replace("float32_t", "float")
-            setup += f"{vector} {name}_data{braced(inputs.get(name, np.logical_not(last).astype(last.dtype)))};\n"
+            start = inputs.get(name, np.logical_not(last).astype(last.dtype))
+            setup += f"{vector} {name}_data{braced(start)};\n"
             setup += f"hb::view {name}({name}_data.data(), {braced(last.shape)});\n"
             checks += f'if ({name}_data != {vector}{braced(last)}) std::puts("wrong {name}");\n'
     return f'{{\nstd::puts("{title}");\n{setup}{cpp}{checks}}}\n'

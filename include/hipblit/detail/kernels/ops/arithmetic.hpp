@@ -125,7 +125,8 @@ struct arithmetic {
 
   /// Where that is a product with the row's scale, or else the host's factors.
   [[nodiscard]] HIPBLIT_INLINE affine only_step(const row_operands& row, int channel) const {
-    if (use != operand_use::none) return {row.scale.value, negative_zero()};
+    // Opaque, or Clang would choose between two addresses, and so put `row` in memory.
+    if (use != operand_use::none) return {opaque(row.scale.value), negative_zero()};
     return table[entry_of(channel)];
   }
 

@@ -94,7 +94,7 @@ struct conversion_op {
     const auto with = [&](auto count, bool divides) HIPBLIT_INLINE_LAMBDA {
       const auto usual = conversion_rules::usual(to, divides || rules.computes, divides);
       f([&](const chunk& in) HIPBLIT_INLINE_LAMBDA {
-        const auto compute = [&](auto& values) {
+        const auto compute = [&](auto& values) HIPBLIT_INLINE_LAMBDA {
           if (!divides) return step(values);
           if constexpr (may_quantize && sizeof(values.lane[0]) == sizeof(float)) {
             values = values.template map<float>([&](float x) { return fetched.scale.quotient(x); });
@@ -121,7 +121,7 @@ struct conversion_op {
   [[nodiscard]] HIPBLIT_INLINE chunk convert(const Block& block, const chunk& in,
                                              const row_operands& fetched,
                                              const lane_factors& where) const {
-    return convert_numbers<Count>(to, from, rules, in, [&](auto& values) {
+    return convert_numbers<Count>(to, from, rules, in, [&](auto& values) HIPBLIT_INLINE_LAMBDA {
       steps.apply(block, to, from, values, fetched, where);
     });
   }
@@ -206,13 +206,20 @@ struct tile_conversion {
 
     // A tile's thread has registers for the factors of only a few lanes.
     constexpr int group = lesser(+strip_op::most_lanes, strip_op::any_formats ? 8 : 4);
-    HIPBLIT_ROLLED
-    for (int first = 0; first < count; first += group) {
+    const auto convert_group = [&](int first) HIPBLIT_INLINE_LAMBDA {
       const lane_factors where{channel + first * channel_step,
                                channel_step,
                                {{operands[scale_operand], 0}, {operands[zero_operand], 0}},
                                ~0U};
       move_down<group>(out, op.template convert<group>(block, in.part[0], fetched, where), in);
+    };
+    // Whichever nvcc fits in a tile's registers.
+    if constexpr (strip_op::any_formats || count * From::bytes < 64) {
+      HIPBLIT_ROLLED
+      for (int first = 0; first < count; first += group) convert_group(first);
+    } else {
+      HIPBLIT_UNROLL
+      for (int first = 0; first < count; first += group) convert_group(first);
     }
     return out;
   }

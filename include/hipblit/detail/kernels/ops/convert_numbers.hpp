@@ -197,10 +197,12 @@ template <int Count, class To, class From, class Compute>
 HIPBLIT_INLINE chunk convert_floats(const To& to, const From& from, const conversion_rules& rules,
                                     const chunk& in, Compute compute) {
   lane_group<float, Count> floats{};
-  with_fixed_format<Count>(from, [&](auto fixed) { floats = decode_floats<Count>(fixed, in); });
+  with_fixed_format<Count>(
+      from, [&](auto fixed) HIPBLIT_INLINE_LAMBDA { floats = decode_floats<Count>(fixed, in); });
   if (rules.computes) compute(floats);
   chunk out{};
-  with_fixed_format<Count>(to, [&](auto fixed) { out = encode_floats(fixed, rules, floats); });
+  with_fixed_format<Count>(
+      to, [&](auto fixed) HIPBLIT_INLINE_LAMBDA { out = encode_floats(fixed, rules, floats); });
   return out;
 }
 
@@ -238,7 +240,8 @@ HIPBLIT_INLINE chunk convert_numbers(const To& to, const From& from, const conve
       floats = doubles.template map<float>(
           [&](double x) { return to.bytes == 4 ? narrowed(x) : narrowed_to_odd(x); });
   } else {
-    with_fixed_format<Count>(from, [&](auto fixed) { floats = decode_floats<Count>(fixed, in); });
+    with_fixed_format<Count>(
+        from, [&](auto fixed) HIPBLIT_INLINE_LAMBDA { floats = decode_floats<Count>(fixed, in); });
     if (rules.computes) compute(floats);
     if (may_be_wide && to.wide)
       doubles = floats.template map<double>([](float x) { return widened(x); });
@@ -251,7 +254,8 @@ HIPBLIT_INLINE chunk convert_numbers(const To& to, const From& from, const conve
                       to.bytes);
   }
   chunk out{};
-  with_fixed_format<Count>(to, [&](auto fixed) { out = encode_floats(fixed, rules, floats); });
+  with_fixed_format<Count>(
+      to, [&](auto fixed) HIPBLIT_INLINE_LAMBDA { out = encode_floats(fixed, rules, floats); });
   return out;
 }
 

@@ -142,6 +142,11 @@ struct tile_thread {
   template <class Block, class Fetched, class Finish>
   HIPBLIT_INLINE void pick(const Block& block, const PickOp& op, const Fetched& fetched,
                            lane_size<PickOp> lane, Finish finish) {
+    HIPBLIT_UNROLL
+    for (auto& own : picks) {
+      HIPBLIT_UNROLL
+      for (std::uint32_t& pair : own) renew(pair);
+    }
     if constexpr (!PickOp::converts) {
       if (lane.bytes() == 4)
         return pick_with(block, verbatim_lanes<std::uint32_t>{}, fetched, finish);
@@ -158,6 +163,7 @@ struct tile_thread {
     HIPBLIT_UNROLL
     for (int i = 0; i < store_slots; ++i) {
       renew(stores[i].packed);
+      if constexpr (Views == tile_views::indexed) renew(named_lanes[i]);
       kinds |= stores[i].packed;
       if (has_holes(i)) {
         store_lanes<most_lanes>(block, lane.bytes(), named_lanes[i], picked[i],
@@ -196,8 +202,6 @@ struct tile_thread {
       picked[i] = {};  // so that the last tile's are not kept
       // The first slot is too seldom idle to be worth a test.
       if (i > 0 && stores[i].is_idle()) continue;
-      HIPBLIT_UNROLL
-      for (int pair = 0; pair < count / 2; ++pair) renew(picks[i][pair]);
       const auto read = [&](int l) {
         return read_lane<lane>(block, to_int(picks[i][l / 2] >> 16 * (l % 2) & place_mask));
       };
