@@ -171,7 +171,12 @@ class chooser {
   /// A launch for each part.
   HIPBLIT_OUT_OF_LINE void consider_parts() {
     const double launches = tuned_.cost.launch * real(work_.size);
-    if (forced_ < 0 && candidates_ > 0 && reluctance() * launches > best_.nanoseconds) return;
+    // Small parts would wait for the host, whose time no estimate counts.
+    constexpr double least_traffic = 1 << 20;
+    if (forced_ < 0 && candidates_ > 0 &&
+        (reluctance() * launches > best_.nanoseconds ||
+         work_.traffic() < least_traffic * real(work_.size)))
+      return;
     double sampled = 0;
     const double share = for_sample_parts(work_, [&](std::int64_t i) {
       const copy_desc alone = work_.alone(i);
