@@ -91,7 +91,7 @@ struct conversion_op {
     const bool quantizes = may_quantize && steps.use == operand_use::quantizes;
     const affine step = steps.only_step(fetched, channel);
     float any_nan = 0;
-    const auto with = [&](auto count, bool divides) HIPBLIT_INLINE_LAMBDA {
+    const auto with = [&]([[maybe_unused]] auto count, bool divides) HIPBLIT_INLINE_LAMBDA {
       const auto usual = conversion_rules::usual(to, divides || rules.computes, divides);
       f([&](const chunk& in) HIPBLIT_INLINE_LAMBDA {
         const auto compute = [&](auto& values) HIPBLIT_INLINE_LAMBDA {
