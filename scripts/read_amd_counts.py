@@ -10,7 +10,6 @@ MOST_INSTRUCTIONS = 200
 MOST_FOR_RESIZES = 400
 MOST_FOR_DRAWN = 1000
 MOST_MEDIAN = 78  # all that an MI355X has time for
-MOST_DRAWN_MEDIAN = 85
 LEAST_TILE_LOADS = 2  # in flight for each thread
 MOST_FETCHES = 3.5  # of each line of the source, by different dies
 # These loop over loads, and now and then the compiler waits at the top of a turn, just before one.
@@ -77,14 +76,11 @@ def main() -> int:
         print(f"{row.name:24}{row.kernel:14}{numbers}{row.fetches:8.2f}{verdict}")
 
     ok = all(row.is_within_limits() for row in rows)
-    for kind, drawn, limit in (
-        ("standard rows", False, MOST_MEDIAN),
-        ("drawn calls", True, MOST_DRAWN_MEDIAN),
-    ):
+    for kind, drawn in (("standard rows", False), ("drawn calls", True)):
         own = [row for row in rows if row.is_drawn() == drawn and row.kernel != "resize"]
         median = statistics.median(max(row.scalar, row.vector) for row in own)
-        print(f"The median of the {kind} is {median:.0f}; the limit is {limit}")
-        ok = ok and median <= limit
+        print(f"The median of the {kind} is {median:.0f}; the limit is {MOST_MEDIAN}")
+        ok = ok and median <= MOST_MEDIAN
     return 0 if ok else 1
 
 
