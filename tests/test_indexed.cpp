@@ -23,6 +23,20 @@ TEST_EVERYWHERE(gather_modes, "a gather's indices go through the border") {
   CHECK(gathered(hb::constant(7)) == numbers{12, 7, 7, 7, 7, 10});
 }
 
+TEST_EVERYWHERE(empty_table, "a gather from a table of no rows reads none of its scales") {
+  const literal<int, Place> indices({3}, {0, 1, -1});
+  const hb::view<u8> table(nullptr, {0, 2});
+  const auto how = hb::conversion{}.dequantizing(hb::view<float>(nullptr, {0, 1}));
+  hb::detail::tuning tuned = as_if_large();
+  for (tuned.forced = 0; tuned.forced < 8; ++tuned.forced) {
+    const literal<std::uint16_t, Place> bits({3, 2});
+    const hb::view dst(reinterpret_cast<hb::float16*>(bits.view.data()), {3, 2});
+    REQUIRE_OK(
+        hb::gather(dst, table, indices.view, 0, mode::constant, how, with_tuning(Place{}, tuned)));
+    CHECK(bits.read() == std::vector<std::uint16_t>(6, 0));
+  }
+}
+
 TEST_EVERYWHERE(scatter_skips, "a scatter skips what is outside, and takes one of repeated rows") {
   const literal<int, Place> src({5}, {1, 2, 3, 4, 5});
   const literal<int, Place> indices({5}, {2, -1, 0, 4, 0});

@@ -77,7 +77,10 @@ struct index_walk : walk_base<max_rank> {
       at.entry += wide_product(coordinate, entry_strides[n]);
       if (n == position_axis) position = coordinate;
     });
-    if (along_role == axis_role::entry) return at;
+    if (along_role == axis_role::entry) {
+      at.filled = rows == 0;  // and then there may be no scale to fetch
+      return at;
+    }
 
     const std::int64_t found = has_sequences
                                    ? row_in_sequence(block, at, position)
