@@ -28,6 +28,7 @@ EXPECTED = {
     "batch_shares",
 }
 MOVES_NO_CHUNKS = {"batch_reset", "direct", "resize_linear", "resize_antialiased"}
+DTYPE_BYTES = (0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1)  # in the order of hb::dtype
 WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
 WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
 STREAMING_STORE = r"global_store_({}) .*\b(slc|nt|TH_STORE_NT)\b"
@@ -45,10 +46,15 @@ def half_occupancy_registers(architecture: str) -> int:
     return {"gfx1030": 1024 // 8, "gfx1100": 1536 // 8, "gfx1201": 1536 // 8}[architecture]
 
 
-def faults_of(kernel: Kernel, kind: str, code: str, architecture: str) -> list[str]:
+def has_narrow_strips(name: str) -> bool:
+    """A converted strip is a chunk only on its wider side, and has at most eight lanes."""
+    sizes = [DTYPE_BYTES[int(number)] for number in re.findall(r"dtype\)(\d+)", name)]
+    return "runs_kernel" in name and bool(sizes) and sizes[0] < max(sizes[1], 2)
+
+
+def faults_of(kernel: Kernel, name: str, kind: str, code: str, architecture: str) -> list[str]:
     moves_chunks = kind not in MOVES_NO_CHUNKS
-    # A strip that is converted is a chunk only on its wider side, and then of at most eight lanes.
-    narrows = kind == "runs" and "conversion_op" in kernel[".name"]
+    narrows = has_narrow_strips(name)
     stores = "dwordx4|b128" + ("|dwordx2|b64|dword|b32" if narrows else "")
     checks = {
         "uses scratch memory": kernel[".private_segment_fixed_size"] > 0 or "s_swappc" in code,
@@ -74,7 +80,7 @@ def check_kernels(path: Path) -> list[str]:
         code = assembly.split(f"\n{symbol}:")[1].split(".Lfunc_end")[0]
         faults += [
             f"{architecture}: {name} {fault}"
-            for fault in faults_of(kernel, kind, code, architecture)
+            for fault in faults_of(kernel, name, kind, code, architecture)
         ]
     if kinds != EXPECTED:
         faults.append(f"{architecture}: missing or unknown kernels: {sorted(kinds ^ EXPECTED)}")
