@@ -47,8 +47,8 @@ class Build(build_ext):  # type: ignore[misc]
     def build_extension(self, extension: Extension) -> None:
         try:
             import torch
-        except ImportError:
-            sys.exit("hipblit_torch needs PyTorch 2.10 or later, and pip's --no-build-isolation")
+        except ImportError as error:
+            sys.exit(f"hipblit_torch needs PyTorch, and pip's --no-build-isolation: {error}")
         from torch.utils.cpp_extension import include_paths, library_paths
 
         if torch.__version__ < (2, 10):
