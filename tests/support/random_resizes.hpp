@@ -79,7 +79,14 @@ class random_resize : random_operands<Place> {
     if (many) height_ = width_ = 3;
     for (int i = many ? 35 : number(1, 3); i > 0; --i) {
       images.push_back(draw_image(1));
-      const int height = side(2 * height_), width = side(2 * width_);
+      // At an odd whole ratio, a linear filter only takes samples.
+      const bool samples = one_in(5);
+      const auto size = [&](int source, int canvas) {
+        return samples ? source / (source % 5 == 0 ? 5 : (source % 3 == 0 ? 3 : 1))
+                       : side(2 * canvas);
+      };
+      const int height = size(frames_.back().height, height_),
+                width = size(frames_.back().width, width_);
       const int top = number(-height / 2, height_ / 2), left = number(-width / 2, width_ / 2);
       placements.push_back({height, width, top, left});
       const bitmap resized = reference_resize(frames_.back(), height, width, way_);

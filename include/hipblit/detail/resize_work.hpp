@@ -140,7 +140,7 @@ struct resize_work : resize_desc {
     }
 
     // Tall tiles share their set-up among more pixels, but the device needs several rounds of them.
-    constexpr std::int64_t rounds = 3;
+    constexpr std::int64_t rounds = 2;
     const std::int64_t items = canvas_form().shape[0];
     const std::int64_t column_tiles = divide_up(body.out.width, Kernel::tile_columns);
     const std::int64_t steps = divide_up(body.out.height, Kernel::row_step);

@@ -138,6 +138,15 @@ HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t seco
 #endif
 }
 
+HIPBLIT_INLINE int clamped_to_byte(int value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm("min.relu.s32 %0, %0, 255;" : "+r"(value));
+  return value;
+#else
+  return value < 0 ? 0 : (value > 255 ? 255 : value);
+#endif
+}
+
 /// Has the compiler take `word` as new at this point. So it waits here for a load of it, and does
 /// not unpack it ahead of a loop, into registers that would then be held throughout.
 template <class Word>

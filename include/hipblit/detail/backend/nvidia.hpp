@@ -161,7 +161,8 @@ struct device_memory {
     if constexpr (sizeof(T) == 1) {
       asm volatile("st.global.u8 [%0], %1;" ::"l"(at), "r"(word) : "memory");
     } else if constexpr (sizeof(T) == 2) {
-      asm volatile("st.global.u16 [%0], %1;" ::"l"(at), "r"(word) : "memory");
+      asm volatile("st.global.u16 [%0], %1;" ::"l"(at), "h"(static_cast<std::uint16_t>(value))
+                   : "memory");
     } else if constexpr (sizeof(T) == 4) {
       asm volatile("st.global.u32 [%0], %1;" ::"l"(at), "r"(word) : "memory");
     } else {

@@ -38,6 +38,9 @@ struct placed_image : image_planes {
     if (shape[3] > 2 && own.pixel_stride == shape[3] && magnitude(own.row_stride) >= 4 &&
         magnitude(own.channel_stride) == 1)
       found.format = own.channel_stride == 1 ? frame_format::packed : frame_format::reversed;
+    if (!is_yuv && own.pixel_stride == 1 && magnitude(own.row_stride) >= 4 &&
+        found.format == frame_format::strided)
+      found.format = frame_format::planar;
     return {found, rows, columns};
   }
 };

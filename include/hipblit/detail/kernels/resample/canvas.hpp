@@ -35,6 +35,12 @@ struct canvas_columns {
     });
   }
 
+  /// The first of them alone.
+  template <int Bytes, int Channels, class Block>
+  HIPBLIT_INLINE void write(const Block& block, int y, const pixel_codes& pixel) const {
+    write<Bytes, Channels>(block, y, {pixel, pixel});
+  }
+
  private:
   template <class Lane, int Channels, class Block>
   HIPBLIT_INLINE void write_as(const Block& block, address at,
@@ -149,9 +155,9 @@ struct canvas {
     }
   }
 
-  /// Columns `x`, which is even, and `x + 1`.
-  [[nodiscard]] HIPBLIT_INLINE canvas_columns columns(int item, int x) const {
-    const bool has_both = x + 1 < width;
+  /// Column `x`, and if it is even and `is_pair` also `x + 1`.
+  [[nodiscard]] HIPBLIT_INLINE canvas_columns columns(int item, int x, bool is_pair) const {
+    const bool has_both = is_pair && x + 1 < width;
     return {data + item * item_stride + x * pixel_stride,
             channel_stride,
             row_stride,

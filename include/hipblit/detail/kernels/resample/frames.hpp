@@ -32,7 +32,7 @@ struct yuv_matrix {
     const int sum = c == 0 ? level + v_red * (v - 128)
                            : (c == 1 ? level + u_green * (u - 128) + v_green * (v - 128)
                                      : level + u_blue * (u - 128));
-    return clamped(sum >> 20, 0, UINT8_MAX);
+    return clamped_to_byte(sum >> 20);
   }
 };
 
@@ -45,6 +45,7 @@ enum class frame_format : std::uint8_t {
   strided,
   packed,    ///< of 3 or 4 channels, and a row's bytes follow each other
   reversed,  ///< the same, but each pixel's channels run backwards, as in BGR
+  planar,    ///< each channel's bytes follow each other along a row
   yuv
 };
 
@@ -56,21 +57,12 @@ struct frame {
   std::uint8_t matrix;
 };
 
-/// Two neighbours in a row.
-struct pixel_pair {
-  std::uint32_t pixel[2];
-};
-
 /// A window of a frame, which is an image of its own. It may reach beyond the frame.
 struct picture {
   frame source;
   int top, left, height, width;
   bool overhangs;
   std::uint32_t outside;  ///< the pixel that stands for those beyond the frame
-
-  [[nodiscard]] HIPBLIT_INLINE bool has_rows(int first, int end) const {
-    return first + top < source.height && end + top > 0;
-  }
 
   // Pixels are read in pairs, from the nearest place in the frame that has one.
 
@@ -86,13 +78,6 @@ struct picture {
   [[nodiscard]] HIPBLIT_INLINE int place_in_pair(int x, int column) const {
     return column + left >= 0 && column + left < source.width ? column + left - nearest_column(x)
                                                               : -1;
-  }
-  [[nodiscard]] HIPBLIT_INLINE pixel_pair pair_at(int y, int x, const pixel_pair& nearest) const {
-    const auto pixel = [&](int column) {
-      const int place = has_row(y) ? place_in_pair(x, column) : -1;
-      return place < 0 ? +outside : (place == 0 ? +nearest.pixel[0] : +nearest.pixel[1]);
-    };
-    return {{pixel(x), pixel(x + 1)}};
   }
 };
 

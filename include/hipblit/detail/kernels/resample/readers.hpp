@@ -3,8 +3,8 @@
 // A reader gives the pixel pairs of one column of a picture, in two steps, so that a thread can
 // have several in flight:
 //   load(block, y)            starts to load the nearest pair that the frame has
-//   pair(loaded)              its pixels
 //   weigh(loaded, c, weights) channel c of the two, times the halves of `weights`, added up
+//   sample(loaded, c, weights) the same where one has all the weight, and that counts as 1
 //   prefetch(block, y)        asks the cache for it
 
 #include <cstdint>
@@ -18,7 +18,7 @@ namespace hipblit::detail {
 template <int Channels>
 class word_reader {
  public:
-  static constexpr int rows_in_flight = 4;  ///< that a thread has registers for
+  static constexpr bool is_quick = true;  ///< enough to be worth a loop of its own for sampling
   struct loaded {
     std::uint32_t word[3];
     int skew;
@@ -39,21 +39,23 @@ class word_reader {
     const address at = start(y);
     const address first = renewed(at & -4);
     const auto word = [&](int i) { return block.template load<std::uint32_t>(first + 4 * i); };
-    return {{word(0), word(1), (at & 3) + 2 * Channels > 8 ? word(2) : 0}, to_int(at)};
+    return {{word(0), word(1), (to_int(at) & 3) > 8 - 2 * Channels ? word(2) : 0}, to_int(at)};
   }
 
-  [[nodiscard]] HIPBLIT_INLINE pixel_pair pair(const loaded& in) const {
+  [[nodiscard]] HIPBLIT_INLINE std::uint32_t weigh(const loaded& in, int c,
+                                                   std::uint32_t weights) const {
     const std::uint32_t low = align_bytes(in.word[0], in.word[1], in.skew);
     const std::uint32_t high = align_bytes(in.word[1], in.word[2], in.skew);
     // The numbers of the first pixel's bytes, in the order of its channels.
     const std::uint32_t order =
         is_reversed() ? 0x00010203U >> 8 * (max_image_channels - Channels) : 0x03020100U;
-    return {{pick_bytes(low, high, order), pick_bytes(low, high, order + 0x01010101U * Channels)}};
+    return weigh_bytes(pick_bytes(low, high, order),
+                       pick_bytes(low, high, order + 0x01010101U * Channels), c, weights);
   }
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t weigh(const loaded& in, int c,
-                                                   std::uint32_t weights) const {
-    const pixel_pair both = pair(in);
-    return weigh_bytes(both.pixel[0], both.pixel[1], c, weights);
+
+  [[nodiscard]] HIPBLIT_INLINE std::uint32_t sample(const loaded& in, int c,
+                                                    std::uint32_t weights) const {
+    return weigh(in, c, weights >> 16 == 0 ? 1 : 1 << 16);
   }
 
   template <class Block>
@@ -73,11 +75,12 @@ class word_reader {
   address column_;
 };
 
-/// For any strides, and for YUV. Unless it reads `Both` pixels, the right one is 0.
+/// For any strides, and for YUV. Unless it reads `Both` pixels, the column's own has all the
+/// weight.
 template <int Channels, bool IsYuv, bool Both = true>
 class byte_reader {
  public:
-  static constexpr int rows_in_flight = 2;
+  static constexpr bool is_quick = !Both;
   struct loaded {
     std::uint32_t byte[2][static_cast<unsigned>(Channels)];
 
@@ -92,9 +95,10 @@ class byte_reader {
     const frame& source = image.source;
     HIPBLIT_UNROLL
     for (int p = 0; p < 2; ++p) {
-      const int column = lesser(image.nearest_column(x) + p, source.width - 1);
-      first_[p] = source.pixels.data + column * source.pixels.pixel_stride;
-      rest_[p] = source.chroma.data + (column >> halvings) * source.chroma.pixel_stride;
+      const int column =
+          clamped(Both ? image.nearest_column(x) + p : x + image.left, 0, source.width - 1);
+      first_[p] = column * source.pixels.pixel_stride;
+      rest_[p] = (column >> halvings) * source.chroma.pixel_stride;
     }
   }
 
@@ -108,16 +112,14 @@ class byte_reader {
     return found;
   }
 
-  [[nodiscard]] HIPBLIT_INLINE pixel_pair pair(const loaded& in) const {
-    pixel_pair both{};
-    HIPBLIT_UNROLL
-    for (int i = 0; i < 2 * Channels; ++i)
-      both.pixel[i % 2] |= value(in, i % 2, i / 2) << 8 * (i / 2);
-    return both;
-  }
   [[nodiscard]] HIPBLIT_INLINE std::uint32_t weigh(const loaded& in, int c,
                                                    std::uint32_t weights) const {
-    return value(in, 0, c) * (weights & 0xffff) + value(in, 1, c) * (weights >> 16);
+    return Both ? value(in, 0, c) * (weights & 0xffff) + value(in, 1, c) * (weights >> 16)
+                : value(in, 0, c) * ((weights & 0xffff) + (weights >> 16));
+  }
+  [[nodiscard]] HIPBLIT_INLINE std::uint32_t sample(const loaded& in, int c,
+                                                    std::uint32_t /*weights*/) const {
+    return value(in, 0, c);
   }
 
   template <class Block>
@@ -130,7 +132,6 @@ class byte_reader {
   static constexpr int halvings = IsYuv ? 1 : 0;
 
   [[nodiscard]] HIPBLIT_INLINE std::uint32_t value(const loaded& in, int p, int c) const {
-    if (p == 1 && !Both) return 0;
     const auto byte = [&](int which) { return to_int(in.byte[p][which]); };
     return static_cast<std::uint32_t>(IsYuv ? matrix_.rgb(c, byte(0), byte(1), byte(2)) : byte(c));
   }
@@ -138,14 +139,15 @@ class byte_reader {
   [[nodiscard]] HIPBLIT_INLINE address at(int y, int p, int c) const {
     const frame& source = image_.source;
     const int row = image_.nearest_row(y);
-    if (c == 0) return first_[p] + wide_product(row, source.pixels.row_stride);
-    return rest_[p] + wide_product(row >> halvings, source.chroma.row_stride) +
-           std::int64_t{c - 1} * source.chroma.channel_stride;
+    if (c == 0)
+      return source.pixels.data + wide_product(row, source.pixels.row_stride) + renewed(first_[p]);
+    return source.chroma.data + std::int64_t{c - 1} * source.chroma.channel_stride +
+           wide_product(row >> halvings, source.chroma.row_stride) + renewed(rest_[p]);
   }
 
   const picture& image_;
   yuv_matrix matrix_;
-  address first_[2], rest_[2];
+  int first_[2], rest_[2];  ///< offsets in a row
 };
 
 /// Calls `f(reader_of)`, where `reader_of(x)` reads the picture's column `x` from row `first` to
@@ -159,7 +161,7 @@ HIPBLIT_INLINE void with_readers(const picture& image, int first, int last, bool
     if (format == frame_format::yuv)
       return f([&](int x) { return byte_reader<3, true, false>(image, x); });
   }
-  if (format == frame_format::strided || first + image.top < 1 ||
+  if (format == frame_format::strided || format == frame_format::planar || first + image.top < 1 ||
       last + image.top > image.source.height - 2)
     return f([&](int x) { return byte_reader<Channels, false>(image, x); });
   f([&](int x) { return word_reader<Channels>(image, x); });

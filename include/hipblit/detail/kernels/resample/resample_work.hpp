@@ -155,7 +155,7 @@ template <class Op, int Channels>
 class pair_writer {
  public:
   HIPBLIT_INLINE pair_writer(const canvas& out, const resample_tile& tile, int x)
-      : columns_(out.columns(tile.item, x)),
+      : columns_(out.columns(tile.item, x, true)),
         border_(out.border),
         rows_(tile.rows),
         covers_{tile.columns.covers(x), tile.columns.covers(x + 1)} {}
@@ -163,9 +163,11 @@ class pair_writer {
   /// Pixels that the resized image does not cover get the border.
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block, int y, pixel_codes (&pixels)[2]) const {
-    HIPBLIT_UNROLL
-    for (int p = 0; p < 2; ++p) {
-      if (!rows_.covers(y) || !covers_[p]) pixels[p] = border_;
+    if (__builtin_expect(!rows_.covers(y) || !covers_[0] || !covers_[1], false)) {
+      HIPBLIT_UNROLL
+      for (int p = 0; p < 2; ++p) {
+        if (!rows_.covers(renewed(y)) || !covers_[p]) pixels[p] = border_;
+      }
     }
     columns_.write<Op::any_sizes ? 0 : Op::least_dst_bytes, Channels>(block, y, pixels);
   }

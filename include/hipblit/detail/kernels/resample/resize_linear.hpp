@@ -37,7 +37,7 @@ struct resize_linear_kernel : resample_work<Op> {
       const int x = tile.left + thread % (tile_columns / 2) * 2;
       if (x >= this->out.width) return;
       const column_taps columns[] = {column_taps::of(tile, x), column_taps::of(tile, x + 1)};
-      const bool wants_right = !block.all((columns[0].weights | columns[1].weights) >> 16 == 0);
+      const bool wants_right = !block.all(columns[0].is_single && columns[1].is_single);
       const int first = thread / (tile_columns / 2) * (this->tile_rows / bands);
       const int end = lesser(first + this->tile_rows / bands, this->out.height - tile.top);
       if (first >= end) return;
@@ -75,12 +75,13 @@ struct resize_linear_kernel : resample_work<Op> {
     int first;
     std::uint32_t weights;  ///< of the pair that is read, in its halves
     std::uint32_t beyond;   ///< the weight of pixels that the frame lacks
+    bool is_single;         ///< pixel `first` has all the weight
 
     HIPBLIT_INLINE static column_taps of(const resample_tile& tile, int x) {
       const int width = tile.image.width;
       const two_taps taps = two_taps::of(tile.columns.index(x), width,
                                          two_taps::step_of(width, tile.columns.extent), true);
-      column_taps found{taps.first, 0, 0};
+      column_taps found{taps.first, 0, 0, taps.weights[1] == 0};
       HIPBLIT_UNROLL
       for (int tap = 0; tap < 2; ++tap) {
         const int place = tile.image.place_in_pair(taps.first, taps.first + tap);
@@ -113,20 +114,28 @@ struct resize_linear_kernel : resample_work<Op> {
     using reader = decltype(reader_of(0));
     const reader readers[] = {reader_of(columns[0].first), reader_of(columns[1].first)};
     const pair_writer<Op, Channels> write(this->out, tile, x);
+    if constexpr (reader::is_quick) {
+      if (takes_samples(tile)) return sample_band(block, tile, first, end, readers, columns, write);
+    }
     const bool covers_columns = tile.columns.covers(x, 2);
     int held[2] = {-1, -1};
     std::uint32_t filtered[2][static_cast<unsigned>(2 * Channels)] = {};
     HIPBLIT_ROLLED
     for (int row = first; row < end; ++row) {
-      const row_taps own = taps_of(block, row), later = taps_of(block, row + rows_ahead);
+      const row_taps own = taps_of(block, row);
       bool is_new[2];
       HIPBLIT_UNROLL
-      for (int r = 0; r < 2; ++r) {
+      for (int r = 0; r < 2; ++r)
         is_new[r] = covers_columns && own.weights[r] != 0 && own.rows[r] != held[r];
-        if (later.weights[r] != 0) readers[0].prefetch(block, later.rows[r]);
-      }
       if (is_new[0] || is_new[1]) {
-        typename reader::loaded loads[2][2];
+        const row_taps later = taps_of(block, row + rows_ahead);
+        HIPBLIT_UNROLL
+        for (int r = 0; r < 2; ++r) {
+          if (later.weights[r] != 0) readers[0].prefetch(block, later.rows[r]);
+        }
+        lane_group<typename reader::loaded[2], 2> loading;
+        forget(loading);
+        auto& loads = loading.lane;
         HIPBLIT_UNROLL
         for (int i = 0; i < 4; ++i) {
           if (is_new[i / 2]) loads[i / 2][i % 2] = readers[i % 2].load(block, own.rows[i / 2]);
@@ -151,6 +160,49 @@ struct resize_linear_kernel : resample_work<Op> {
         pixels[i % 2].code[i / 2] = (term(0, 2) + term(1, 0)) >> 2;
       }
       write(block, tile.top + row, pixels);
+    }
+  }
+
+  /// At the same size, or a third or a fifth of it, each resized pixel is just one of the source.
+  HIPBLIT_INLINE static bool takes_samples(const resample_tile& tile) {
+    const auto is_odd_ratio = [](int n, int m) { return n % (2 * m) == m; };
+    return !tile.image.overhangs && is_odd_ratio(tile.image.height, tile.rows.extent) &&
+           is_odd_ratio(tile.image.width, tile.columns.extent);
+  }
+
+  template <class Block, class Reader>
+  HIPBLIT_INLINE static void sample_band(const Block& block, const resample_tile& tile, int first,
+                                         int end, const Reader (&readers)[2],
+                                         const column_taps (&columns)[2],
+                                         const pair_writer<Op, Channels>& write) {
+    constexpr int rows_in_flight = 2;
+    const int ratio = tile.image.height / tile.rows.extent;
+    const auto source_row = [&](int row) {
+      return tile.rows.index(tile.top + row) * ratio + ratio / 2;
+    };
+    HIPBLIT_ROLLED
+    for (int row = first; row < end; row += rows_in_flight) {
+      lane_group<lane_group<typename Reader::loaded, 2>, rows_in_flight> loads{};
+      if (tile.rows.covers(tile.top + row, rows_in_flight)) {
+        HIPBLIT_UNROLL
+        for (int i = 0; i < 2 * rows_in_flight; ++i)
+          loads.lane[i / 2].lane[i % 2] =
+              readers[i % 2].load(block, source_row(lesser(row + i / 2, end - 1)));
+        HIPBLIT_UNROLL
+        for (int r = 0; r < rows_in_flight; ++r)
+          readers[0].prefetch(block, source_row(row + 2 * rows_ahead + r));
+      }
+      HIPBLIT_UNROLL
+      for (int i = 0; i < 2 * rows_in_flight; ++i) loads.lane[i / 2].lane[i % 2].arrive();
+      HIPBLIT_UNROLL
+      for (int r = 0; r < rows_in_flight; ++r) {
+        pixel_codes pixels[2];
+        HIPBLIT_UNROLL
+        for (int i = 0; i < 2 * Channels; ++i)
+          pixels[i % 2].code[i / 2] = to_int(
+              readers[i % 2].sample(loads.lane[r].lane[i % 2], i / 2, columns[i % 2].weights));
+        if (row + r < end) write(block, tile.top + row + r, pixels);
+      }
     }
   }
 

@@ -1,22 +1,39 @@
 #pragma once
 
-// The windows of a tile's rows or columns and their weights, in shared memory.
+// The windows of a tile's rows or columns and their weights, in shared memory. A window is taken in
+// quads of four pixels, numbered from the last, and pixels that it lacks have no weight.
 
 #include <cstdint>
 
+#include "hipblit/detail/backend/weighted_sum.hpp"
 #include "hipblit/detail/kernels/resample/resample_work.hpp"
 
 namespace hipblit::detail {
 
+inline constexpr int quad_pixels = 4;
+
 struct window_table {
-  using span = window_filter::span;
+  /// The quads whose weights every window has in the table, even if it is shorter.
+  static constexpr int least_quads = 2;
 
-  /// What the host sets aside. A longer window keeps only its sum, and works each weight out when
-  /// it needs it.
+  /// What the host sets aside. A window works out the weights of further quads each time.
   struct room {
-    int place, entries, taps;
+    int place, entries, quads;
 
-    [[nodiscard]] int end() const { return place + entries * (to_int(sizeof(span)) + 4 * taps); }
+    /// An entry has an odd number of chunks, so that neighbours' lie in different banks.
+    static room of(int place, int entries, int taps, int most_bytes) {
+      const int fit = (most_bytes / (entries * chunk_bytes) - 1) & ~1;
+      return {place, entries,
+              greater(lesser(round_up(divide_up(taps, quad_pixels), 2), fit), least_quads)};
+    }
+    [[nodiscard]] int end() const { return place + entries * (1 + quads) * chunk_bytes; }
+  };
+
+  struct alignas(chunk_bytes) entry {
+    int first, last;  ///< the picture's pixels where its first quad starts, and its last
+    double sum;       ///< of the filter's values, by which each is divided
+
+    [[nodiscard]] HIPBLIT_INLINE int quads() const { return ((last - first) >> 2) + 1; }
   };
 
   room own;
@@ -24,52 +41,51 @@ struct window_table {
   placed_axis placed;
   int start;  ///< on the canvas
   bool is_cubic;
+  window_filter::span read;  ///< other pixels have no weight in a quad
+
+  /// `cover(window)` gives the quads that it is read in, as a span of pixels.
+  template <class Block, class Cover>
+  HIPBLIT_INLINE void fill(const Block& block, int i, Cover cover) const {
+    const window_filter filter = whole_axis();
+    const window_filter::span quads = cover(filter.window(placed.index(start + i)));
+    const entry made{quads.first, quads.end - quad_pixels, filter.sum(placed.index(start + i))};
+    block.put(place_of(i, -1), bit_cast<chunk>(made));
+    HIPBLIT_ROLLED
+    for (int quad = 0; quad < clamped(made.quads(), +least_quads, own.quads); ++quad)
+      block.put(place_of(i, quad), bit_cast<chunk>(work_out(filter, i, made, quad)));
+  }
 
   template <class Block>
-  HIPBLIT_INLINE void fill(const Block& block, int entry) const {
+  [[nodiscard]] HIPBLIT_INLINE entry at(const Block& block, int i) const {
+    return bit_cast<entry>(block.template get<chunk>(place_of(i, -1)));
+  }
+
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE four_weights weights(const Block& block, int i, int quad) const {
+    if (__builtin_expect(quad >= own.quads, false))
+      return work_out(whole_axis(), i, at(block, i), quad);
+    return held_weights(block, i, quad);
+  }
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE four_weights held_weights(const Block& block, int i,
+                                                         int quad) const {
+    return bit_cast<four_weights>(block.template get<chunk>(place_of(i, quad)));
+  }
+
+  /// Of entry `i`'s pixels, except those in `left_out`.
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE int total_weight(const Block& block, int i,
+                                                const window_filter::span& left_out) const {
     const window_filter filter = whole_axis();
-    const int i = placed.index(start + entry);
-    const span taps = filter.window(i);
-    const double sum = filter.sum(i);
-    block.put(window_place(entry), bit_cast<std::uint64_t>(taps));
-    if (!holds(taps)) {
-      block.put(weight_place(entry, 0), static_cast<std::uint32_t>(double_bits(sum)));
-      block.put(weight_place(entry, 1), static_cast<std::uint32_t>(double_bits(sum) >> 32));
-      return;
-    }
-    const double_divisor total = double_divisor::of(sum);
+    const window_filter::span taps = filter.window(placed.index(start + i));
+    const double_divisor sum = double_divisor::of(at(block, i).sum);
+    int total = 0;
     HIPBLIT_ROLLED
     for (int j = taps.first; j < taps.end; ++j)
-      block.put(weight_place(entry, j - taps.first), filter.weight(i, j, total));
-  }
-
-  /// Of so many entries together.
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE span reach(const Block& block, int entry, int count) const {
-    return {window(block, entry).first, window(block, entry + count - 1).end};
-  }
-
-  /// Calls `f(j, weight)` for each pixel j of an entry's window that is from `first` up to `end`.
-  template <class Block, class F>
-  HIPBLIT_INLINE void for_each_tap(const Block& block, int entry, int first, int end, F f) const {
-    const span taps = window(block, entry);
-    const int begin = greater(taps.first, first), stop = lesser(taps.end, end);
-    // One loop after the other, since AMD's compiler would copy all that `f` changes into and out
-    // of either branch.
-    const int held_stop = holds(taps) ? stop : begin;
-    int place = weight_place(entry, begin - taps.first);
-    HIPBLIT_ROLLED
-    for (int j = begin; j < held_stop; ++j, place += 4 * own.entries)
-      f(j, block.template get<int>(place));
-    if (__builtin_expect(held_stop < stop, false)) {
-      const auto word = [&](int tap) {
-        return block.template get<std::uint32_t>(weight_place(entry, tap));
-      };
-      const window_filter filter = whole_axis();
-      const auto total = double_divisor::of(bit_cast<double>(join_words(word(0), word(1))));
-      HIPBLIT_ROLLED
-      for (int j = begin; j < stop; ++j) f(j, filter.weight(placed.index(start + entry), j, total));
-    }
+      total += j < left_out.first || j >= left_out.end
+                   ? filter.weight(placed.index(start + i), j, sum)
+                   : 0;
+    return total;
   }
 
  private:
@@ -77,19 +93,23 @@ struct window_table {
     return window_filter::of(renewed(source_extent), renewed(+placed.extent), is_cubic,
                              placed.bits);
   }
-  [[nodiscard]] HIPBLIT_INLINE bool holds(const span& taps) const {
-    return taps.end - taps.first <= own.taps;
+
+  [[nodiscard]] HIPBLIT_INLINE four_weights work_out(const window_filter& filter, int i,
+                                                     const entry& window, int quad) const {
+    const window_filter::span taps = filter.window(placed.index(start + i));
+    const double_divisor sum = double_divisor::of(window.sum);
+    lane_group<int, quad_pixels> found{};
+    found.replace_in_turn([&](int p, int /*unset*/) {
+      const int j = window.last - quad * quad_pixels + p;
+      return j >= greater(taps.first, read.first) && j < lesser(taps.end, read.end)
+                 ? filter.weight(placed.index(start + i), j, sum)
+                 : 0;
+    });
+    return four_weights::of(found.lane);
   }
 
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE span window(const Block& block, int entry) const {
-    return bit_cast<span>(block.template get<std::uint64_t>(window_place(entry)));
-  }
-  [[nodiscard]] HIPBLIT_INLINE int window_place(int entry) const {
-    return own.place + entry * to_int(sizeof(span));
-  }
-  [[nodiscard]] HIPBLIT_INLINE int weight_place(int entry, int tap) const {
-    return window_place(own.entries) + (multiply_short(tap, own.entries) + entry) * 4;
+  [[nodiscard]] HIPBLIT_INLINE int place_of(int i, int quad) const {
+    return own.place + (multiply_short(i, 1 + own.quads) + 1 + quad) * chunk_bytes;
   }
 };
 
