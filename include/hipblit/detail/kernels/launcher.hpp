@@ -51,8 +51,8 @@ struct launcher {
  private:
   [[nodiscard]] HIPBLIT_OUT_OF_LINE grid grid_from(std::int64_t first, std::int64_t blocks,
                                                    std::int64_t shared_bytes) const {
-    // Blocks that start early and wait take room from the work that they wait for.
-    const bool crowds = order == launch_order::waiting && blocks > tuned().resident_blocks() / 4;
+    // Blocks that start early and wait take room from other work, which a long job would not repay.
+    const bool crowds = order == launch_order::waiting && outgrows_cache;
     return {first,
             lesser(blocks - first, tuned().limits.blocks),
             to_int(shared_bytes),
