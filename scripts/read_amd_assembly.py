@@ -19,6 +19,7 @@ EXPECTED = {
     "buffer_copy",
     "runs",
     "direct",
+    "squares",
     "box_tiles",
     "concat_tiles",
     "resize_linear",
@@ -27,7 +28,7 @@ EXPECTED = {
     "batch_groups",
     "batch_shares",
 }
-MOVES_NO_CHUNKS = {"batch_reset", "direct", "resize_linear", "resize_antialiased"}
+MOVES_NO_CHUNKS = {"batch_reset", "direct", "squares", "resize_linear", "resize_antialiased"}
 DTYPE_BYTES = (0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1)  # in the order of hb::dtype
 WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
 WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")

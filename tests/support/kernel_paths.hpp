@@ -33,6 +33,8 @@ inline void note_walk(const hipblit::detail::view_walk& walk, const path_notes& 
 inline void note_walk(const hipblit::detail::index_walk& walk, const path_notes& notes) {
   const char* names[2][2] = {{"gather", "scatter"}, {"pad_sequences", "pack_sequences"}};
   notes.add(names[walk.has_sequences][walk.scatters]);
+  notes.add("series of indices", walk.series_role == hipblit::detail::axis_role::entry);
+  notes.add("series of positions", walk.series_role == hipblit::detail::axis_role::position);
   notes.add("several axes", walk.indexed_rank > 1);
   notes.add("along a sequence", walk.along_role == hipblit::detail::axis_role::position);
   notes.add(std::string("along indices of a ") + names[0][walk.scatters],
@@ -61,7 +63,6 @@ void note_strips(const hipblit::detail::strip_work<Walk, Op, Jobs>& body, const 
   notes.add(Op::converts ? (Op::table_bytes > 0 ? "requantizing" : "converting")
                          : "lane " + std::to_string(row.size.dst_bytes()));
   notes.add("aligned source", row.aligned_source);
-  notes.add("strided source", row.strided_source);
   notes.add("interleaved", row.interleaved);
   notes.add("groups", body.walks[0].group.value > 1);
   notes.add("prefetches", row.prefetches);
@@ -81,6 +82,19 @@ template <class Walk, class Op, int Jobs>
 void note_features(const hipblit::detail::direct_kernel<Walk, Op, Jobs>& body,
                    const path_notes& notes) {
   note_strips(body, notes);
+  const hipblit::detail::series_format& series = body.walks[0].series;
+  const hipblit::detail::row_format& row = body.walks[0].row;
+  notes.add("series along a row",
+            series.axis < 0 && row.lanes > row.threads.value * row.size.count);
+  notes.add("series of rows", series.axis >= 0);
+  notes.add("series of factors", series.changes_each_step);
+}
+
+template <class Walk, class Op, int Jobs>
+void note_features(const hipblit::detail::squares_kernel<Walk, Op, Jobs>& body,
+                   const path_notes& notes) {
+  notes.add(Op::converts ? "converting"
+                         : "lane " + std::to_string(body.walks[0].row.size.dst_bytes()));
 }
 
 inline void note_series(const hipblit::detail::tile_series& series, const path_notes& notes) {
@@ -136,14 +150,32 @@ inline path_set all_paths() {
   for (const char* kernel : {"buffer_copy", "batch_reset", "batch_groups", "batch_shares"})
     add(kernel, {"plain"});
   for (const char* kernel : {"runs", "direct"}) {
-    add(kernel, {"fill", "gather", "scatter", "pad_sequences", "pack_sequences", "several axes",
-                 "along a sequence", "crops", "ragged", "short table", "long table", "requantizing",
-                 "converting", "lane 1", "prefetches", "converted constant", "scales along a row",
-                 "constant side", "copied side"});
+    add(kernel, {"fill",
+                 "gather",
+                 "scatter",
+                 "pad_sequences",
+                 "pack_sequences",
+                 "several axes",
+                 "along a sequence",
+                 "crops",
+                 "ragged",
+                 "short table",
+                 "long table",
+                 "requantizing",
+                 "converting",
+                 "lane 1",
+                 "prefetches",
+                 "converted constant",
+                 "scales along a row",
+                 "constant side",
+                 "copied side",
+                 "aligned source"});
   }
-  add("runs", {"aligned source", "strided source"});
+  add("direct", {"series along a row", "series of rows", "series of factors", "series of indices",
+                 "series of positions"});
   add("direct", {"in place", "along indices of a gather", "along indices of a scatter", "lane 2",
                  "lane 4", "lane 8", "interleaved", "groups"});
+  add("squares", {"converting", "lane 1", "lane 2", "lane 4", "lane 8"});
   for (const char* kernel : {"box_tiles", "concat_tiles"})
     add(kernel, {"lane 1", "lane 2", "lane 4", "series", "interleaved series"});
   add("box_tiles",

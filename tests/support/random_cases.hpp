@@ -32,8 +32,8 @@ class random_case : random_lookups<Place, On, Dst, Src> {
     switch (between(0, 23)) {
       case 0: buffer_copy(); break;
       case 1:
-      case 2:
-      case 3: strided_copy(); break;
+      case 2: strided_copy(); break;
+      case 3: transpose(one_in(3)); break;
       case 4: fill(); break;
       case 5:
       case 6:
@@ -88,6 +88,36 @@ class random_case : random_lookups<Place, On, Dst, Src> {
     }
     dst.expect(src);
     REQUIRE_OK(hb::copy(dst.view(), src.view(), on));
+  }
+
+  /// Between packed views whose sides are mostly whole strips.
+  void transpose(bool changes_type) {
+    numbers = base::template types_of<Dst, Src>();
+    ints shape = {8 * between(1, 9), one_in(8) ? between(1, 70) : 8 * between(1, 9), between(1, 3),
+                  one_in(2) ? 1 : 8};
+    shuffle(shape);
+    const auto in_any_order = [&](std::int64_t bytes) {
+      std::vector<std::size_t> order = {0, 1, 2, 3};
+      do shuffle(order);
+      while (shape[order[0]] < 8);
+      window form{element = bytes, shape, shape, 0};
+      for (const std::size_t axis : order)
+        form.strides[axis] = std::exchange(bytes, bytes * shape[axis]);
+      return form;
+    };
+    auto& src = source(in_any_order(changes_type ? numbers.from.bytes : pick({1, 2, 4, 8})));
+    auto& dst = destination(in_any_order(changes_type ? numbers.to.bytes : element));
+    if (!changes_type) {
+      dst.expect(src);
+      REQUIRE_OK(hb::copy(dst.view(), src.view(), on));
+      return;
+    }
+    border_spec spec{ints(4)};
+    spec.channel_axis = 3;
+    const hb::conversion how = conversion_of(numbers, shape, shape, spec.how);
+    REQUIRE_OK(
+        hb::convert(view_as<Dst>(dst, numbers.to), view_as<Src>(src, numbers.from), how, on));
+    check_converted(dst, src, src.form, spec, numbers);
   }
 
   void fill() {

@@ -23,6 +23,7 @@ inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
   const std::uint64_t variant = seed / rows % 8;
   if (variant > 0) tuned = as_if_large(tuned);
   if (variant > 2) tuned.units = 1;
+  if (variant == 3 || variant > 5) tuned.series = {4, 12, 4, 2};
   if (variant % 2 == 1) tuned.cache_mib = 0;
   if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // long series
   if (variant == 7) tuned.limits = {5, 4000, 3};

@@ -66,12 +66,15 @@ struct pair_work {
       const auto choose = [&](const job& work) {
         return chooser(work, facts, on.tuned(), on.tuned().forced).best();
       };
-      const choice chosen[] = {choose(jobs[0]), choose(jobs[1])};
+      choice chosen[] = {choose(jobs[0]), choose(jobs[1])};
+      facts.needs_direct = chosen[0].layout.in_runs != chosen[1].layout.in_runs;
+      for (int i = 0; i < 2 && facts.needs_direct; ++i) {
+        if (chosen[i].layout.in_runs) chosen[i] = choose(jobs[i]);
+      }
       if (chosen[0].way == route::strips && chosen[1].way == route::strips) {
-        return chosen[0].layout.in_runs && chosen[1].layout.in_runs
-                   ? launch_both<runs_kernel>(on, jobs, {chosen[0].layout, chosen[1].layout})
-                   : launch_both<direct_kernel>(
-                         on, jobs, {chosen[0].layout.for_direct(), chosen[1].layout.for_direct()});
+        const strip_layout layouts[] = {chosen[0].layout, chosen[1].layout};
+        return layouts[0].in_runs ? launch_both<runs_kernel>(on, jobs, layouts)
+                                  : launch_both<direct_kernel>(on, jobs, layouts);
       }
     }
     if (!first.call.is_empty())

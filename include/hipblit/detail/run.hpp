@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/kernels/direct/direct.hpp"
+#include "hipblit/detail/kernels/direct/squares.hpp"
 #include "hipblit/detail/kernels/ops/arithmetic.hpp"
 #include "hipblit/detail/kernels/runs/buffer_copy.hpp"
 #include "hipblit/detail/kernels/runs/runs.hpp"
@@ -42,6 +43,10 @@ status launch_kernel_for(const launcher<Executor>& on, const job& work, const ch
   if constexpr (Rows == rows_from::view && op.moves()) {
     if (chosen.way == route::buffer_copy)
       return launch_buffer_copy(on, work.first.dst, work.first.src, work.bytes());
+  }
+  if constexpr (Rows == rows_from::view && op.has_squares()) {
+    if (chosen.layout.in_squares)
+      return launch_engine<squares_kernel, view_walk>(on, work, chosen.layout, transform);
   }
   if constexpr (Rows == rows_from::view || Rows == rows_from::indices ||
                 (Rows != rows_from::origins && op.moves())) {

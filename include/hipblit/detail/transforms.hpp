@@ -72,8 +72,7 @@ struct converting : conversion_desc {
     const conversion_rules usual =
         conversion_rules::usual(to, op.rules.computes, op.steps.use == operand_use::quantizes);
     op.is_usual = !(strip_op::any_sizes && (to.wide || from.wide)) && !op.rules.toward_zero &&
-                  !op.rules.wraps && op.rules.saturates == usual.saturates && !op.steps.has_zero &&
-                  !(op.steps.is_affine && op.steps.use != operand_use::none);
+                  !op.rules.wraps && op.rules.saturates == usual.saturates && op.steps.has_one_step;
   }
 
   template <class F>

@@ -30,9 +30,13 @@ struct cost_weights {
   float instruction, line, sector_read, sector_written;
   // Instructions of a thread that moves strips.
   float walk, axis, search, look_up;
-  float run, strip, window, run_end;
-  float direct_strip, lane_load, lane_store, row_end, stretch;
-  float convert, any_types;  ///< for each lane, and for each strip whose types are not fixed
+  float run, strip, window, run_end, stretch;
+  float series, new_steps, picks, border_picks, index_picks, direct_strip, lane_load, lane_store,
+      row_end;
+  float convert;                       ///< for each lane
+  float any_types, any_types_in_runs;  ///< for each strip whose types are not fixed
+  float direct_waits;                  ///< for each strip
+  float square_lines;                  ///< of the cache, for each sector
   // Instructions, and turns of shared memory, of a thread for each tile.
   float tile, pick, pick_turns, tile_end;
 };
@@ -41,6 +45,14 @@ struct cost_weights {
 struct setup_weights {
   int box = 480, axis = 50, border = 120, table_entry = 120, box_pick = 11, carry = 4, look_up = 14;
   int panels = 210, panel_pick = 27, search_round = 6, op_tables = 1200, op_table = 45;
+};
+
+/// Of the direct engine's series.
+struct series_shape {
+  int unit_threads = 512;  ///< a job is first spread over so many threads of each unit
+  int steps = 20;          ///< the most
+  /// Neighbouring threads that stay neighbours in memory, and the fewest on a short axis.
+  int neighbours = 64, least_neighbours = 8;
 };
 
 struct tuning {
@@ -59,6 +71,7 @@ struct tuning {
 
   cost_weights cost;
   setup_weights setup = {};
+  series_shape series = {};
   launch_limits limits = {};
   /// If not negative, a call takes this one of its candidates, counted round, whatever they cost.
   int forced = -1;
@@ -70,8 +83,9 @@ struct tuning {
 
 // clang-format off
 inline constexpr cost_weights h200_costs = {
-    1650, 560, 280, 1500, 1.28F, 0.719F, 0.4F, 1.5F, 0.24F, 0.66F, 0.496F, 1,
-    90, 7.68F, 12, 26.7F, 112, 16.4F, 20, 200, 80, 4.8F, 4, 23.3F, 120, 5.21F, 140, 48.9F, 1.67F, 1.5F, 40};
+    1650, 560, 220, 1500, 1.1F, 0.68F, 0.4F, 1.3F, 0.24F, 0.66F, 0.3F, 1.1F,
+    90, 10, 12, 26.7F, 120, 14, 20, 200, 120, 120, 150, 40, 250, 70, 45, 5, 7, 40,
+    4.3F, 130, 60, 1.3F, 0.5F, 48.9F, 1.67F, 1.5F, 40};
 
 // The first match wins.
 inline constexpr tuning tuning_table[] = {

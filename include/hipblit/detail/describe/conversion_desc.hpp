@@ -94,6 +94,7 @@ class conversion_desc {
     steps.use = options_.use;
     steps.has_zero = options_.has_zero;
     steps.is_affine = is_affine(number_format::of(copy.src_type));
+    steps.has_one_step = !steps.has_zero && !(steps.is_affine && steps.use != operand_use::none);
     steps.channels = divider(channels);
     for (std::int64_t i = 0; i < channels + (channels > 1 ? chunk_bytes : 0); ++i)
       steps.table[i] = factor(copy.first_channel + i % channels * copy.channel_step);

@@ -88,24 +88,6 @@ struct window {
       high = block.template load<chunk>(at + read.begin + chunk_bytes);
   }
 
-  /// Or it holds up to eight bytes that are `step` apart, each in a word of its own, since to pack
-  /// them would be to wait for them.
-  template <int Count, class Block>
-  HIPBLIT_INLINE void load_apart(const Block& block, address at, int step) {
-    HIPBLIT_UNROLL
-    for (int i = 0; i < Count; ++i, at += step)
-      (i < 4 ? low : high).word[i % 4] = block.template load<std::uint8_t>(at);
-  }
-  [[nodiscard]] HIPBLIT_INLINE chunk packed() {
-    // Or AMD's compiler would move this up to the loads, and wait there.
-    renew(low);
-    renew(high);
-    const auto four = [](const chunk& c) {
-      return pack_halves(pack_bytes(c.word[0], c.word[1]), pack_bytes(c.word[2], c.word[3]));
-    };
-    return {{four(low), four(high)}};
-  }
-
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE chunk bytes_at(const Block& block, address at) const {
     if (block.loads_unaligned) return low;

@@ -26,6 +26,17 @@ struct lane_group {
   [[nodiscard]] HIPBLIT_INLINE lane_group<U, Count> map(F f) const {
     return lane_group<U, Count>::from([&](int i) { return f(lane[i]); });
   }
+
+  /// Sets each lane to `f(i, lane[i])`, with one copy of `f`. The lanes go round, since a run-time
+  /// index would put them in memory.
+  template <class F>
+  HIPBLIT_INLINE void replace_in_turn(F f) {
+    HIPBLIT_ROLLED
+    for (int i = 0; i < Count; ++i) {
+      const T done = f(i, lane[0]);
+      *this = from([&](int l) { return l + 1 < Count ? lane[(l + 1) % Count] : done; });
+    }
+  }
 };
 
 /// `Count` lanes, packed into as many chunks as they need.
@@ -85,23 +96,35 @@ HIPBLIT_INLINE void with_lane(int bytes, F f) {
   if constexpr (Count <= 2) f(std::uint64_t{});
 }
 
-/// Loads the lanes whose bits are set in `wanted`, one at a time, and leaves the others 0. There
-/// are at most `Most`. `next(i)` gives the address of each in order, wanted or not.
+/// At most `Most` lanes of a chunk, which are loaded one at a time.
+template <class Lane, int Most>
+struct lanes_in_flight {
+  static constexpr int count = lesser<int>(Most, chunk_bytes / sizeof(Lane));
+
+  lane_group<lane_word<Lane>, count> loaded;
+
+  /// For those whose bits are set in `wanted`; the others are 0. `next(i)` gives the address of
+  /// each in order, wanted or not.
+  template <class Block, class Next>
+  HIPBLIT_INLINE static lanes_in_flight start(const Block& block, std::uint32_t wanted, Next next) {
+    return {decltype(loaded)::from([&](int i) {
+      const address at = next(i);
+      return (wanted & 1U << i) != 0 ? lane_word<Lane>{block.template load<Lane>(at)} : 0;
+    })};
+  }
+
+  /// Renewed, or AMD's compiler would pack each lane, and so wait for it, before it loads the next.
+  [[nodiscard]] HIPBLIT_INLINE chunk packed() const {
+    return lanes<Lane, count>::from([&](int i) { return renewed(loaded.lane[i]); }).part[0];
+  }
+};
+
+/// The same, for lanes of so many `bytes`.
 template <int Most, class Block, class Next>
 HIPBLIT_INLINE chunk load_lanes(const Block& block, int bytes, std::uint32_t wanted, Next next) {
   chunk found{};
   with_lane(bytes, [&](auto zero) {
-    using Lane = decltype(zero);
-    constexpr int count = lesser<int>(Most, chunk_bytes / sizeof(Lane));
-    auto loaded = lane_group<lane_word<Lane>, count>::from([&](int i) {
-      const address at = next(i);
-      return (wanted & 1U << i) != 0 ? block.template load<Lane>(at) : zero;
-    });
-    // Renewed, or AMD's compiler would pack each lane, and so wait for it, before it loads the
-    // next.
-    found = lanes<Lane, count>::from([&](int i) {
-              return renew(loaded.lane[i]), loaded.lane[i];
-            }).part[0];
+    found = lanes_in_flight<decltype(zero), Most>::start(block, wanted, next).packed();
   });
   return found;
 }
@@ -126,7 +149,9 @@ struct evenly {
   address first;
   int step;
 
-  HIPBLIT_INLINE address operator()(int i) const { return first + std::int64_t{i} * step; }
+  HIPBLIT_INLINE address operator()(int i) const {
+    return i == 0 ? first : first + wide_product(i, step);
+  }
 };
 
 /// The lanes of `chosen` whose bits are set in `mask`, and the others of `rest`.

@@ -40,8 +40,11 @@ struct op_facts {
   op_kind kind = op_kind::moves;
   bool any_types = false;     ///< they are known only at run time
   bool needs_strips = false;  ///< it shares a launch with another job
+  bool needs_direct = false;  ///< which the runs engine does not take
 
   [[nodiscard]] constexpr bool moves() const { return kind == op_kind::moves; }
+  /// Run-time types do without, since they would take long to compile.
+  [[nodiscard]] constexpr bool has_squares() const { return moves() || (converts() && !any_types); }
   [[nodiscard]] constexpr bool converts() const { return kind == op_kind::converts; }
 };
 

@@ -53,8 +53,24 @@ class footprint {
   double element_;
   std::int64_t bits_;
   int rank_ = 0;
-  axis axes_[max_axes + 2];
+  axis axes_[max_axes + 4];
 };
+
+/// The sectors that one side of a copy covers.
+HIPBLIT_OUT_OF_LINE inline double sectors_of(const copy_desc& copy, bool in_dst) {
+  std::int64_t bits = in_dst ? copy.dst : copy.src;
+  for (int k = 1; k < copy.rank; ++k)
+    bits |= in_dst ? copy.axis[k].dst_stride : copy.axis[k].src_stride;
+  footprint all(copy.axis[0].extent * (in_dst ? copy.dst_element : copy.src_element), bits);
+  for (int k = 1; k < copy.rank; ++k) {
+    const copy_axis& axis = copy.axis[k];
+    const std::int64_t read =
+        axis.looked_up() ? axis.src_extent : lesser(axis.src_extent, axis.extent);
+    all.add(real(in_dst ? axis.extent : read),
+            real(magnitude(in_dst ? axis.dst_stride : axis.src_stride)));
+  }
+  return all.pieces(sector_bytes);
+}
 
 /// What a launch asks of the GPU.
 struct effort {

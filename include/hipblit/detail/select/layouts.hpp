@@ -7,6 +7,7 @@
 #include "hipblit/detail/kernels/launcher.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
 #include "hipblit/detail/select/choice.hpp"
+#include "hipblit/detail/select/series.hpp"
 
 namespace hipblit::detail {
 
@@ -17,6 +18,7 @@ class layout_candidates {
     deep_runs,  ///< a thread takes four strips, or two, or one
     runs,
     shallow_runs,
+    squares,       ///< as across_src, in whole strips on both sides
     pixels,        ///< a row is the destination's two innermost axes
     along_dst,     ///< or its innermost
     across_src,    ///< the same, and neighbouring threads follow the source's innermost
@@ -35,11 +37,19 @@ class layout_candidates {
   HIPBLIT_FOR_SPEED bool make(int which, strip_layout& layout) {
     use_lanes(which <= shallow_runs);
     layout = {size_};
-    const int inner = axes_ > 0 ? by_dst_[0] : 0;
+    layout.along = axes_ > 0 ? by_dst_[0] : 0;
+    if (which <= shallow_runs) return !op_.needs_direct && make_runs(layout, most_depth >> which);
+    if (which == squares) return make_squares(layout);
+    if (!make_direct(which, layout)) return false;
+    add_series(layout, work_, tuned_);
+    return true;
+  }
+
+ private:
+  HIPBLIT_FOR_SPEED bool make_direct(int which, strip_layout& layout) const {
+    const int inner = layout.along;
     const int source_inner = axes_ > 0 ? by_src_[0] : 0;
     const bool transposes = source_inner != inner && axes_ > 1;
-    layout.along = inner;
-    if (which <= shallow_runs) return make_runs(layout, most_depth >> which);
     if (which == pixels)
       return take_two_axes(layout) && copy_.axis[inner].extent * copy_.dst_element < line_bytes &&
              finish(layout, by_dst_);
@@ -59,15 +69,14 @@ class layout_candidates {
     return make_spread_outer(layout);
   }
 
- private:
   /// The runs engine moves bytes. The direct one moves the widest lanes that are aligned.
   HIPBLIT_FOR_SPEED void use_lanes(bool in_runs) {
-    if (axes_ >= 0 && (in_runs == sorted_for_runs_ || !op_.moves())) return;
+    if (axes_ >= 0 && (in_runs == sorted_for_runs_ || op_.converts())) return;
     sorted_for_runs_ = in_runs;
     const int lane = in_runs || !op_.moves() ? 1 : common_alignment(work_.alignment_bits(), 8);
     size_ = op_.converts()
                 ? lane_sizes::of(to_int(copy_.dst_element), to_int(copy_.src_element), true)
-                : lane_sizes::of(lane, lane, false);
+                : lane_sizes::of(lane, lane, !in_runs);
 
     // The largest part stands for all.
     std::int64_t largest = 0;
@@ -103,15 +112,11 @@ class layout_candidates {
   }
 
   HIPBLIT_FOR_SPEED bool make_runs(strip_layout& layout, int depth) const {
-    const bool has_indices =
-        work_.call.is_indexed() && work_.call.lookup.kind != lookup_kind::origins;
-    const bool takes_strides =
-        op_.converts() && !op_.any_types && copy_.src_element == 1 && !has_indices;
     const auto is_contiguous = [&] {
       bool all = layout.has_contiguous_destination(work_) && !layout.is_along_indices(copy_) &&
                  !copy_.border_only;
       for (std::int64_t i = 0; all && i < work_.size; ++i)
-        all = (layout.has_contiguous_source(work_[i]) || (takes_strides && layout.pixel < 0)) &&
+        all = layout.has_contiguous_source(work_[i]) &&
               !(work_.is_list() && !work_.is_joined() && work_.bound.is_placed(work_[i].view));
       return all &&
              (depth == 1 || layout.whole_extent(work_, layout.along) * layout.pixel_lanes(copy_) >
@@ -126,6 +131,33 @@ class layout_candidates {
     if (take_two_axes(layout) && is_contiguous() && finish(layout, by_dst_)) return true;
     layout = one_axis;
     return is_contiguous() && finish(layout, by_dst_);
+  }
+
+  HIPBLIT_FOR_SPEED bool make_squares(strip_layout& layout) const {
+    if (!op_.has_squares() || axes_ < 2 || by_src_[0] == by_dst_[0] || work_.is_list() ||
+        work_.call.is_indexed() || copy_.padded() || copy_.fill_only || copy_.border_only)
+      return false;
+    const int across = by_src_[0], side = size_.count;
+    const copy_axis row = layout.axis(copy_, layout.along), series = layout.axis(copy_, across);
+    std::int64_t dst_bits = copy_.dst, src_bits = copy_.src;
+    for (int n = 0; n < axes_; ++n) {
+      dst_bits |= by_dst_[n] == layout.along ? 0 : layout.stride(copy_, by_dst_[n], true);
+      src_bits |= by_dst_[n] == across ? 0 : layout.stride(copy_, by_dst_[n], false);
+    }
+    if (row.dst_stride != size_.dst_bytes() || series.src_stride != size_.src_bytes() ||
+        series.moves_operands() ||
+        (copy_.scaled_by_channel && channel_step_of(copy_, layout, across) != 0) ||
+        dst_bits % (side << size_.dst_bits) != 0 || src_bits % (side << size_.src_bits) != 0 ||
+        (row.extent | series.extent) % side != 0 || !finish(layout, by_dst_) ||
+        !deal(layout, by_dst_, by_src_, 1))
+      return false;
+    layout.in_squares = true;
+    layout.series = across;
+    layout.steps = side;
+    // Neighbours read two sectors together.
+    layout.group = to_int(lesser(layout.rows(work_, layout.inner, layout.rank),
+                                 2 * sector_bytes / (side << size_.src_bits)));
+    return true;
   }
 
   /// The outermost axis that fills strips, or else the longest. Threads keep the destination's
@@ -172,7 +204,6 @@ class layout_candidates {
   /// Gives a layout that has its row the other axes, in that order.
   HIPBLIT_FOR_SPEED bool finish(strip_layout& layout, const std::int8_t* order) const {
     layout.size = size_;
-    if (layout.is_along_indices(copy_)) layout.size.count = lesser(size_.count, most_indexed_lanes);
     layout.rank = 0;
     for (int n = 0; n < axes_; ++n) {
       if (order[n] != layout.along && order[n] != layout.pixel)
@@ -189,7 +220,9 @@ class layout_candidates {
     const bool is_split_element =
         copy_.dst_element > size_.dst_bytes() &&
         common_alignment(copy_.dst_element, chunk_bytes) == copy_.dst_element;
-    if (copy_.scatters && is_split_element && !(has_axis_0(layout) && !layout.interleaved))
+    if (copy_.scatters && is_split_element &&
+        (!has_axis_0(layout) || layout.interleaved ||
+         (!layout.in_runs && copy_.dst_element != size_.count << size_.dst_bits)))
       return false;
     if (axis.role == axis_role::entry) {
       const int k = call.lookup.axes[0];
@@ -274,6 +307,10 @@ class layout_candidates {
       fits = limited_product(step, spacing) <= limit &&
              limited_product(reach, pixel * widest) <= limit &&
              magnitude(along.src_stride) <= limit;
+      // The direct engine's picks count the bytes of a row of pixels.
+      if (!layout.in_runs && layout.pixel >= 0)
+        fits = fits &&
+               limited_product(reach + 2 * most_lanes_apart, magnitude(along.src_stride)) <= limit;
     }
     return fits;
   }

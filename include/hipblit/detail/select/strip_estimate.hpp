@@ -33,10 +33,16 @@ class thread_sweep {
     if (layout.pixel >= 0) pixel_ = axis_of(layout.pixel);
     along_ = axis_of(layout.along);
     for (int n = 0; n < layout.rank; ++n) others_[n] = axis_of(layout.order[n]);
+    if (!layout.in_runs && layout.depth > 1) {
+      along_.count /= layout.depth;
+      row_series_ = {real(layout.depth),
+                     along_.spread == 0 ? along_.stride * along_.count : real(max_size)};
+    }
     bits_ = (in_dst ? work.dst(i) : work.src(i)) | layout.row_start_bits(work, i, in_dst);
   }
 
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE footprint of(double threads) const {
+  /// In one step of their series, or in `all_steps`.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE footprint of(double threads, bool all_steps = false) const {
     const double row_threads = pixel_.count * along_.count / thread_lanes_;
     double inner = row_threads;
     for (int n = 0; n < layout_.inner; ++n) inner *= others_[n].count;
@@ -56,8 +62,20 @@ class thread_sweep {
       take(along_, take(pixel_, in_row * thread_lanes_));
     }
     double left = threads / outer / in_row;
-    for (int n = 0; n < layout_.rank; ++n)
-      left = take(others_[n], n == layout_.inner ? outer : left);
+    for (int n = 0; n < layout_.rank; ++n) {
+      const sweep& axis = others_[n];
+      left = n == layout_.inner ? outer : left;
+      if (layout_.order[n] != layout_.series) {
+        left = take(axis, left);
+      } else if (all_steps) {
+        left = take(axis, greater(left, layout_.spacing) * layout_.steps);
+      } else {
+        const double length = real(layout_.spacing * layout_.steps);
+        left = take({greater(axis.count / length, 1), axis.stride * length},
+                    take({real(layout_.spacing), axis.stride, axis.spread}, left));
+      }
+    }
+    if (all_steps) found.add(row_series_.count, row_series_.stride);
     return found;
   }
 
@@ -70,7 +88,7 @@ class thread_sweep {
   int lane_bytes_;
   double thread_lanes_;
   std::int64_t bits_ = 0;
-  sweep pixel_, along_, others_[max_axes];
+  sweep pixel_, along_, row_series_, others_[max_axes];
 };
 
 /// The instructions with which a thread finds its row.
@@ -83,7 +101,7 @@ inline double walk_instructions(const job& work, const strip_layout& layout,
                              : real(layout.rank + 1));
   if (work.call.is_indexed())
     count += w.look_up * real(work.call.lookup.kind == lookup_kind::origins ? layout.rank + 1 : 1);
-  return count + (layout.is_along_indices(work.first) ? w.look_up : 0);
+  return count;
 }
 
 /// Of a part's rows; the others are all the constant.
@@ -104,11 +122,15 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
   const copy_desc& copy = work[i];
   const lane_sizes& size = layout.size;
   const bool aligned_stores = layout.has_contiguous_destination(work);
-  const bool in_windows = !layout.interleaved && layout.has_contiguous_source(copy);
-  const double row_threads = real(layout.row_threads(work, i, aligned_stores));
+  const bool in_windows =
+      layout.in_runs || (aligned && !layout.interleaved && layout.has_contiguous_source(copy));
+  // The direct engine's series is counted as that many threads, which share their set-up.
+  const double row_steps = layout.in_runs ? 1 : layout.depth;
+  const double steps = row_steps * layout.steps;
+  const double row_threads = real(layout.row_threads(work, i, aligned_stores)) * row_steps;
   const double row_lanes = real(layout.row_lanes(copy));
   const double thread_lanes = row_lanes / row_threads;
-  const double strips = clamped(thread_lanes / size.count, 1, layout.depth);
+  const double strips = layout.in_runs ? clamped(thread_lanes / size.count, 1, layout.depth) : 1;
   const double lanes = lesser(real(size.count), row_lanes);
 
   // The share of wavefronts that meet the end of a row or of its source, and the share of strips
@@ -116,7 +138,10 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
   const copy_axis along = layout.axis(copy, layout.along);
   const bool is_padded = work.first.axis[layout.along].padded();
   const bool has_ends =
-      !aligned ||
+      !(layout.in_runs ? aligned
+                       : (work.dst(i) | layout.row_start_bits(work, i, true)) %
+                                 (size.count << size.dst_bits) ==
+                             0) ||
       (layout.row_lanes(copy) | (is_padded ? along.src_extent * layout.pixel_lanes(copy) : 0)) %
               size.count !=
           0;
@@ -128,20 +153,29 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
           : 0;
   const bool is_even =
       layout.pixel_stride(copy) == layout.pixel_lanes(copy) * layout.lane_axis(copy).src_stride;
-  const double stretches = (copies_border ? border * strips + 2 * ends : 0) +
-                           (!layout.in_runs && (in_windows || !is_even) ? 0.5 : 0);
+  const double stretches = copies_border ? border * strips + 2 * ends : 0;
+  const bool repeats_picks = layout.series < 0 && layout.is_along_indices(work.first);
+  const double picks = w.picks * (is_even ? 1 : 2) + lesser(stretches, 1) * w.border_picks +
+                       (layout.is_along_indices(work.first) ? w.index_picks : 0);
+  const bool changes_each_step = layout.series >= 0 && copy.axis[layout.series].moves_operands();
+  const bool steps_through_indices =
+      layout.series >= 0 && copy.axis[layout.series].role == axis_role::entry;
 
   double each_strip = layout.in_runs
                           ? w.strip
                           : w.direct_strip + (aligned_stores ? 0 : real(size.count) * w.lane_store);
-  const double loads = in_windows ? (aligned ? 0 : w.window)
-                                  : real(size.count) * w.lane_load / (layout.in_runs ? 2 : 1);
+  const double loads = in_windows ? (aligned ? 0 : w.window) : real(size.count) * w.lane_load;
   const double conversion =
-      op.moves() ? 0 : real(size.count) * w.convert + (op.any_types ? w.any_types : 0);
+      op.moves() ? 0
+                 : real(size.count) * w.convert +
+                       (op.any_types ? (layout.in_runs ? w.any_types_in_runs : w.any_types) : 0);
   each_strip += (loads + conversion) * share_with_source(copy, layout);
-  const double each_thread =
-      stretches * w.stretch + (layout.in_runs ? w.run + ends * (w.run_end + conversion)
-                                              : (aligned_stores ? ends * w.row_end : 0));
+  const double each_thread = layout.in_runs
+                                 ? w.run + stretches * w.stretch + ends * (w.run_end + conversion)
+                                 : picks / (repeats_picks ? 1 : steps) +
+                                       (aligned_stores ? ends * w.row_end : 0) +
+                                       (steps_through_indices ? w.new_steps / 2 : 0) +
+                                       (changes_each_step ? w.new_steps : 0);
 
   // Threads of different parts read a long table of arguments one after another.
   const double parts_met =
@@ -149,15 +183,19 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
 
   effort found;
   found.threads = real(copy.bytes() >> size.dst_bits) / thread_lanes;
-  found.instructions = found.threads * (walk_instructions(work, layout, w) + parts_met * w.search +
-                                        each_thread + strips * each_strip);
+  found.instructions =
+      found.threads *
+      ((walk_instructions(work, layout, w) + (layout.in_runs ? 0 : w.series)) / steps +
+       parts_met * w.search + each_thread + strips * each_strip);
+  const double index_waits =
+      !work.call.is_indexed() ? 0 : (repeats_picks || steps_through_indices ? 0.5 : 0.5 / steps);
   found.waits =
-      found.threads * ((work.call.is_indexed() ? 1.5 : 1) + (layout.in_runs ? ends / 2 : 0));
+      found.threads * (1 + index_waits) * (layout.in_runs ? 1 + ends / 2 : w.direct_waits);
   const double wavefronts = found.threads / threads_in_step;
   // The threads whose bytes are in the cache together.
   const double together = lesser(greater(tuned.cache_mib, 1) * real(1 << 18) /
-                                     (thread_lanes * (size.dst_bytes() + size.src_bytes())),
-                                 found.threads);
+                                     (steps * thread_lanes * (size.dst_bytes() + size.src_bytes())),
+                                 found.threads / steps);
 
   for (const bool in_dst : {true, false}) {
     if (!in_dst && copy.fill_only) break;
@@ -173,29 +211,51 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
                              threads_in_step);
     };
     found.lines += wavefronts * turns(line_bytes);
-    const double sectors = sweep.of(together).pieces(sector_bytes) * found.threads / together;
+    const double sectors =
+        sweep.of(together, true).pieces(sector_bytes) * found.threads / steps / together;
     if (in_dst) {
       found.sectors_written += wavefronts * turns(sector_bytes);
       found.write(sectors, real(copy.bytes()));
     } else {
-      found.sectors_read +=
-          found.threads / block_threads * sweep.of(block_threads).pieces(sector_bytes);
+      found.sectors_read += found.threads / steps / block_threads *
+                            sweep.of(block_threads, true).pieces(sector_bytes);
       found.sectors += sectors;
     }
   }
+  found.threads /= steps;
   return found;
+}
+
+HIPBLIT_OUT_OF_LINE inline double squares_nanoseconds(const job& work, const strip_layout& layout,
+                                                      const op_facts& op, const tuning& tuned) {
+  const cost_weights& w = tuned.cost;
+  const double side = layout.size.count;
+  const double strips = real(work.bytes() >> layout.size.dst_bits) / side;
+  effort all;
+  all.waits = all.threads = strips / side;
+  all.instructions = all.threads * walk_instructions(work, layout, w) +
+                     strips * (w.strip + (op.moves() ? 0 : 2 * side * w.convert));
+  all.sectors = all.sectors_read = sectors_of(work.first, false);
+  all.sectors_written = sectors_of(work.first, true);
+  all.write(all.sectors_written, real(work.bytes()));
+  all.lines = all.sectors * w.square_lines;
+  return all.nanoseconds(work.traffic(), 4, tuned);
 }
 
 HIPBLIT_OUT_OF_LINE inline double strip_nanoseconds(const job& work, const strip_layout& layout,
                                                     const op_facts& op, const tuning& tuned) {
-  const bool aligned = layout.in_runs && row_format::is_aligned(work, layout);
+  if (layout.in_squares) return squares_nanoseconds(work, layout, op, tuned);
+  const bool aligned = row_format::is_aligned(work, layout);
   effort sampled;
   const double share = for_sample_parts(work, [&](std::int64_t i) {
     sampled.add(strip_effort(work, i, layout, op, aligned, tuned), 1);
   });
   effort all;
   all.add(sampled, 1 / share);
-  return all.nanoseconds(work.traffic(), (layout.in_runs ? 4 : 5) - (op.any_types ? 1 : 0), tuned);
+  return all.nanoseconds(
+      work.traffic(),
+      op.any_types || (!layout.in_runs && (op.converts() || work.call.is_indexed())) ? 3 : 4,
+      tuned);
 }
 
 }  // namespace hipblit::detail

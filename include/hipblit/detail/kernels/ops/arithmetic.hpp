@@ -47,10 +47,14 @@ struct alignas(8) affine {
   }
 };
 
-/// The first scale and zero point of a row, which serve all of it unless they have a step.
+/// The first scale and zero point of a row, which serve all of it unless they have a step. With
+/// none on the device, they are the host's scale and bias.
 struct row_operands {
   divisor scale;
   std::uint32_t zero;
+
+  /// For a conversion that does not divide, and has no other step.
+  [[nodiscard]] HIPBLIT_INLINE affine only_step() const { return {scale.value, scale.inverse}; }
 };
 
 /// Where the factors of a strip's lanes are.
@@ -73,6 +77,7 @@ struct arithmetic {
 
   operand_use use;
   bool has_zero, is_affine;
+  bool has_one_step;  ///< a division, or a product and a sum
   divider channels;
   affine table[max_channels + chunk_bytes];  ///< it repeats for one more strip
 
@@ -80,7 +85,7 @@ struct arithmetic {
   HIPBLIT_INLINE row_operands fetch(const Block& block, address scale, address zero,
                                     int zero_bytes) const {
     row_operands found{};
-    found.scale.value = block.template load<float>(scale);
+    found.scale = {block.template load<float>(scale), negative_zero()};
     if (has_zero)
       found.zero = zero_bytes == 1 ? block.template load<std::uint8_t>(zero)
                                    : block.template load<std::uint16_t>(zero);
@@ -123,11 +128,30 @@ struct arithmetic {
     }
   }
 
-  /// Where that is a product with the row's scale, or else the host's factors.
-  [[nodiscard]] HIPBLIT_INLINE affine only_step(const row_operands& row, int channel) const {
-    // Opaque, or Clang would choose between two addresses, and so put `row` in memory.
-    if (use != operand_use::none) return {opaque(row.scale.value), negative_zero()};
-    return table[entry_of(channel)];
+  /// As `apply` for lanes that share their factors, in far fewer instructions. False if it has done
+  /// nothing.
+  template <class To, class From, class Real, int Count>
+  HIPBLIT_INLINE bool apply_only_step(lane_group<Real, Count>& values,
+                                      const row_operands& row) const {
+    if (!has_one_step) return false;
+    if constexpr (sizeof(Real) == 4 && Count >= 4 && may_be_dequantized<From> &&
+                  may_be_quantized<To>) {
+      if (use == operand_use::quantizes) {
+        const auto quick =
+            values.template map<float>([&](float x) { return row.scale.quotient(x); });
+        const std::uint32_t bits = float_bits(row.scale.value);
+        if (!divisor::is_moderate(bits, bits) || is_nan(with_nans_of(quick, 0))) return false;
+        values = quick;
+        return true;
+      }
+    }
+    row.only_step()(values);
+    return true;
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE row_operands factors_of(int channel) const {
+    const affine factors = table[entry_of(channel)];
+    return {{factors.scale, factors.bias}, 0};
   }
 
  private:
@@ -196,8 +220,8 @@ struct arithmetic {
   HIPBLIT_INLINE static void divide(const Block& block, lane_group<float, Count>& values,
                                     const row_operands& row, const lane_factors& where) {
     const evenly& at = where.operands[scale_operand];
-    lane_group<float, Count> quick;
     std::uint32_t lowest = float_bits(row.scale.value), highest = lowest;
+    lane_group<float, Count> quick;
     if (at.step == 0) {
       quick = values.template map<float>([&](float x) { return row.scale.quotient(x); });
     } else {
@@ -213,14 +237,10 @@ struct arithmetic {
       values = quick;
       return;
     }
-    // The lanes move down, since a run-time index would put them in memory.
-    HIPBLIT_ROLLED
-    for (int i = 0; i < Count; ++i) {
-      const float scale = (where.lanes & 1U << i) != 0 ? block.template load<float>(at(i)) : 1.0F;
-      const float quotient = divide_rounded(values.lane[0], scale);
-      values = values.from(
-          [&](int l) { return l + 1 < Count ? values.lane[(l + 1) % Count] : quotient; });
-    }
+    values.replace_in_turn([&](int i, float x) {
+      return divide_rounded(
+          x, (where.lanes & 1U << i) != 0 ? block.template load<float>(at(i)) : 1.0F);
+    });
   }
 };
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/kernels/ops/arithmetic.hpp"
-#include "hipblit/detail/kernels/strips/read_strip.hpp"
+#include "hipblit/detail/kernels/strips/strip.hpp"
 
 namespace hipblit::detail {
 
@@ -27,8 +27,6 @@ struct conversion_op {
   static constexpr lane_sizes fixed_sizes =
       lane_sizes::of(least_dst_bytes, any_sizes ? 1 : sizeof(typename From::lane), true);
   static constexpr int most_lanes = fixed_sizes.count;
-  static constexpr int registers = any_sizes ? 56 : 48;
-  static constexpr bool converts_bytes = !any_sizes && sizeof(typename From::lane) == 1;
 
   To to;
   From from;
@@ -45,7 +43,9 @@ struct conversion_op {
   template <class Block, class Walk>
   [[nodiscard]] HIPBLIT_INLINE row_operands fetch(const Block& block, const Walk& walk,
                                                   const place& at, bool is_needed) const {
-    if (steps.use == operand_use::none || !is_needed) return {};
+    if (!is_needed) return {};
+    if (steps.use == operand_use::none)
+      return steps.is_affine ? steps.factors_of(at.channel) : row_operands{};
     return steps.fetch(block, operand_at(walk, at, scale_operand, 0).first,
                        operand_at(walk, at, zero_operand, 0).first, zero_bytes());
   }
@@ -55,41 +55,46 @@ struct conversion_op {
       fetched.scale = divisor::of(fetched.scale.value);
   }
 
+  /// For the `lanes` of a row from `first`.
   template <class Block, class Walk>
   [[nodiscard]] HIPBLIT_INLINE chunk apply(const Block& block, const chunk& in,
                                            const row_operands& fetched, const Walk& walk,
-                                           const place& at, const strip& own) const {
-    const lane_factors where{at.channel + own.first * walk.row.channel_step,
-                             walk.row.channel_step,
-                             {operand_at(walk, at, scale_operand, own.first),
-                              operand_at(walk, at, zero_operand, own.first)},
-                             own.mask()};
+                                           const place& at, int first, std::uint32_t lanes) const {
+    const auto compute = [&](auto& values) HIPBLIT_INLINE_LAMBDA {
+      if (!walk.row.factors_vary && steps.apply_only_step<To, From>(values, fetched)) return;
+      const int lane = renewed(first);
+      steps.apply(
+          block, to, from, values, fetched,
+          {at.channel + lane * walk.row.channel_step,
+           walk.row.channel_step,
+           {operand_at(walk, at, scale_operand, lane), operand_at(walk, at, zero_operand, lane)},
+           lanes});
+    };
     if constexpr (any_sizes) {
-      if (size.count == 4) return convert<4>(block, in, fetched, where);
-      if (size.count == 2) return convert<2>(block, in, fetched, where);
+      if (size.count == 4) return convert_numbers<4>(to, from, rules, in, compute);
+      if (size.count == 2) return convert_numbers<2>(to, from, rules, in, compute);
     }
-    return convert<most_lanes>(block, in, fetched, where);
+    return convert_numbers<most_lanes>(to, from, rules, in, compute);
   }
 
   template <class Block, class Strips, class Walk>
   HIPBLIT_INLINE bool apply_to_all(const Block& /*block*/, Strips& out, const Strips& in,
                                    unsigned wanted, const row_operands& fetched, const Walk& walk,
-                                   const place& at) const {
-    return (walk.row.operand_step[scale_operand] | walk.row.channel_step) == 0 &&
-           as_usual(fetched, at.channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
-             out = map_wanted(in, wanted, convert_one);
-           });
+                                   const place& /*at*/) const {
+    return !walk.row.factors_vary && as_usual(fetched, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+      out = map_wanted(in, wanted, convert_one);
+    });
   }
 
   /// Calls `f(convert_one)`, for strips that all have the same factors. To ask which steps there
   /// are costs as much as to take them, so this asks once. False if it is not one of the usual
   /// conversions, or its results are not to be used.
   template <class F>
-  HIPBLIT_INLINE bool as_usual(const row_operands& fetched, int channel, F f) const {
+  HIPBLIT_INLINE bool as_usual(const row_operands& fetched, F f) const {
     if (!is_usual) return false;
     constexpr bool may_quantize = may_be_dequantized<From> && may_be_quantized<To>;
     const bool quantizes = may_quantize && steps.use == operand_use::quantizes;
-    const affine step = steps.only_step(fetched, channel);
+    const affine step = fetched.only_step();
     float any_nan = 0;
     const auto with = [&]([[maybe_unused]] auto count, bool divides) HIPBLIT_INLINE_LAMBDA {
       const auto usual = conversion_rules::usual(to, divides || rules.computes, divides);
@@ -136,13 +141,7 @@ struct conversion_op {
     const auto one = [&](int d, const chunk& in)
                          HIPBLIT_INLINE_LAMBDA { return (wanted & 1U << d) != 0 ? f(in) : in; };
     if constexpr (any_sizes) {
-      // For one copy of `f`. The strips go round, since a run-time index would put them in memory.
-      HIPBLIT_ROLLED
-      for (int d = 0; d < most_depth; ++d) {
-        const chunk done = one(d, strips.lane[0]);
-        strips = Strips::from(
-            [&](int s) { return s + 1 < most_depth ? strips.lane[(s + 1) % most_depth] : done; });
-      }
+      strips.replace_in_turn(one);
       return strips;
     } else {
       return Strips::from([&](int d) HIPBLIT_INLINE_LAMBDA { return one(d, strips.lane[d]); });
@@ -154,9 +153,10 @@ struct conversion_op {
   [[nodiscard]] HIPBLIT_INLINE evenly operand_at(const Walk& walk, const place& at, int which,
                                                  int first) const {
     const int bytes = which == scale_operand ? to_int(sizeof(float)) : zero_bytes();
-    const int step = walk.row.operand_step[which];
+    const int step =
+        walk.row.operand_step[which] * (walk.row.interleaved ? walk.row.threads.value : 1);
     return {walk.operand_base[which] + std::int64_t{at.operand[which] + first * step} * bytes,
-            step * bytes * (walk.row.interleaved ? walk.row.threads.value : 1)};
+            renewed(step * bytes)};
   }
 };
 
@@ -195,12 +195,13 @@ struct tile_conversion {
     chunk out{};
     if constexpr (strip_op::has_usual) {
       if (channel_step == 0 &&
-          op.as_usual(fetched, channel, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
-            auto rest = in;
-            HIPBLIT_UNROLL
-            for (int first = 0; first < count; first += strip_op::most_lanes)
-              move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
-          }))
+          op.as_usual(op.steps.use == operand_use::none ? op.steps.factors_of(channel) : fetched,
+                      [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+                        auto rest = in;
+                        HIPBLIT_UNROLL
+                        for (int first = 0; first < count; first += strip_op::most_lanes)
+                          move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
+                      }))
         return out;
     }
 

@@ -114,6 +114,8 @@ HIPBLIT_INLINE lane_group<float, Count> decode_floats(fixed_format<Type> from, c
       return decode_float8(from, codes[i]);
     } else if constexpr (Format::kind == number_kind::signed_integer) {
       return static_cast<std::make_signed_t<typename Format::lane>>(codes[i]);
+    } else if constexpr (Type == dtype::uint8) {
+      return byte_of(in.word[i / 4], i % 4);
     } else {
       return Type == dtype::boolean && codes[i] != 0 ? 1 : codes[i];
     }

@@ -50,19 +50,16 @@ struct requantization : fetches_nothing {
 
 /// The `Op` for strips, with all the parts of a launch.
 struct requantizations : fetches_nothing {
-  static constexpr bool converts = true, any_sizes = false, converts_bytes = false;
+  static constexpr bool converts = true, any_sizes = false;
   static constexpr int table_bytes = requantization::table_bytes, most_lanes = chunk_bytes,
                        least_dst_bytes = 1;
-  static constexpr int registers = 56;
   /// Their tables take a quarter of a compute unit's shared memory.
   static constexpr int most_parts = 64;
 
   int count;
   requantization parts[most_parts];
 
-  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& /*chosen*/) {
-    return {0, 0, chunk_bytes};
-  }
+  HIPBLIT_INLINE static lane_sizes sizes(const lane_sizes& chosen) { return {0, 0, chosen.count}; }
 
   template <class Block>
   HIPBLIT_INLINE void fill_tables(const Block& block, int thread) const {
@@ -70,9 +67,10 @@ struct requantizations : fetches_nothing {
     for (int i = 0; i < count; ++i) parts[i].fill_table(block, thread, i);
   }
 
-  template <class Block, class Walk, class Strip>
+  template <class Block, class Walk>
   HIPBLIT_INLINE static chunk apply(const Block& block, const chunk& in, nothing /*fetched*/,
-                                    const Walk& /*walk*/, const place& at, const Strip& /*own*/) {
+                                    const Walk& /*walk*/, const place& at, int /*first*/,
+                                    std::uint32_t /*lanes*/) {
     return requantization{}(block, {{in}}, at.part);
   }
   template <class Block, class Strips, class Walk>

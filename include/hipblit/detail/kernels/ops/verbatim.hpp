@@ -20,9 +20,8 @@ struct fetches_nothing {
 /// Leaves lanes as they are. In a tile they have the size of `Lane`.
 template <class Lane>
 struct verbatim_lanes : fetches_nothing {
-  static constexpr bool converts = false, any_sizes = false, converts_bytes = false;
+  static constexpr bool converts = false, any_sizes = false;
   static constexpr int table_bytes = 0, most_lanes = chunk_bytes, least_dst_bytes = 1;
-  static constexpr int registers = 48;
   using source_lane = Lane;
   using dest_lane = Lane;
 

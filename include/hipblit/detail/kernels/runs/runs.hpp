@@ -1,9 +1,9 @@
 #pragma once
 
-// The runs engine, for rows that are contiguous in the destination, and in the source too unless
-// they are bytes that are converted. With a view_walk it is the kernel of
+// The runs engine, for rows that are contiguous on both sides. With a view_walk it is the kernel of
 // copy_make_border, and with a join_walk that of concat_width.
 
+#include "hipblit/detail/kernels/runs/read_stretches.hpp"
 #include "hipblit/detail/kernels/strips/strip_work.hpp"
 
 namespace hipblit::detail {
@@ -21,9 +21,6 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
   }
 
  private:
-  /// For the channels of images. Other kernels have no registers to spare for it.
-  static constexpr bool takes_strides = Op::converts_bytes && !Walk::has_indexed_lanes;
-
   using strips = lane_group<chunk, most_depth>;
 
   /// A thread's strips. Strip d starts at lane `first + d * step`.
@@ -47,15 +44,13 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
   HIPBLIT_INLINE void move_strips(const Block& block, const Walk& walk, place& at) const {
     const lane_sizes size = this->op.sizes({0, 0, chunk_bytes});
     const int pixel = walk.row.pixel.value;
-    if (!is_strided(walk)) {
-      at.src_step = size.src_bytes();
-      at.along.stride = pixel << size.src_bits;
-    }
+    at.src_step = size.src_bytes();
+    at.along.stride = pixel << size.src_bits;
     const int before = Walk::has_border ? at.along.before * pixel : 0;
-    const share mine{size, at.thread * size.count + this->first_aligned_lane(at, size),
+    const share mine{size, at.thread * size.count + this->first_aligned_lane(at.dst, size),
                      at.threads * size.count, before,
                      at.filled ? before : before + at.along.extent * pixel};
-    if (walk.row.prefetches && at.thread == 0) this->prefetch_ends(block, at, size);
+    if (walk.row.prefetches && at.thread == 0) prefetch_ends(block, at, size);
 
     const unsigned interior = find_interior(block, walk, at, mine);
     unsigned pending = 0, constants = 0;
@@ -99,13 +94,30 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
       } else if (!at.filled) {
         in = read_stretches<Op::most_lanes>(block, walk, at, size, own);
       }
-      this->store_contiguous(block, at, size, own,
-                             this->finish(block, walk, at, size, own, in, fetched));
+      store_strip(block, at, size, own,
+                  this->finish(block, walk, at, size, own.first, own.mask(), in, fetched));
     }
   }
 
-  HIPBLIT_INLINE static bool is_strided(const Walk& walk) {
-    return takes_strides && walk.row.strided_source;
+  template <class Block>
+  HIPBLIT_INLINE static void store_strip(const Block& block, const place& at,
+                                         const lane_sizes& size, const strip& own, chunk lanes) {
+    const address first = at.dst + own.first * size.dst_bytes();
+    // Or AMD's compiler waits for the load before each store, and so for the last store.
+    renew(lanes);
+    if (own.to - own.from == size.count)
+      return store_aligned(block, first, lanes, size.count << size.dst_bits);
+    store_some<Walk::has_indexed_lanes>(block, first, lanes, own.from << size.dst_bits,
+                                        own.to << size.dst_bits, Op::least_dst_bytes);
+  }
+
+  /// A sector that is written in part has to be read first, which is far quicker if asked early.
+  template <class Block>
+  HIPBLIT_INLINE static void prefetch_ends(const Block& block, const place& at,
+                                           const lane_sizes& size) {
+    const address end = at.dst + at.lanes * size.dst_bytes();
+    if ((at.dst & (sector_bytes - 1)) != 0) block.prefetch(at.dst);
+    if ((end & (sector_bytes - 1)) != 0) block.prefetch(end - 1);
   }
 
   /// Starts to load a strip at an end of the source's row, if one window has all that it needs.
@@ -116,8 +128,7 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     const bool suffices = walk.mode == border_mode::constant
                               ? inside.from < inside.to
                               : inside.to - inside.from == own.to - own.from;
-    return suffices && !at.filled && !is_strided(walk) &&
-           !(Walk::shifts_pixels && at.pixel_shift != 0) &&
+    return suffices && !at.filled && !(Walk::shifts_pixels && at.pixel_shift != 0) &&
            load_window(block, walk, at, into, at.src, at.along.extent * at.along.stride,
                        inside.first * size.src_bytes(), size.count << size.src_bits);
   }
@@ -129,7 +140,7 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     const lane_sizes& size = mine.size;
     int begin = mine.source_begin;
     int end = Walk::shifts_pixels && at.pixel_shift != 0 ? begin : mine.source_end;
-    if (!walk.row.aligned_source && !is_strided(walk)) {
+    if (!walk.row.aligned_source) {
       const window::extent margins = window::margins(block, at.src, (end - begin) << size.src_bits,
                                                      size.count << size.src_bits);
       begin += margins.begin >> size.src_bits;
@@ -153,13 +164,6 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
         return loaded;
       });
     };
-    if constexpr (takes_strides) {
-      if (is_strided(walk))
-        return load_each([&](window& into, address from) {
-                 into.load_apart<Op::most_lanes>(block, from, at.src_step);
-               })
-            .template map<chunk>([](window loaded) { return loaded.packed(); });
-    }
     if (walk.row.aligned_source)
       return load_each(
                  [&](window& into, address from) { into.low = load_aligned(block, from, bytes); })
@@ -186,9 +190,10 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     for (strip own{mine.first, 0, mine.size.count}; wanted != 0;
          own.first += mine.step, wanted >>= 1) {
       if ((wanted & 1) != 0)
-        store_aligned(block, at.dst + own.first * mine.size.dst_bytes(),
-                      this->op.apply(block, lanes.lane[0], fetched, walk, at, own),
-                      mine.size.count << mine.size.dst_bits);
+        store_aligned(
+            block, at.dst + own.first * mine.size.dst_bytes(),
+            this->op.apply(block, lanes.lane[0], fetched, walk, at, own.first, own.mask()),
+            mine.size.count << mine.size.dst_bits);
       HIPBLIT_UNROLL
       for (int d = 1; d < most_depth; ++d) lanes.lane[d - 1] = lanes.lane[d];
     }

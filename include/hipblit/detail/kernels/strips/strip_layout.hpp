@@ -17,17 +17,19 @@
 
 namespace hipblit::detail {
 
+inline constexpr int most_lanes_apart = 8;
+
 /// The lanes of a strip.
 struct lane_sizes {
   int dst_bits, src_bits;  ///< the logarithms of their bytes
   int count;
 
-  /// A conversion holds at most eight lanes in registers of their own.
-  HIPBLIT_INLINE static constexpr lane_sizes of(int dst_bytes, int src_bytes,
-                                                bool does_arithmetic) {
+  /// At most eight lanes are held `apart`, in registers of their own.
+  HIPBLIT_INLINE static constexpr lane_sizes of(int dst_bytes, int src_bytes, bool apart) {
     const auto bits = [](int bytes) { return bytes / 2 - bytes / 8; };
     return {bits(dst_bytes), bits(src_bytes),
-            lesser(chunk_bytes / greater(dst_bytes, src_bytes), does_arithmetic ? 8 : chunk_bytes)};
+            lesser(chunk_bytes / greater(dst_bytes, src_bytes),
+                   apart ? most_lanes_apart : chunk_bytes)};
   }
   [[nodiscard]] HIPBLIT_INLINE constexpr int dst_bytes() const { return 1 << dst_bits; }
   [[nodiscard]] HIPBLIT_INLINE constexpr int src_bytes() const { return 1 << src_bits; }
@@ -35,15 +37,15 @@ struct lane_sizes {
 
 /// The most strips that a thread of the runs engine takes.
 inline constexpr int most_depth = 4;
-/// The most lanes of a strip that each have an index of their own.
-inline constexpr int most_indexed_lanes = 4;
 
 struct strip_layout {
   lane_sizes size;
   int pixel = -1;        ///< the axis of a pixel's lanes, or -1 if a pixel is one lane
   int along = 0;         ///< the axis of a row's pixels
   bool in_runs = false;  ///< the runs engine takes the rows
-  int depth = 1;
+  bool in_squares =
+      false;      ///< the direct one turns whole strips, which lie along the series in the source
+  int depth = 1;  ///< strips that a thread takes of its row
   /// Of a row's n threads, thread t takes lanes t, t + n, t + 2n and so on. So lanes that are
   /// loaded and stored one at a time lie beside those of neighbouring threads.
   bool interleaved = false;
@@ -56,13 +58,10 @@ struct strip_layout {
   int inner = 0;
   int group = 1;
 
-  /// The direct engine can take the rows of any layout.
-  [[nodiscard]] strip_layout for_direct() const {
-    strip_layout same = *this;
-    same.in_runs = false;
-    same.depth = 1;
-    return same;
-  }
+  // A thread of the direct engine may take several rows instead: `steps` that are `spacing` apart
+  // on the `series` axis.
+  int series = -1;
+  int steps = 1, spacing = 1;
 
   /// Axis `k` of a part, where axis 0 counts lanes.
   [[nodiscard]] copy_axis axis(const copy_desc& copy, int k) const {
@@ -114,11 +113,6 @@ struct strip_layout {
            pixel_stride(copy) == pixel_lanes(copy) << size.src_bits &&
            (copy.scatters || !is_along_indices(copy));
   }
-  [[nodiscard]] HIPBLIT_FOR_SPEED bool has_contiguous_sources(const job& work) const {
-    bool all = true;
-    for (std::int64_t i = 0; all && i < work.size; ++i) all = has_contiguous_source(work[i]);
-    return all;
-  }
   [[nodiscard]] bool has_contiguous_destination(const job& work) const {
     bool all = !interleaved && !(work.first.scatters && is_along_indices(work.first));
     // The parts of a concat share its strides, and the first may have only one lane.
@@ -143,7 +137,8 @@ struct strip_layout {
                                                            bool aligns) const {
     const std::int64_t lanes = row_lanes(work[i]);
     std::int64_t strips = aligns ? 0 : divide_up(lanes, size.count);
-    if (interleaved) return strips > 64 ? round_up(strips, 32) : strips;
+    if (interleaved)
+      return round_up(divide_up(strips, depth), strips > 64 * std::int64_t{depth} ? 32 : 1);
     if (aligns)
       strips = slots_for(lanes << size.dst_bits, work.dst(i), row_start_bits(work, i, true),
                          size.count << size.dst_bits);
@@ -162,10 +157,15 @@ struct strip_layout {
     return threads;
   }
 
-  /// The indices of `order` from `begin` up to `end`.
+  /// The indices of `order[n]` that have threads of their own.
+  [[nodiscard]] std::int64_t walked_extent(const job& work, int n) const {
+    const std::int64_t all = whole_extent(work, order[n]);
+    return order[n] == series ? divide_up(all, std::int64_t{steps} * spacing) * spacing : all;
+  }
+  /// The same of `order` from `begin` up to `end`.
   [[nodiscard]] std::int64_t rows(const job& work, int begin, int end) const {
     std::int64_t count = 1;
-    for (int n = begin; n < end; ++n) count *= whole_extent(work, order[n]);
+    for (int n = begin; n < end; ++n) count *= walked_extent(work, n);
     return count;
   }
 

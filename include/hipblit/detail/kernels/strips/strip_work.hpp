@@ -7,15 +7,15 @@
 //   fetch(block, walk, place)             starts to load what is the same for a row's strips
 //   prepare(fetched)                      finishes that, once the strips' own loads have started
 //   apply(block, lanes, fetched, ...)     a chunk of the destination's lanes
-//   apply_to_all(block, out, in, ...)     the same for several strips at less cost, if it returns
-//   true table_bytes, fill_tables(block, ...)  shared memory that it needs for each part
+//   apply_to_all(block, out, in, ...)     the same for several strips at less cost, or else false
+//   table_bytes, fill_tables(block, ...)  shared memory that it needs for each part
 
 #include <cstdint>
 #include <type_traits>
 
 #include "hipblit/detail/kernels/launcher.hpp"
 #include "hipblit/detail/kernels/pattern.hpp"
-#include "hipblit/detail/kernels/strips/read_strip.hpp"
+#include "hipblit/detail/kernels/strips/strip.hpp"
 
 namespace hipblit::detail {
 
@@ -71,53 +71,29 @@ struct strip_work {
     return walk.row.advances_phase ? value : repeat_first_lane(value, 1 << bits);
   }
 
-  /// The destination's lanes: those that were read and the constant, converted.
+  /// The destination's `lanes` from `first`: those that were read and the constant, converted.
   template <class Block, class Fetched>
   HIPBLIT_INLINE chunk finish(const Block& block, const Walk& walk, const place& at,
-                              const lane_sizes& size, const strip& own, loaded_strip in,
-                              const Fetched& fetched) const {
+                              const lane_sizes& size, int first, std::uint32_t lanes,
+                              loaded_strip in, const Fetched& fetched) const {
     if constexpr (Walk::has_border) {
-      const auto with_constant = [&](const chunk& lanes, int bits) {
-        const chunk value = constant_at(walk, at, own.first, bits);
-        return in.present == 0 ? value : blend(value, lanes, in.present, 1 << bits);
+      const auto with_constant = [&](int bits) {
+        const chunk value = constant_at(walk, at, first, bits);
+        return in.present == 0 ? value : blend(value, in.lanes, in.present, 1 << bits);
       };
-      const bool lacks_lanes = in.present != own.mask();
-      if constexpr (!Op::converts)
-        return lacks_lanes ? with_constant(in.lanes, size.dst_bits) : in.lanes;
-      if (lacks_lanes && converts_constant) in.lanes = with_constant(in.lanes, size.src_bits);
-      if (in.present != 0 || converts_constant)
-        in.lanes = op.apply(block, in.lanes, fetched, walk, at, own);
-      return lacks_lanes && !converts_constant ? with_constant(in.lanes, size.dst_bits) : in.lanes;
+      if (Op::converts && in.present != lanes && converts_constant) {
+        in = {with_constant(size.src_bits), lanes};
+      }
+      if (in.present != 0) in.lanes = op.apply(block, in.lanes, fetched, walk, at, first, lanes);
+      return in.present != lanes ? with_constant(size.dst_bits) : in.lanes;
     } else {
-      return op.apply(block, in.lanes, fetched, walk, at, own);
+      return op.apply(block, in.lanes, fetched, walk, at, first, lanes);
     }
   }
 
   /// The lane of a contiguous row where the strip of its first thread starts.
-  HIPBLIT_INLINE static int first_aligned_lane(const place& at, const lane_sizes& size) {
-    return -(to_int(at.dst & ((size.count << size.dst_bits) - 1)) >> size.dst_bits);
-  }
-
-  /// A sector that is written in part has to be read first, which is far quicker if asked early.
-  template <class Block>
-  HIPBLIT_INLINE static void prefetch_ends(const Block& block, const place& at,
-                                           const lane_sizes& size) {
-    const address end = at.dst + at.lanes * size.dst_bytes();
-    if ((at.dst & (sector_bytes - 1)) != 0) block.prefetch(at.dst);
-    if ((end & (sector_bytes - 1)) != 0) block.prefetch(end - 1);
-  }
-
-  template <class Block>
-  HIPBLIT_INLINE static void store_contiguous(const Block& block, const place& at,
-                                              const lane_sizes& size, const strip& own,
-                                              chunk lanes) {
-    const address first = at.dst + own.first * size.dst_bytes();
-    renew(lanes);  // or AMD's compiler waits for the load before each store, and so for the last
-                   // store
-    if (own.to - own.from == size.count)
-      return store_aligned(block, first, lanes, size.count << size.dst_bits);
-    store_some<Walk::has_indexed_lanes>(block, first, lanes, own.from << size.dst_bits,
-                                        own.to << size.dst_bits, Op::least_dst_bytes);
+  HIPBLIT_INLINE static int first_aligned_lane(address row, const lane_sizes& size) {
+    return -(to_int(row & ((size.count << size.dst_bits) - 1)) >> size.dst_bits);
   }
 
   /// `transform` makes the `Op`, and has the operands' addresses.

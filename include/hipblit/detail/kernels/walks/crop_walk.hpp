@@ -48,6 +48,7 @@ struct crop_walk : walk_base<max_rank> {
                     -axis.before};
       if (axis.role == axis_role::window) have_origins |= 1U << w;
       if (axis.role != axis_role::entry) continue;
+      windows[w].extent = axis.extent;
       window_digit = digit_of(w - first_walked);
       origins.at -= axis.before * origins_stride;
     }
@@ -71,16 +72,20 @@ struct crop_walk : walk_base<max_rank> {
                                              row.lanes - at.along.before, mode));
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
       const window_axis& from = windows[first_walked + n];
-      std::int64_t p = coordinate;
+      std::int64_t shift = 0;
       if ((have_origins >> (first_walked + n) & 1) != 0) {
         const std::int64_t origin = n == 0 ? +first.lane[first_walked]
                                            : (n == 1 ? +first.lane[first_walked + 1]
                                                      : origins.read(block, entry + from.column));
-        p += from.first +
-             origins.nearby(origin, from.extent, from.first + axes[n].extent.value, mode);
-        if (!is_within(p, from.extent)) p = far_index(p, p < 0, from.extent, mode);
-        at.filled = at.filled || p < 0;
+        const int extent = n == series.axis ? series.extent : axes[n].extent.value;
+        shift = from.first + origins.nearby(origin, from.extent, from.first + extent, mode);
       }
+      if (leaves_axis(at, n, coordinate,
+                      {to_int(from.stride), to_int(from.extent), to_int(-shift)}))
+        return;
+      std::int64_t p = coordinate + shift;
+      if (!is_within(p, from.extent)) p = far_index(p, p < 0, from.extent, mode);
+      at.filled = at.filled || p < 0;
       axes[n].step_destination(at, coordinate);
       axes[n].step_operands(at, to_int(greater(p, 0)));
       at.src += p * from.stride;

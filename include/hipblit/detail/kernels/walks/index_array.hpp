@@ -39,36 +39,44 @@ HIPBLIT_INLINE bool is_within(std::int64_t p, std::int64_t n) {
 
 struct index_array {
   address at;
+  std::uint32_t narrow_sign;  ///< the sign bit of a type of under 8 bytes
   std::uint8_t bytes;
   bool is_signed, from_end;
 
   static index_array of(const job& work) {
     const number_format format = number_format::of(work.call.lookup.array.type);
-    return {work.bound.array, static_cast<std::uint8_t>(format.bytes),
-            format.kind == number_kind::signed_integer, work.call.lookup.from_end};
+    const bool is_signed = format.kind == number_kind::signed_integer;
+    return {work.bound.array, is_signed ? static_cast<std::uint32_t>(sign_bit(format)) : 0,
+            static_cast<std::uint8_t>(format.bytes), is_signed, work.call.lookup.from_end};
   }
 
-  /// The entries at byte `offset(i)` for each bit i of `wanted`, all loaded at once, and else 0.
-  /// An unsigned one past INT64_MAX keeps its bits.
+  /// Starts to load the bits of the entries at byte `offset(i)` for each bit i of `wanted`. The
+  /// others are 0.
+  template <int Count, class Block, class Offset>
+  [[nodiscard]] HIPBLIT_INLINE lane_group<std::uint64_t, Count> load(const Block& block,
+                                                                     std::uint32_t wanted,
+                                                                     Offset offset) const {
+    lane_group<std::uint64_t, Count> bits;
+    with_lane(bytes, [&](auto zero) {
+      bits = bits.from([&](int i) {
+        return (wanted & 1U << i) != 0 ? block.template load<decltype(zero)>(at + offset(i)) : zero;
+      });
+    });
+    return bits;
+  }
+
+  /// An unsigned entry past INT64_MAX keeps its bits.
+  [[nodiscard]] HIPBLIT_INLINE std::int64_t value_of(std::uint64_t bits) const {
+    return static_cast<std::int64_t>((bits ^ narrow_sign) - narrow_sign);
+  }
+
   template <int Count, class Block, class Offset>
   [[nodiscard]] HIPBLIT_INLINE lane_group<std::int64_t, Count> read(const Block& block,
                                                                     std::uint32_t wanted,
                                                                     Offset offset) const {
-    const auto each = [&](auto zero) {
-      using Entry = decltype(zero);
-      return lane_group<Entry, Count>::from([&](int i) {
-        return (wanted & 1U << i) != 0 ? block.template load<Entry>(at + offset(i)) : zero;
-      });
-    };
-    const auto widen = [](auto entry) { return entry; };
-    if (bytes == 8) return each(std::int64_t{});
-    if (bytes == 4 && is_signed) return each(int{}).template map<std::int64_t>(widen);
-    const auto bits = bytes == 4   ? each(std::uint32_t{})
-                      : bytes == 2 ? each(std::uint16_t{}).template map<std::uint32_t>(widen)
-                                   : each(std::uint8_t{}).template map<std::uint32_t>(widen);
-    const std::int64_t sign = is_signed ? 1 << (8 * bytes - 1) : 0;
-    return bits.template map<std::int64_t>(
-        [&](std::uint32_t entry) { return (entry ^ sign) - sign; });
+    return load<Count>(block, wanted, offset).template map<std::int64_t>([&](std::uint64_t bits) {
+      return value_of(bits);
+    });
   }
 
   template <class Block>

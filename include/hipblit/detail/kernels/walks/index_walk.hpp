@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "hipblit/detail/kernels/direct/picks.hpp"
 #include "hipblit/detail/kernels/walks/index_array.hpp"
-#include "hipblit/detail/kernels/walks/walk.hpp"
 
 namespace hipblit::detail {
 
@@ -21,9 +21,10 @@ struct index_walk : walk_base<max_rank> {
   index_array array;
   std::int64_t rows;  ///< of the indexed axes together
   bool scatters, has_sequences;
-  axis_role along_role;
+  axis_role along_role, series_role;
   std::int8_t position_axis, indexed_rank;
-  int lane_entry_stride;  ///< in the array, if each lane has an index
+  int lane_entry_stride, series_entry_stride;  ///< in the array, if each lane or step has an index
+  std::uint32_t plain_rows;  ///< an entry whose bits are less than this is its row
   int entry_strides[max_rank];
   indexed_axis indexed[max_indexed_axes];  ///< the fastest first
   byte_range source;
@@ -43,6 +44,9 @@ struct index_walk : walk_base<max_rank> {
     padded_length = call.dense().shape[1];
 
     along_role = work.first.axis[layout.along].role;
+    series_role = layout.series < 0 ? axis_role::plain : work.first.axis[layout.series].role;
+    plain_rows = static_cast<std::uint32_t>(
+        lesser(rows, array.narrow_sign != 0 ? array.narrow_sign : UINT32_MAX));
     position_axis = -1;
     for (int n = -1; n < rank; ++n) {
       const copy_axis& axis = work.first.axis[n < 0 ? layout.along : layout.order[n]];
@@ -56,6 +60,8 @@ struct index_walk : walk_base<max_rank> {
       }
     }
 
+    if (series_role == axis_role::entry) series_entry_stride = entry_strides[series.axis];
+
     indexed_rank = static_cast<std::int8_t>(call.lookup.axis_count);
     for (int i = 0; i < indexed_rank; ++i) {
       const int k = call.lookup.axes[indexed_rank - 1 - i];
@@ -63,6 +69,9 @@ struct index_walk : walk_base<max_rank> {
       if (i + 1 < indexed_rank) indexed[i].extent = divider(greater(call.indexed().shape[k], 1));
       for (int o = 0; o < operand_count && !scatters; ++o)
         indexed[i].operand_stride[o] = call.operands[o].strides[k];
+      series.changes_each_step |=
+          series_role == axis_role::entry &&
+          (indexed[i].operand_stride[0] | indexed[i].operand_stride[1]) != 0;
     }
   }
 
@@ -70,14 +79,16 @@ struct index_walk : walk_base<max_rank> {
   [[nodiscard]] HIPBLIT_INLINE place locate(const Block& block, int number, int thread) const {
     place at;
     const int index = start(at, number, thread);
+    at.entry_step = lane_entry_stride;
     int position = 0;
     for_each_coordinate<2>(axes, rank, index, [&](int n, int coordinate) {
+      if (leaves_axis(at, n, coordinate, {axes[n].src_stride, INT32_MAX, 0})) return;
       axes[n].step_destination(at, coordinate);
       axes[n].step_source(at, coordinate, axes[n].src_stride);
       at.entry += wide_product(coordinate, entry_strides[n]);
       if (n == position_axis) position = coordinate;
     });
-    if (along_role == axis_role::entry) {
+    if (along_role == axis_role::entry || series_role == axis_role::entry) {
       at.filled = rows == 0;  // and then there may be no scale to fetch
       return at;
     }
@@ -91,18 +102,60 @@ struct index_walk : walk_base<max_rank> {
     return at;
   }
 
+  /// On an axis of indices, a source is the row that one names, and any two are evenly spaced.
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE series_stretch stretch_from(const Block& block, const place& first,
+                                                           int index,
+                                                           const series_range& range) const {
+    if (series_role != axis_role::entry) return walk_base::stretch_from(block, first, index, range);
+    const bool has_two = index + range.spacing < range.end;
+    const auto bits = array.load<2>(block, has_two ? 3 : 1, [&](int i) {
+      return first.entry + wide_product(index + i * range.spacing, series_entry_stride);
+    });
+    if (__builtin_expect(bits.lane[0] < plain_rows && bits.lane[1] < plain_rows, true))
+      return {to_int(bits.lane[0]), to_int(bits.lane[1]),
+              index + (has_two ? range.spacing + 1 : 0)};
+    return {to_int(array.row_of(array.value_of(bits.lane[0]), renewed(rows), mode)), 0, index};
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE place step(const place& first, int index, int found) const {
+    if (series_role != axis_role::entry) return walk_base::step(first, index, found);
+    place at = walk_base::step(first, index, index);
+    step_to_row(at, found);
+    return at;
+  }
+
+  /// Of a row's `lane`, where each has one.
+  template <class Block>
+  HIPBLIT_INLINE void prefetch_index(const Block& block, const place& at, int lane) const {
+    if (lane < at.lanes) block.prefetch(array.at + at.entry + wide_product(lane, at.entry_step));
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE bool skips_rows() const { return scatters; }
+
   [[nodiscard]] HIPBLIT_INLINE byte_range source_bytes(const place& /*at*/) const { return source; }
 
-  /// Where each lane has an index: the rows of those in `wanted`, from lane `first`, or -1.
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE lane_group<int, most_indexed_lanes> rows_of_lanes(
-      const Block& block, const place& at, int first, std::uint32_t wanted) const {
-    const int spacing = row.interleaved ? at.threads : 1;
-    const evenly entries{
-        at.entry + wide_product(row.interleaved ? at.thread : first, lane_entry_stride),
-        spacing * lane_entry_stride};
-    return array.read<most_indexed_lanes>(block, wanted, entries)
-        .template map<int>([&](std::int64_t index) { return array.row_of(index, rows, mode); });
+  /// Where each lane has an index: the rows of those in a strip. Lanes that name none are left out.
+  template <int Count, class Block>
+  [[nodiscard]] HIPBLIT_INLINE strip_picks<Count> rows_of_lanes(const Block& block, const place& at,
+                                                                const strip& own) const {
+    const evenly entries{at.entry + wide_product(own.first, at.entry_step), renewed(at.entry_step)};
+    strip_picks<Count> found{{}, scatters ? row.dst_step : row.src_step, own.mask(), false};
+    bool are_plain = true;
+    found.lane =
+        array.load<Count>(block, found.present, entries).template map<int>([&](std::uint64_t bits) {
+          are_plain = are_plain && bits < plain_rows;
+          return to_int(bits);
+        });
+    if (__builtin_expect(are_plain, true)) return found;
+    found.lane.replace_in_turn([&](int i, int /*bits*/) {
+      const bool is_wanted = (found.present & 1U << i) != 0;
+      const std::int64_t named =
+          is_wanted ? array.row_of(array.read(block, entries(i)), renewed(rows), mode) : -1;
+      if (named < 0) found.present &= ~(1U << i);
+      return to_int(named);
+    });
+    return found;
   }
 
  private:
@@ -126,7 +179,8 @@ struct index_walk : walk_base<max_rank> {
   }
 
   /// The packed row for a position of the padded sequence, or -1. If the positions are the pixels
-  /// of the thread's row, this fits that to the sequence, and gives the packed row where it starts.
+  /// of the thread's row, or its series, this fits that to the sequence, and gives the packed row
+  /// where it starts.
   template <class Block>
   HIPBLIT_INLINE std::int64_t row_in_sequence(const Block& block, place& at, int position) const {
     const auto ends = array.read<2>(block, 3, [&](int i) { return at.entry + i * next_offset; });
@@ -134,6 +188,10 @@ struct index_walk : walk_base<max_rank> {
     const std::int64_t length = array.clamp(ends.lane[1], rows) - begin;
     if (length <= 0) return -1;
     std::int64_t p = first_position + position - (array.from_end ? padded_length - length : 0);
+    if (series_role == axis_role::position) {
+      at.series.source = {to_int(indexed[0].stride), to_int(length), to_int(-p)};
+      return begin;
+    }
     if (along_role != axis_role::position) {
       if (!is_within(p, length)) p = far_index(p, p < 0, length, mode);
       return p < 0 ? -1 : begin + p;

@@ -24,7 +24,7 @@ class join_fields {
     most = strides + max_list_rank
   };
 
-  static constexpr int table_words(bool converts) { return converts ? 570 : 876; }
+  static constexpr int table_words(bool converts) { return converts ? 556 : 862; }
 
   join_fields(const job& work, const strip_layout& layout)
       : work_(work),
@@ -129,8 +129,10 @@ struct join_walk : walk_base<max_list_rank> {
     HIPBLIT_UNROLL
     for (int o = 0; o < operand_count; ++o) at.operand[o] = table.get(fields::operands + o, part);
     for_each_coordinate<1>(axes, rank, index, [&](int n, int coordinate) {
+      const int stride = table.get(fields::strides + n, part);
+      if (leaves_axis(at, n, coordinate, {stride, 0, 0})) return;
       axes[n].step_destination(at, coordinate);
-      axes[n].step_source(at, coordinate, table.get(fields::strides + n, part));
+      axes[n].step_source(at, coordinate, stride);
     });
 
     if (join_axis < 0) {
@@ -151,7 +153,15 @@ struct join_walk : walk_base<max_list_rank> {
     at.dst_step = splitting ? own_step : at.dst_step;
     at.src_step = splitting ? at.src_step : own_step;
     if (!splitting) at.along.stride = table.get(fields::pixel_stride, part);
+    if (splitting)
+      at.series = {at.series.index, at.series.source.stride, {at.series.dst_stride, 0, 0}};
     return at;
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE static series_stretch stretch_from(const Block& /*block*/, const place& /*first*/,
+                                                    int index, const series_range& range) {
+    return {index, index + range.spacing, range.end};
   }
 
   /// Worked out, since few threads ask, and a table of them would hold fewer parts.

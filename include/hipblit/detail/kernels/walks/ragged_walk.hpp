@@ -23,7 +23,7 @@ class ragged_fields {
   };
   enum : int { ordinary, empty, placed };
 
-  static constexpr int table_words(bool converts) { return converts ? 498 : 802; }
+  static constexpr int table_words(bool converts) { return converts ? 484 : 788; }
 
   ragged_fields(const job& work, const strip_layout& layout) : work_(work), layout_(layout) {}
 

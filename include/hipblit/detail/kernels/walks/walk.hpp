@@ -5,11 +5,13 @@
 //   describe(job, layout)          fills it in on the host
 //   blocks()                       how many the launch needs
 //   locate(block, number, thread)  the place of a thread of block `number`
+//   stretch_from(block, place, index, range)  the source's side of the thread's series from there
+//   step(place, index, source)     the row at those indices of the series
 //   source_bytes(place)            where it is safe to read around that row
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/indexing.hpp"
+#include "hipblit/detail/kernels/pattern.hpp"
 #include "hipblit/detail/kernels/strips/strip_layout.hpp"
 
 namespace hipblit::detail {
@@ -17,6 +19,12 @@ namespace hipblit::detail {
 /// The source's side of an axis: `dst[i] = src[border(i - before)]`.
 struct source_axis {
   int stride, extent, before;
+};
+
+/// The axis that `locate` leaves to `step`, and a thread's first index on it.
+struct series_start {
+  int index, dst_stride;
+  source_axis source;
 };
 
 /// A thread's row.
@@ -36,7 +44,10 @@ struct place {
   bool in_place = false;  ///< its interior is where it should be, and is not written
 
   int pixel_shift = 0;     ///< a crop's origin on the axis of a pixel's lanes
-  std::int64_t entry = 0;  ///< the offset in the array of its first lane, if each has an index
+  std::int64_t entry = 0;  ///< the offset in the array of its first index
+  int entry_step = 0;      ///< to the next, if each lane has one
+
+  series_start series = {0, 0, {0, INT32_MAX, 0}};
 };
 
 struct byte_range {
@@ -67,11 +78,12 @@ struct row_format {
   int dst_step, src_step;
   source_axis along;
   lane_sizes size;
-  int full_threads;  ///< of an interleaved row; the others have one lane less
+  std::uint32_t whole_store;  ///< the lanes of a strip that is stored in one piece
+  division shares;            ///< of an interleaved row's lanes among its threads
   bool contiguous_dst, interleaved;
-  bool aligned_source;  ///< each strip of a run is as aligned there as in the destination
-  bool strided_source;  ///< the lanes of a run are not contiguous there
+  bool aligned_source;  ///< each strip starts at a multiple of its size there
   bool prefetches;      ///< the sectors that it writes in part, which have to be read first
+  bool factors_vary;    ///< of a conversion, from lane to lane
   bool advances_phase;  ///< its lanes run on through the constant's pattern
   indexed_lanes indexed_side;
   std::int8_t channel_step;
@@ -92,13 +104,12 @@ struct row_format {
       along = {along.stride, to_int(axis.src_extent), to_int(axis.before)};
     size = layout.size;
     interleaved = layout.interleaved;
-    if (interleaved) size.count = divide_up(lanes, threads.value);
-    full_threads = interleaved ? lanes - (size.count - 1) * threads.value : 0;
+    shares = threads.divide(lanes);
     if (layout.is_along_indices(copy))
       indexed_side = copy.scatters ? indexed_lanes::destination : indexed_lanes::source;
     contiguous_dst = layout.has_contiguous_destination(work);
-    strided_source = layout.in_runs && !layout.has_contiguous_sources(work);
-    aligned_source = layout.in_runs && is_aligned(work, layout);
+    whole_store = contiguous_dst ? bit_range(0, size.count) : ~0U;
+    aligned_source = is_aligned(work, layout);
 
     const int lane_number = layout.pixel < 0 ? layout.along : layout.pixel;
     const bool steps_channel = channel_step_of(copy, layout, lane_number) != 0;
@@ -106,6 +117,7 @@ struct row_format {
     channel_step =
         steps_channel && copy.scaled_by_channel && (axis.channels || copy.row_channels > 1) ? 1 : 0;
     for (int o = 0; o < operand_count; ++o) operand_step[o] = lane.operand_stride[o];
+    factors_vary = channel_step != 0 || lane.moves_operands();
     pixel = divider(layout.pixel_lanes(copy));
     for (int i = 0; i < chunk_bytes; i += lesser(pixel.value, chunk_bytes)) pixel_ends |= 1U << i;
   }
@@ -122,6 +134,7 @@ struct row_format {
                        ? pixel
                        : work[i].axis[layout.along].before * pixel;
     }
+    if (!layout.in_runs && !layout.has_contiguous_destination(work)) dst_bits = 0;
     const bool is_crop = work.call.lookup.kind == lookup_kind::origins;
     return !is_crop && ((dst_bits >> size.dst_bits | src_bits >> size.src_bits | lane_bits) &
                         (size.count - 1)) == 0;
@@ -145,6 +158,26 @@ struct walked_axis {
     at.src += wide_product(index, stride);
     step_operands(at, index);
   }
+};
+
+/// The strips that a thread of the direct engine takes in turn: along its row, or along one of the
+/// walked axes. There `spacing` neighbours share `length` indices.
+struct series_format {
+  int axis;  ///< -1 along the row
+  int extent, length;
+  divider spacing;
+  int channel_step, operand_stride[operand_count];
+  bool changes_each_step;  ///< the factors of the conversion, or the constant
+};
+
+/// A thread's indices on that axis, or its strips' distances from its first.
+struct series_range {
+  int begin, end, spacing;
+};
+
+/// Indices of a series, up to `end`, whose sources are evenly spaced, or are all -1 for none.
+struct series_stretch {
+  int source, next_source, end;
 };
 
 /// One digit of a row's number, for a walk that needs it before the others.
@@ -172,9 +205,44 @@ struct walk_base {
   int operand_offset[operand_count];
   address operand_base[operand_count];
   divider inner_threads;
+  series_format series;
   walked_axis axes[static_cast<unsigned>(MaxAxes)];
 
   [[nodiscard]] std::int64_t blocks() const { return block_count; }
+
+  /// For a thread whose first strip has so many lanes from `lane`.
+  HIPBLIT_INLINE series_range start_series(place& at, int lane, int lanes) const {
+    if (series.axis < 0) {
+      at.series.source.stride = row.indexed_side == indexed_lanes::source ? 0 : at.src_step;
+      return {0, at.lanes - lane, at.threads * lanes};
+    }
+    const division group_of = series.spacing.divide(at.series.index);
+    const int begin = group_of.quotient * series.length + group_of.remainder;
+    return {begin, lesser(begin + series.length, series.extent), series.spacing.value};
+  }
+
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE series_stretch stretch_from(const Block& /*block*/,
+                                                           const place& first, int index,
+                                                           const series_range& range) const {
+    const source_axis& from = first.series.source;
+    const stretch<int> even = border_stretch(index - from.before, from.extent, mode);
+    const int end = index + to_int(lesser(even.count, static_cast<unsigned>(range.end - index)));
+    if (mode == border_mode::constant && even.step == 0) return {-1, -1, end};
+    return {even.index, even.index + even.step * range.spacing, end};
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE place step(place at, int index, int source) const {
+    at.dst += wide_product(index, at.series.dst_stride);
+    at.channel += index * series.channel_step;
+    at.src += wide_product(source, at.series.source.stride);
+    HIPBLIT_UNROLL
+    for (int o = 0; o < operand_count; ++o) at.operand[o] += source * series.operand_stride[o];
+    return at;
+  }
+
+  /// Whether lanes that name no row are left out, and not filled.
+  HIPBLIT_INLINE static bool skips_rows() { return false; }
 
  protected:
   HIPBLIT_FOR_SPEED void describe_rows(const job& work, const strip_layout& layout) {
@@ -184,14 +252,26 @@ struct walk_base {
     mode = copy.mode;
     row.describe(work, layout);
     rank = layout.rank;
+    series.axis = -1;
     for (int n = 0; n < rank; ++n) {
       const int k = layout.order[n];
       const copy_axis axis = layout.axis(copy, k);
-      axes[n] = {divider(layout.whole_extent(work, k)),
+      axes[n] = {divider(layout.walked_extent(work, n)),
                  to_int(axis.dst_stride),
                  to_int(axis.src_stride),
                  channel_step_of(copy, layout, k),
                  {axis.operand_stride[scale_operand], axis.operand_stride[zero_operand]}};
+      if (k != layout.series) continue;
+      series = {n,
+                to_int(layout.whole_extent(work, k)),
+                layout.spacing * layout.steps,
+                divider(layout.spacing),
+                axes[n].channel_step,
+                {axis.operand_stride[scale_operand], axis.operand_stride[zero_operand]},
+                axis.moves_operands() ||
+                    ((copy.scaled_by_channel ||
+                      (copy.uses_constant() && pattern_shape::of(copy).period > 1)) &&
+                     axes[n].channel_step != 0)};
     }
     for (int o = 0; o < operand_count; ++o) operand_offset[o] = copy.operand_offset[o];
     count = static_cast<unsigned>(row.threads.value * layout.rows(work, 0, rank));
@@ -232,8 +312,15 @@ struct walk_base {
     return mine.quotient;
   }
 
+  /// Whether `axes[n]` is the series' axis, which is then left for later.
+  HIPBLIT_INLINE bool leaves_axis(place& at, int n, int index, const source_axis& from) const {
+    if (n == series.axis) at.series = {index, axes[n].dst_stride, from};
+    return n == series.axis;
+  }
+
   /// Steps along `axes[n]`, which has a border.
   HIPBLIT_INLINE void step_bordered(place& at, int n, int index, const source_axis& from) const {
+    if (leaves_axis(at, n, index, from)) return;
     axes[n].step_destination(at, index);
     int p = index - from.before;
     if (static_cast<unsigned>(p) >= static_cast<unsigned>(from.extent)) {

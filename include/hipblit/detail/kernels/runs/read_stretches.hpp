@@ -1,37 +1,12 @@
 #pragma once
 
-// Reads a strip from anywhere in a row, whatever the source's strides and border.
+// Reads a strip from anywhere in a contiguous row, whatever its border.
 
 #include <cstdint>
 
-#include "hipblit/detail/kernels/walks/walk.hpp"
+#include "hipblit/detail/kernels/strips/strip.hpp"
 
 namespace hipblit::detail {
-
-/// It starts at lane `first` of its row, and its own lanes `from` up to `to` are in the row.
-struct strip {
-  int first, from, to;
-
-  HIPBLIT_INLINE static strip of(const place& at, int first, int count) {
-    return {first, greater(-first, 0), lesser(at.lanes - first, count)};
-  }
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t mask() const { return bit_range(from, to); }
-
-  /// The part that is not in the row's border. Its `first` counts lanes of the source's row.
-  template <class Walk>
-  [[nodiscard]] HIPBLIT_INLINE strip interior(const Walk& walk, const place& at) const {
-    if constexpr (!Walk::has_border) return *this;
-    const int lane = first - at.along.before * walk.row.pixel.value;
-    const int begin = clamped(-lane, from, to);
-    return {lane, begin, clamped(at.along.extent * walk.row.pixel.value - lane, begin, to)};
-  }
-};
-
-/// Lanes of the source. Those that are not `present` are to be the constant.
-struct loaded_strip {
-  chunk lanes;
-  std::uint32_t present;
-};
 
 /// Starts to load the contiguous lanes from byte `offset` of a run, if that is safe.
 template <class Block, class Walk>
@@ -84,7 +59,7 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
   HIPBLIT_ROLLED
   for (int from = wanted.from; from < wanted.to;) {
     source_stretch even = source_stretch::of(walk, at, whole.first, from, wanted.to);
-    bool contiguous = at.src_step == bytes;
+    bool contiguous = true;
     if (Walk::shifts_pixels && at.pixel_shift != 0) {
       const int lane = border_index(even.lane + from + at.pixel_shift, pixel, walk.mode);
       if (lane < 0) found.present &= ~(1U << from);
@@ -94,7 +69,7 @@ HIPBLIT_INLINE loaded_strip read_stretches(const Block& block, const Walk& walk,
     }
 
     // Pixels that run forwards with no gaps are one window. So is one large pixel.
-    const bool is_run = even.step == 1 && at.along.stride == pixel * bytes;
+    const bool is_run = even.step == 1;
     contiguous = contiguous && (is_run || pixel >= size.count);
     if (contiguous && !is_run) even.to = lesser(even.to, pixel - even.lane);
     const int before = is_run ? even.index * pixel : 0;
