@@ -73,7 +73,7 @@ struct runtime {
 using words = std::uint32_t __attribute__((ext_vector_type(4)));
 typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
 struct device_memory {
-  static constexpr bool loads_unaligned = true;
+  static constexpr bool loads_unaligned = true, overlaps_launches = false;
 
   bool streaming;
 
@@ -84,8 +84,8 @@ struct device_memory {
     if (dealt >= order.whole_rounds) return dealt;
     const unsigned turn = multiply_high(dealt, order.reciprocal);
     const unsigned die = dealt - turn * order.dies;
-    const unsigned within = turn & ((1U << order.stretch_bits) - 1);
-    return (turn - within) * order.dies + (die << order.stretch_bits) + within;
+    const unsigned within = turn & order.turn_mask;
+    return (turn - within) * order.dies + die * order.stretch + within;
   }
 
   static HIPBLIT_DEVICE bool all(bool condition) { return __all(condition) != 0; }

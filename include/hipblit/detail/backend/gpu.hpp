@@ -98,7 +98,7 @@ template <class Body>
 static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     HIPBLIT_KERNEL_ARGUMENT arguments<Body> parameter) {
   const arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
-  if (blockIdx.x >= given.first_waiter) {
+  if (device_memory::overlaps_launches && blockIdx.x >= given.first_waiter) {
     device_memory::await_launches();
     if (blockIdx.x == given.blocks) return;
   }
@@ -188,7 +188,7 @@ struct gpu_executor : executor_tag {
                           count,
                           blocks.admits_next,
                           row.streams && blocks.outgrows_cache,
-                          die_order::of(count, row.dies, row.die_blocks),
+                          die_order::of(blocks.blocks, row.dies, row.die_blocks),
                           body};
     if constexpr (Limited) {
       const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,

@@ -84,14 +84,19 @@ struct grid {
 struct die_order {
   unsigned whole_rounds = 0;  ///< the blocks before a last round that some die would miss
   unsigned reciprocal = 0;    ///< 2^32 / dies, rounded up
-  std::uint8_t dies = 1, stretch_bits = 0;
+  std::uint8_t dies = 1, stretch = 1;
+  std::uint16_t turn_mask = 0;  ///< leaves a die's turn within its round
 
-  /// Each die gets `stretch` neighbouring blocks, a power of two.
+  /// In each round a die gets `stretch` neighbouring blocks, a power of two up to 64. A launch of
+  /// under four rounds is made one.
   static die_order of(std::int64_t blocks, int dies, int stretch) {
-    if (dies < 2) return {};
-    return {static_cast<unsigned>(blocks - blocks % (dies * stretch)),
+    if (dies < 2 || blocks < dies) return {};
+    const bool is_one_round = stretch > 1 && blocks < 4 * dies * stretch;
+    const std::int64_t own = is_one_round ? blocks / dies : stretch;
+    return {static_cast<unsigned>(blocks - blocks % (dies * own)),
             UINT32_MAX / static_cast<unsigned>(dies) + 1, static_cast<std::uint8_t>(dies),
-            static_cast<std::uint8_t>(__builtin_ctz(static_cast<unsigned>(stretch)))};
+            static_cast<std::uint8_t>(own),
+            static_cast<std::uint16_t>(is_one_round ? UINT16_MAX : stretch - 1)};
   }
 };
 

@@ -128,7 +128,7 @@ struct runtime {
 };
 
 struct device_memory {
-  static constexpr bool loads_unaligned = false;
+  static constexpr bool loads_unaligned = false, overlaps_launches = true;
 
   bool streaming;  ///< not used
 
