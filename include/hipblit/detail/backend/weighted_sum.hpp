@@ -34,9 +34,11 @@ struct weighted_sum {
                   __dp2a_lo(weights.word[0], bytes, static_cast<std::uint32_t>(low))));
     asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(high) : "r"(bytes), "r"(weights.word[2]));
 #else
+    // Renewed, or AMD's compiler fuses each product with its sum, which cannot select a byte.
     HIPBLIT_UNROLL
     for (int i = 0; i < 4; ++i)
-      low += multiply_short(static_cast<int>(byte_of(bytes, i)), static_cast<int>(weights.word[i]));
+      low += renewed(
+          multiply_short(static_cast<int>(byte_of(bytes, i)), static_cast<int>(weights.word[i])));
 #endif
   }
 

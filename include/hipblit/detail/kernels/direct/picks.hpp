@@ -92,11 +92,15 @@ HIPBLIT_INLINE lane_group<chunk, 2> load_strips(const Block& block, address star
                                                 std::uint32_t whole, const lane_sizes& size) {
   using strips = lane_group<chunk, 2>;
   strips found{};
+  if (wanted[0] == 0) return found;
   if (wanted[0] == whole) {
     const address first = picks_of(0).in_row(start)(0);
     found.lane[0] = load_aligned(block, first, size.count << size.src_bits);
     found.lane[1] =
         load_aligned(block, has_two ? first + step : first, size.count << size.src_bits);
+    // Or AMD's compiler waits for the second after the first's store, and so for that store.
+    HIPBLIT_UNROLL
+    for (int i = 0; i < 8; ++i) await(found.lane[i / 4].word[i % 4]);
     return found;
   }
   strip_picks<Count> picks[] = {picks_of(0), picks_of(1)};

@@ -51,6 +51,10 @@ struct conversion_op {
   }
 
   HIPBLIT_INLINE void prepare(row_operands& fetched) const {
+    // Or AMD's compiler would wait for them at each use, and so for the stores and loads since.
+    await(bit_cast<std::uint32_t>(fetched.scale.value));
+    await(bit_cast<std::uint32_t>(fetched.scale.inverse));
+    await(fetched.zero);
     if (may_be_quantized<To> && steps.use == operand_use::quantizes)
       fetched.scale = divisor::of(fetched.scale.value);
   }
@@ -181,9 +185,6 @@ struct tile_conversion {
     if (op.steps.use == operand_use::none) return fetched;
     fetched =
         op.steps.fetch(block, operands[scale_operand], operands[zero_operand], op.zero_bytes());
-    // Or AMD's compiler would wait for them at each tile, and so for the next tile's loads.
-    renew(fetched.scale.value);
-    renew(fetched.zero);
     op.prepare(fetched);
     return fetched;
   }
@@ -194,14 +195,17 @@ struct tile_conversion {
                                   const row_operands& fetched) const {
     chunk out{};
     if constexpr (strip_op::has_usual) {
-      if (channel_step == 0 &&
-          op.as_usual(op.steps.use == operand_use::none ? op.steps.factors_of(channel) : fetched,
-                      [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
-                        auto rest = in;
-                        HIPBLIT_UNROLL
-                        for (int first = 0; first < count; first += strip_op::most_lanes)
-                          move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
-                      }))
+      // Opaque, or Clang would choose between two addresses, and so put `fetched` in memory.
+      const row_operands factors =
+          op.steps.use == operand_use::none
+              ? op.steps.factors_of(channel)
+              : row_operands{{opaque(fetched.scale.value), opaque(fetched.scale.inverse)}, 0};
+      if (channel_step == 0 && op.as_usual(factors, [&](auto convert_one) HIPBLIT_INLINE_LAMBDA {
+            auto rest = in;
+            HIPBLIT_UNROLL
+            for (int first = 0; first < count; first += strip_op::most_lanes)
+              move_down<strip_op::most_lanes>(out, convert_one(rest.part[0]), rest);
+          }))
         return out;
     }
 

@@ -103,8 +103,10 @@ struct column_filter {
           .part[0]
           .word[0];
     });
-    return quad<Channels>::from(
-        [&](int c) { return is_reversed ? +found.lane[Channels - 1 - c] : +found.lane[c]; });
+    // Renewed, or Clang would choose between two indices, and so put `found` in memory.
+    return quad<Channels>::from([&](int c) {
+      return is_reversed ? renewed(found.lane[Channels - 1 - c]) : +found.lane[c];
+    });
   }
 
  private:

@@ -18,12 +18,12 @@ using quad = lane_group<std::uint32_t, Channels>;
 /// `Count` words, so many `words` past any address. The aligned words that hold them are loaded,
 /// and so up to three bytes on each side.
 template <int Count>
-struct unaligned_words {
+struct shifted_words {
   lane_group<std::uint32_t, Count + 1> aligned;
   int skew;
 
   template <class Block>
-  HIPBLIT_INLINE static unaligned_words load(const Block& block, address at, int words) {
+  HIPBLIT_INLINE static shifted_words load(const Block& block, address at, int words) {
     const address first = (at & -4) + 4 * words;
     return {decltype(aligned)::from([&](int i) {
               return i < Count || (at & 3) != 0 ? block.template load<std::uint32_t>(first + 4 * i)
@@ -41,7 +41,7 @@ struct unaligned_words {
 template <int Channels>
 struct packed_quads {
   static constexpr int rows_in_flight = 4;
-  using loaded = unaligned_words<Channels>;
+  using loaded = shifted_words<Channels>;
 
   const frame& source;
 
@@ -75,18 +75,20 @@ struct packed_quads {
 template <int Channels>
 struct planar_quads {
   static constexpr int rows_in_flight = 4;
-  using loaded = lane_group<unaligned_words<1>, Channels>;
+  using loaded = lane_group<shifted_words<1>, Channels>;
 
   const frame& source;
 
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE loaded load(const Block& block, int y, int x, int quads) const {
-    const std::int64_t offset = x + wide_product(y, source.pixels.row_stride);
+    // Sixteen addresses would take too many registers, if a loop held them.
+    const std::int64_t offset =
+        x + wide_product(Channels == 3 ? y : renewed(y), source.pixels.row_stride);
     return loaded::from([&](int c) {
       const address plane =
           c == 0 ? source.pixels.data
                  : source.chroma.data + std::int64_t{c - 1} * source.chroma.channel_stride;
-      return unaligned_words<1>::load(block, plane + offset, quads);
+      return shifted_words<1>::load(block, plane + offset, quads);
     });
   }
 

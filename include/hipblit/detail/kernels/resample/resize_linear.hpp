@@ -191,9 +191,9 @@ struct resize_linear_kernel : resample_work<Op> {
         HIPBLIT_UNROLL
         for (int r = 0; r < rows_in_flight; ++r)
           readers[0].prefetch(block, source_row(row + 2 * rows_ahead + r));
+        HIPBLIT_UNROLL
+        for (int i = 0; i < 2 * rows_in_flight; ++i) loads.lane[i / 2].lane[i % 2].arrive();
       }
-      HIPBLIT_UNROLL
-      for (int i = 0; i < 2 * rows_in_flight; ++i) loads.lane[i / 2].lane[i % 2].arrive();
       HIPBLIT_UNROLL
       for (int r = 0; r < rows_in_flight; ++r) {
         pixel_codes pixels[2];
