@@ -62,7 +62,7 @@ cost_weights fit_costs(const std::vector<timed_job>& jobs, tuning tuned) {
     trial[which] *= factor;
     std::memcpy(&tuned.cost, trial.data(), sizeof trial);
     const double found = loss(jobs, tuned);
-    if (!(found < least * 0.999)) return false;
+    if (!(found < least * 0.9997)) return false;
     least = found;
     weights = trial;
     return true;

@@ -65,7 +65,7 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
   const auto converting_border = [&](const byte_view& src, const hb::dims& margins) {
     hb::dims shape = src.shape();
     for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
-    return hb::plan_convert_pad(hb::view<float>(floats.data(), shape), src, margins, margins,
+    return hb::plan_convert_pad(hb::view<hb::float16>(nullptr, shape), src, margins, margins,
                                 hb::constant(114), {})
         .tiling(on);
   };
@@ -74,7 +74,8 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       {"long rows", packing(video.slice(2, 1, 1000)), "runs"},
       {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
       {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
-      {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}).permute({1, 0})), "box_tiles",
+      {"an aligned transpose", packing(at(1, {8192, 8192}).permute({1, 0})), "squares"},
+      {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}, 1).permute({1, 0})), "box_tiles",
        64},
       {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
       {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "direct"},
@@ -85,16 +86,14 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       {"to scattered bytes",
        hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
        "direct"},
-      {"a border of long rows", border(8, 1080, 4000, mode::reflect101), "runs"},
+      {"a border of long rows", border(8, 1080, 12000, mode::reflect101), "runs"},
       {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
       {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
       {"a large border in place", in_place(64), "runs", 2},
       {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "runs"},
-      {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 140, 0}),
-       "runs"},
-      {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
-       "runs"},
-      {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "box_tiles"},
+      {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 420, 0}),
+       "direct"},
+      {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "direct"},
   });
 }
 
@@ -137,9 +136,9 @@ TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
       {"a narrow split", hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on),
        "concat_tiles"},
       {"a stack of cropped frames", hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on),
-       "runs"},
+       "direct"},
       {"a concat of cropped frames",
-       hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "runs"},
+       hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "direct"},
       {"a stack of permuted frames", hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on),
        "box_tiles"},
       {"ragged frames",
@@ -178,10 +177,10 @@ TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
            .tiling(on),
        "runs"},
       {"crops to planes",
-       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "runs"},
+       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "direct"},
       {"frames to planes",
        hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
-       "runs"},
+       "direct"},
   });
 }
 

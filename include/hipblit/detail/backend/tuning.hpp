@@ -39,6 +39,7 @@ struct cost_weights {
   float square_lines;                  ///< of the cache, for each sector
   // Instructions, and turns of shared memory, of a thread for each tile.
   float tile, pick, pick_turns, tile_end;
+  float converted_pick, any_pick;  ///< more for each pick, with fixed types or run-time ones
 };
 
 /// Instructions of a thread before its first tile, fitted to the best lengths of series.
@@ -67,7 +68,7 @@ struct tuning {
   int tiny_bytes;   ///< up to this size, estimating costs the host more than it saves the GPU
 
   bool streams;    ///< jobs that outgrow the cache take non-temporal loads and stores; AMD only
-  int die_blocks;  ///< neighbouring blocks that share a die; a power of two; AMD only
+  int die_blocks;  ///< neighbouring blocks that share a die; a power of two up to 64; AMD only
 
   cost_weights cost;
   setup_weights setup = {};
@@ -83,9 +84,9 @@ struct tuning {
 
 // clang-format off
 inline constexpr cost_weights h200_costs = {
-    1650, 560, 220, 1500, 1.1F, 0.68F, 0.4F, 1.3F, 0.24F, 0.66F, 0.3F, 1.1F,
-    90, 10, 12, 26.7F, 120, 14, 20, 200, 120, 120, 150, 40, 250, 70, 45, 5, 7, 40,
-    4.3F, 130, 60, 1.3F, 0.5F, 48.9F, 1.67F, 1.5F, 40};
+    1450, 840, 234, 1450, 0.88F, 0.618F, 0.3F, 1.21F, 0.198F, 0.726F, 0.3F, 1.1F,
+    109, 19.8F, 16.5F, 29.4F, 132, 8, 25, 200, 158, 80, 150, 67.5F, 250, 130, 60, 6.82F, 7, 48.4F,
+    4.5F, 110, 125, 1.05F, 0.5F, 48.9F, 1.67F, 1, 99, 13, 13};
 
 // The first match wins.
 inline constexpr tuning tuning_table[] = {

@@ -169,7 +169,8 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
       op.moves() ? 0
                  : real(size.count) * w.convert +
                        (op.any_types ? (layout.in_runs ? w.any_types_in_runs : w.any_types) : 0);
-  each_strip += (loads + conversion) * share_with_source(copy, layout);
+  const double reading = share_with_source(copy, layout);
+  each_strip += (loads + conversion) * reading;
   const double each_thread = layout.in_runs
                                  ? w.run + stretches * w.stretch + ends * (w.run_end + conversion)
                                  : picks / (repeats_picks ? 1 : steps) +
@@ -190,7 +191,7 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
   const double index_waits =
       !work.call.is_indexed() ? 0 : (repeats_picks || steps_through_indices ? 0.5 : 0.5 / steps);
   found.waits =
-      found.threads * (1 + index_waits) * (layout.in_runs ? 1 + ends / 2 : w.direct_waits);
+      found.threads * (reading + index_waits) * (layout.in_runs ? 1 + ends / 2 : w.direct_waits);
   const double wavefronts = found.threads / threads_in_step;
   // The threads whose bytes are in the cache together.
   const double together = lesser(greater(tuned.cache_mib, 1) * real(1 << 18) /
@@ -210,16 +211,16 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
       return lanes * clamped(wavefront.pieces(piece) / lesser(thread.pieces(piece), lanes), 1,
                              threads_in_step);
     };
-    found.lines += wavefronts * turns(line_bytes);
+    found.lines += wavefronts * turns(line_bytes) * (in_dst ? 1 : reading);
     const double sectors =
         sweep.of(together, true).pieces(sector_bytes) * found.threads / steps / together;
     if (in_dst) {
       found.sectors_written += wavefronts * turns(sector_bytes);
       found.write(sectors, real(copy.bytes()));
     } else {
-      found.sectors_read += found.threads / steps / block_threads *
+      found.sectors_read += reading * found.threads / steps / block_threads *
                             sweep.of(block_threads, true).pieces(sector_bytes);
-      found.sectors += sectors;
+      found.sectors += reading * sectors;
     }
   }
   found.threads /= steps;

@@ -25,8 +25,8 @@ struct tile_shape {
     const double rounds = __builtin_ceil(store_slots / block_threads);
     const double picks = rounds * chunk_bytes / dest_lane;
     const double ends = rounds * lesser(partial_runs * threads_in_step / store_slots, 1);
-    const double each_pick =
-        (blends ? 2.0 : 1.0) * w.pick + (op.moves() ? 0 : w.convert * (op.any_types ? 1.5 : 1));
+    const double each_pick = (blends ? 2.0 : 1.0) * w.pick +
+                             (op.moves() ? 0 : (op.any_types ? w.any_pick : w.converted_pick));
     effort found;
     found.threads = blocks * block_threads;
     found.instructions =
