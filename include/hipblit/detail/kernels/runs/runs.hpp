@@ -60,17 +60,22 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
     };
     window end{};
     bool has_end = false;
-    if (interior != bit_range(0, most_depth)) {
+    const auto sort_others = [&]() HIPBLIT_INLINE_LAMBDA {
+      if (interior == bit_range(0, most_depth)) return;
       HIPBLIT_UNROLL
       for (int d = 0; d < most_depth; ++d) pending |= mine.lane(d) < at.lanes ? 1U << d : 0;
       pending &= ~interior;
       if (pending != 0) constants = find_constants(walk, at, mine);
       pending &= ~constants;
       has_end = pending != 0 && load_end(block, walk, at, size, next_pending(), end);
-    }
+    };
 
+    // That is best done while the interior loads, but a conversion lacks the registers.
+    if constexpr (Op::converts) sort_others();
     auto fetched = this->op.fetch(block, walk, at, this->applies_to(at));
-    strips lanes = load_interior(block, walk, at, mine, interior);
+    strips lanes = load_interior(block, walk, at, mine, interior, [&]() HIPBLIT_INLINE_LAMBDA {
+      if constexpr (!Op::converts) sort_others();
+    });
     // Or AMD's compiler waits for them after the first store, and so for that too.
     HIPBLIT_UNROLL
     for (chunk& one : lanes.lane) renew(one);
@@ -150,19 +155,21 @@ struct runs_kernel : strip_work<Walk, Op, Jobs> {
   }
 
   /// The strips whose bits are set in `wanted`, all in flight together.
-  template <class Block>
+  template <class Block, class F>
   HIPBLIT_INLINE static strips load_interior(const Block& block, const Walk& walk, const place& at,
-                                             const share& mine, unsigned wanted) {
+                                             const share& mine, unsigned wanted, F meanwhile) {
     const int bytes = mine.size.count << mine.size.src_bits;
     const auto source = [&](int d) {
       return at.src + wide_product(mine.lane(d) - mine.source_begin, at.src_step);
     };
-    const auto load_each = [&](auto load) {
-      return lane_group<window, most_depth>::from([&](int d) {
+    const auto load_each = [&](auto load) HIPBLIT_INLINE_LAMBDA {
+      const auto windows = lane_group<window, most_depth>::from([&](int d) {
         window loaded{};
         if ((wanted & 1U << d) != 0) load(loaded, source(d));
         return loaded;
       });
+      meanwhile();
+      return windows;
     };
     if (walk.row.aligned_source)
       return load_each(
