@@ -198,6 +198,13 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
                                      (steps * thread_lanes * (size.dst_bytes() + size.src_bytes())),
                                  found.threads / steps);
 
+  // Neighbouring rows of a transpose start at different lanes, unless they are aligned alike.
+  const int strip_bytes = size.count << size.dst_bits;
+  const int skews =
+      aligned_stores && layout.group > 1
+          ? strip_bytes / common_alignment(layout.row_start_bits(work, i, true), strip_bytes)
+          : 1;
+
   for (const bool in_dst : {true, false}) {
     if (!in_dst && copy.fill_only) break;
     const thread_sweep sweep(work, i, layout, in_dst, thread_lanes);
@@ -208,8 +215,8 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
       if (in_dst ? aligned_stores : in_windows)
         return greater(wavefront.pieces(piece), strips * threads_in_step / row_threads) *
                (in_dst || aligned ? 1 : 2);
-      return lanes * clamped(wavefront.pieces(piece) / lesser(thread.pieces(piece), lanes), 1,
-                             threads_in_step);
+      return lanes * clamped(skews * wavefront.pieces(piece) / lesser(thread.pieces(piece), lanes),
+                             1, threads_in_step);
     };
     found.lines += wavefronts * turns(line_bytes) * (in_dst ? 1 : reading);
     const double sectors =
