@@ -9,7 +9,7 @@
 namespace test {
 namespace {
 
-/// Every 16-bit pattern of the source, then random pads with random layouts.
+/// Every 16-bit pattern of the source, also transposed, then random pads with random layouts.
 template <class Dst, class Src, class Place>
 void check_pair() {
   CAPTURE(sizeof(Dst), sizeof(Src));
@@ -25,6 +25,13 @@ void check_pair() {
     REQUIRE_OK(
         hb::convert(dst.template view<Dst>(), src.template view<Src>(), {0.5F, 1.0F}, Place::on()));
     check_converted(dst, src, src.form, {}, {type_of<Dst>(), type_of<Src>(), {0.5F}, {1}});
+
+    const window turned = packed(sizeof(Src), {count / 64, 64}).permuted({1, 0});
+    tensor<Place> columns(turned), rows(packed(sizeof(Dst), turned.shape));
+    columns.memory.write(columns.expected = src.expected);
+    REQUIRE_OK(hb::convert(rows.template view<Dst>(), columns.template view<Src>(), {0.5F, 1.0F},
+                           Place::on()));
+    check_converted(rows, columns, turned, {}, {type_of<Dst>(), type_of<Src>(), {0.5F}, {1}});
   }
 
   std::mt19937 random(1);
