@@ -155,7 +155,7 @@ HIPBLIT_OUT_OF_LINE inline effort strip_effort(const job& work, std::int64_t i,
       layout.pixel_stride(copy) == layout.pixel_lanes(copy) * layout.lane_axis(copy).src_stride;
   const double stretches = copies_border ? border * strips + 2 * ends : 0;
   const bool repeats_picks = layout.series < 0 && layout.is_along_indices(work.first);
-  const double picks = w.picks * (is_even ? 1 : 2) + lesser(stretches, 1) * w.border_picks +
+  const double picks = w.picks * (is_even ? 1.0 : 2.0) + lesser(stretches, 1) * w.border_picks +
                        (layout.is_along_indices(work.first) ? w.index_picks : 0);
   const bool changes_each_step = layout.series >= 0 && copy.axis[layout.series].moves_operands();
   const bool steps_through_indices =

@@ -72,10 +72,10 @@ struct strip_picks {
     } else if constexpr (Walk::has_border) {
       found.lane.replace_in_turn([&](int i, int /*unset*/) {
         const int index = border_stretch(x.quotient, at.along.extent, walk.mode).index;
-        const int lane =
+        const int channel =
             is_shifted ? border_index(x.remainder + at.pixel_shift, pixel, walk.mode) : x.remainder;
-        if (lane < 0) found.present &= ~(1U << i);
-        return advance(), index * index_step + lane * at.src_step;
+        if (channel < 0) found.present &= ~(1U << i);
+        return advance(), index * index_step + channel * at.src_step;
       });
     }
     return found;

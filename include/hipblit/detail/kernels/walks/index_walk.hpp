@@ -118,6 +118,7 @@ struct index_walk : walk_base<max_rank> {
     return {to_int(array.row_of(array.value_of(bits.lane[0]), renewed(rows), mode)), 0, index};
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): kernels know their walk
   [[nodiscard]] HIPBLIT_INLINE place step(const place& first, int index, int found) const {
     if (series_role != axis_role::entry) return walk_base::step(first, index, found);
     place at = walk_base::step(first, index, index);
