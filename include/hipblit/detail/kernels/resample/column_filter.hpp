@@ -71,19 +71,19 @@ struct column_filter {
   HIPBLIT_INLINE quad<Channels> operator()(const Block& block, const picture& image,
                                            const window_table& columns, int y) const {
     const frame& source = image.source;
-    const int half = 1 << (columns.placed.bits - 1);  // so that a shift rounds
+    const int one_half = 1 << (columns.placed.bits - 1);  // so that a shift rounds
     row_sums sums;
     bool is_reversed = false;
     if (static_cast<unsigned>(y - 1) < in_words) {
       prefetch(block, source, y + 2 * quad_pixels);
       is_reversed = source.format == frame_format::reversed;
       sums = source.format == frame_format::planar
-                 ? weigh(block, columns, planar_quads<Channels>{source}, y, quads, half)
-                 : weigh(block, columns, packed_quads<Channels>{source}, y, quads, half);
+                 ? weigh(block, columns, planar_quads<Channels>{source}, y, quads, one_half)
+                 : weigh(block, columns, packed_quads<Channels>{source}, y, quads, one_half);
     } else {
       // All rows beyond the frame are alike, so a large box costs little more than its frame.
       const bool has_rows = y < source.height && y + quad_pixels > 0;
-      sums = weigh(block, columns, byte_quads<Channels>{source}, y, has_rows ? quads : 0, half);
+      sums = weigh(block, columns, byte_quads<Channels>{source}, y, has_rows ? quads : 0, one_half);
     }
 
     if (image.overhangs) {
@@ -92,7 +92,7 @@ struct column_filter {
           is_reversed ? pick_bytes(image.outside, 0, backwards) : image.outside;
       sums = row_sums::from([&](int i) {
         const bool has_row = static_cast<unsigned>(y + i / Channels) < source.height;
-        return (has_row ? +sums.lane[i] : half) +
+        return (has_row ? +sums.lane[i] : one_half) +
                to_int(byte_of(outside, i % Channels)) * (has_row ? +beyond : +total);
       });
     }
@@ -114,9 +114,9 @@ struct column_filter {
 
   template <class Block, class Reader>
   HIPBLIT_INLINE row_sums weigh(const Block& block, const window_table& columns,
-                                const Reader& reader, int y, int count, int half) const {
+                                const Reader& reader, int y, int count, int one_half) const {
     auto sums = lane_group<channel_sums<Channels>, quad_pixels>::from([&](int /*row*/) {
-      return channel_sums<Channels>::from([&](int /*c*/) { return weighted_sum{half}; });
+      return channel_sums<Channels>::from([&](int /*c*/) { return weighted_sum{one_half}; });
     });
     HIPBLIT_ROLLED
     for (int q = 0; q < count; ++q) {

@@ -115,9 +115,10 @@ struct resize_antialiased_kernel : resample_work<Op> {
       now = across(block, image, columns, y + image.top);
       // With a half to start with, a shift rounds.
       const auto sums_to_now = [&](int of_row, int first, const four_weights& weights) {
-        const auto half = static_cast<std::uint32_t>(1 << (rows.placed.bits - 1));
-        const chunk kept = first < y - quad_pixels ? block.template get<chunk>(place_of(of_row))
-                                                   : chunk{{half, half, half, half}};
+        const auto one_half = static_cast<std::uint32_t>(1 << (rows.placed.bits - 1));
+        const chunk kept = first < y - quad_pixels
+                               ? block.template get<chunk>(place_of(of_row))
+                               : chunk{{one_half, one_half, one_half, one_half}};
         auto total =
             channel_sums<Channels>::from([&](int c) { return weighted_sum{to_int(kept.word[c])}; });
         return add_quad(total, before, weights), total;
