@@ -98,16 +98,20 @@ struct window_filter {
   /// PyTorch takes as many bits as keep the largest weight of a whole axis within 16.
   HIPBLIT_OUT_OF_LINE static int torch_bits(int n, int m, bool is_cubic) {
     window_filter axis = of(n, m, is_cubic, pillow_bits);
-    double largest = 0;
+    const auto fits = [&](double weight) { return axis.fixed_point(weight) <= INT16_MAX; };
+    // A window that no edge cuts adds up to at least this, and no value is over 1.
+    const double least_sum = greater(axis.step, 1) - axis.narrowing / 4;
+    const int last_uncut = static_cast<int>((n - axis.reach - 1) / axis.step) - 1;
     for (int i = 0; i < m; ++i) {
+      if (i < last_uncut && axis.window(i).first > 0 && fits(1 / least_sum)) i = last_uncut;
       // The largest is that of a pixel beside the centre.
       const span taps = axis.window(i);
       const int middle = static_cast<int>(axis.centre(i));
       const double total = axis.sum(i);
-      for (int j = greater(middle - 1, taps.first); j < lesser(middle + 2, taps.end); ++j)
-        largest = greater(largest, divide_rounded(axis.value(j, axis.centre(i)), total));
+      for (int j = greater(middle - 1, taps.first); j < lesser(middle + 2, taps.end); ++j) {
+        while (!fits(divide_rounded(axis.value(j, axis.centre(i)), total))) --axis.bits;
+      }
     }
-    while (axis.fixed_point(largest) > INT16_MAX) --axis.bits;
     return axis.bits;
   }
 };
