@@ -162,7 +162,9 @@ class Job:
             return [self.finish(x, i) for i, x in enumerate(self.source().split(sizes, self.axis))]
 
         rows = self.srcs[0].shape[: self.axis].numel()
-        if not self.is_packed or self.row["to"] or rows > MOST_SPLIT_ROWS:
+        # With a permuted source, PyTorch 2.11 can make an illegal memory access.
+        is_plain = self.is_packed and self.srcs[0].is_contiguous() and not self.row["to"]
+        if not is_plain or rows > MOST_SPLIT_ROWS:
             return [copies]
         together = torch.split_with_sizes_copy
         return [copies, lambda: together(self.source(), sizes, self.axis, out=self.dsts)]
