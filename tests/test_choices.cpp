@@ -93,6 +93,8 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
       {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "runs"},
       {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 420, 0}),
        "direct"},
+      {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
+       "direct"},
       {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "direct"},
   });
 }
