@@ -48,7 +48,7 @@ struct setup_weights {
   int panels = 210, panel_pick = 27, search_round = 6, op_tables = 1200, op_table = 45;
 };
 
-/// Of the direct engine's series.
+/// How many strips a thread of the direct engine takes, and how far apart.
 struct series_shape {
   int unit_threads = 512;  ///< a job is first spread over so many threads of each unit
   int steps = 20;          ///< the most

@@ -40,7 +40,7 @@ struct op_facts {
   op_kind kind = op_kind::moves;
   bool any_types = false;     ///< they are known only at run time
   bool needs_strips = false;  ///< it shares a launch with another job
-  bool needs_direct = false;  ///< which the runs engine does not take
+  bool needs_direct = false;  ///< that job is the direct engine's, so this must be too
 
   [[nodiscard]] constexpr bool moves() const { return kind == op_kind::moves; }
   /// Run-time types do without, since they would take long to compile.

@@ -18,7 +18,7 @@ class layout_candidates {
     deep_runs,  ///< a thread takes four strips, or two, or one
     runs,
     shallow_runs,
-    squares,       ///< as across_src, in whole strips on both sides
+    squares,       ///< an aligned transpose, in whole strips on both sides
     pixels,        ///< a row is the destination's two innermost axes
     along_dst,     ///< or its innermost
     across_src,    ///< the same, and neighbouring threads follow the source's innermost

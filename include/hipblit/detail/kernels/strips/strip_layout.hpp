@@ -24,7 +24,7 @@ struct lane_sizes {
   int dst_bits, src_bits;  ///< the logarithms of their bytes
   int count;
 
-  /// At most eight lanes are held `apart`, in registers of their own.
+  /// Lanes that are held `apart` each take a register, so a strip has fewer of them.
   HIPBLIT_INLINE static constexpr lane_sizes of(int dst_bytes, int src_bytes, bool apart) {
     const auto bits = [](int bytes) { return bytes / 2 - bytes / 8; };
     return {bits(dst_bytes), bits(src_bytes),
@@ -40,12 +40,11 @@ inline constexpr int most_depth = 4;
 
 struct strip_layout {
   lane_sizes size;
-  int pixel = -1;        ///< the axis of a pixel's lanes, or -1 if a pixel is one lane
-  int along = 0;         ///< the axis of a row's pixels
-  bool in_runs = false;  ///< the runs engine takes the rows
-  bool in_squares =
-      false;      ///< the direct one turns whole strips, which lie along the series in the source
-  int depth = 1;  ///< strips that a thread takes of its row
+  int pixel = -1;           ///< the axis of a pixel's lanes, or -1 if a pixel is one lane
+  int along = 0;            ///< the axis of a row's pixels
+  bool in_runs = false;     ///< the runs engine takes the rows
+  bool in_squares = false;  ///< the squares kernel does, and transposes them in registers
+  int depth = 1;            ///< strips that a thread takes of its row
   /// Of a row's n threads, thread t takes lanes t, t + n, t + 2n and so on. So lanes that are
   /// loaded and stored one at a time lie beside those of neighbouring threads.
   bool interleaved = false;
