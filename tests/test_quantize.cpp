@@ -150,6 +150,65 @@ TEST_EVERYWHERE(mixed_lists, "a braced list that converts may have several types
   CHECK(pairs.read() == floats{256, 256, 2, 2});
 }
 
+TEST_EVERYWHERE(float8_zero_point, "the zero point of an 8-bit float is not used either way") {
+  using fp8 = hb::float8_e4m3fn;
+  const literal<float, Place> values({2}, {1, 2}), back({2}), one({}, {1});
+  const literal<fp8, Place> coded({2}), two({}, {fp8(2.0F)});
+  REQUIRE_OK(hb::convert(any_view(coded.view), any_view(values.view),
+                         hb::conversion{}.quantizing(one.view, two.view), Place::on()));
+  REQUIRE_OK(hb::convert(any_view(back.view), any_view(coded.view),
+                         hb::conversion{}.dequantizing(one.view, two.view), Place::on()));
+  CHECK(back.read() == floats{1, 2});
+}
+
+TEST_EVERYWHERE(valueless_border, "a border that was given no value stands for zero") {
+  const literal<u8, Place> table({2, 1}, {129, 130}), zero({}, {128}), coded({2, 1});
+  const literal<float, Place> scales({2, 1}, {2, 2}), rows({2, 1});
+  const literal<int, Place> indices({2}, {1, 5});
+  const auto gather = [&](const auto& dst, const auto& src, const hb::border& rule,
+                          const hb::conversion& how) {
+    REQUIRE_OK(hb::gather(any_view(dst.view), any_view(src.view), indices.view, 0, rule, how,
+                          Place::on()));
+    return dst.read();
+  };
+  const hb::view<float> one = scales.view.select(0, 0);
+  for (const hb::view<float>& scale : std::vector{one, scales.view}) {
+    const hb::conversion how = hb::conversion{}.dequantizing(scale, zero.view);
+    CHECK(gather(rows, table, mode::constant, how.with_bias(3)) == floats{7, 3});
+    CHECK(gather(rows, table, mode::constant, how) == floats{4, 0});
+    CHECK(gather(coded, scales, mode::constant, hb::conversion{}.quantizing(scale, zero.view)) ==
+          codes{129, 128});
+  }
+  CHECK(gather(rows, table, hb::constant(0), hb::conversion{}.dequantizing(one, zero.view)) ==
+        floats{4, -256});
+}
+
+TEST_EVERYWHERE(empty_sequence, "an empty sequence is zeros in the modes that have no constant") {
+  const literal<u8, Place> rows({1}, {5});
+  const literal<int, Place> offsets({3}, {0, 0, 1});
+  const literal<float, Place> batch({2, 2});
+  REQUIRE_OK(hb::pad_sequences(any_view(batch.view), any_view(rows.view), offsets.view,
+                               mode::replicate, hb::conversion{}.with_bias(1), Place::on()));
+  CHECK(batch.read() == floats{0, 0, 6, 6});
+}
+
+TEST_EVERYWHERE(stacked_scales, "a stack's scale fits each source, or the stack, but not both") {
+  const literal<u8, Place> ones({3}, {1, 1, 1});
+  const literal<float, Place> scales({3}, {1, 2, 3}), out({9});
+  const auto stack = [&](std::int64_t width, const hb::view<float>& scale) {
+    const hb::view<u8> part = ones.view.slice(0, 0, width);
+    return hb::stack(any_view(out.view.slice(0, 0, 3 * width).reshape({width, 3})),
+                     {part, part, part}, 1, hb::conversion{}.dequantizing(scale), Place::on());
+  };
+  CHECK_REFUSED(shape_mismatch, "fits each source and also the stack", stack(3, scales.view));
+  REQUIRE_OK(stack(3, scales.view.unsqueeze(1)));
+  CHECK(out.read() == floats{1, 1, 1, 2, 2, 2, 3, 3, 3});
+  REQUIRE_OK(stack(2, scales.view));
+  CHECK(out.read() == floats{1, 2, 3, 1, 2, 3, 3, 3, 3});
+  REQUIRE_OK(stack(2, scales.view.slice(0, 1, 3)));
+  CHECK(out.read() == floats{2, 2, 2, 3, 3, 3, 3, 3, 3});
+}
+
 TEST_CASE("a scale or a zero point that does not suit its call is refused by name", "[host]") {
   using place = support::on_host;
   const literal<float, place> src({2, 3});

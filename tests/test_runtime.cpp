@@ -7,6 +7,10 @@
 #include "support/streams.hpp"
 #include "tests/support/tensor.hpp"
 
+#if defined(HIPBLIT_HIP)
+#include <hipblit/launch_kernel.hpp>
+#endif
+
 namespace test {
 namespace {
 
@@ -44,6 +48,21 @@ TEST_CASE("a captured concat outlives its host lists and sees new data", "[gpu]"
     REQUIRE_AS_EXPECTED(dst);
   }
 }
+
+#if defined(HIPBLIT_HIP) && HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR < 506
+TEST_CASE("a module's kernel is refused in a capture that would miss it", "[gpu]") {
+  const owned_stream stream;
+  const literal<u8, gpu> dst({1});
+  int never_read = 0;
+  const support::captured_graph graph(stream.handle, [&] {
+    CHECK_REFUSED(invalid_argument, "cannot capture",
+                  hb::launch_kernel(reinterpret_cast<hb::function_t>(&never_read), 1, 1, {}, 0,
+                                    stream.handle));
+    REQUIRE_OK(hb::fill(dst.view, 0, stream.handle));
+  });
+  CHECK(graph.nodes() == 1);
+}
+#endif
 
 TEST_CASE("every operation replays from a graph", "[gpu]") {
   const literal<u8, gpu> a({2, 2}, {1, 2, 3, 4});

@@ -29,6 +29,7 @@ struct conversion_spec {
   overflow overflows = overflow::by_type;
   device_step on_device = device_step::none;
   std::array<operand, 2> operands = {};
+  bool has_constant = true;  ///< false in the other modes, where only an empty sequence is filled
 
   /// For an index of the source, of which entries that are left out count as 0.
   [[nodiscard]] operand_offsets operands_at(const ints& index) const {
@@ -54,15 +55,15 @@ struct conversion_spec {
   /// `element` is null in a constant border.
   [[nodiscard]] real result(const void* element, std::size_t channel,
                             const operand_offsets& at = {}) const {
-    if (element == nullptr && constant_after) return to.round(constant);
+    if (element == nullptr && (constant_after || !has_constant)) return to.round(constant);
     real x = element == nullptr ? from.round(constant) : from.decode(element);
     const bool quantizes = on_device == device_step::quantizes;
     float factor = 1;
     if (on_device != device_step::none)
       std::memcpy(&factor, operands[0].values + at[0], sizeof factor);
-    const auto zero = static_cast<float>(
-        operands[1].values == nullptr ? 0
-                                      : (quantizes ? to : from).decode(operands[1].values + at[1]));
+    const number_type& code = quantizes ? to : from;
+    const bool has_zero = operands[1].values != nullptr && code.is_integer();
+    const auto zero = static_cast<float>(has_zero ? code.decode(operands[1].values + at[1]) : 0);
     const auto computed = [&](auto value) -> real {
       if (on_device == device_step::dequantizes) value = step(value - zero);
       if (!quantizes) value = step(value * factor);

@@ -85,6 +85,7 @@ class random_operands : public random_shapes {
     spec.toward_zero = one_in(3);
     spec.overflows = static_cast<overflow>(between(0, 2));
     spec.constant_after = one_in(3);
+    spec.has_constant = how == mode::constant;
     spec.constant =
         how != mode::constant ? 0 : (spec.to.kind == 'b' || spec.from.kind == 'b' ? 1 : 112);
     const auto factors = [&](float divisor) {

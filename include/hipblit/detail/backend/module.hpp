@@ -25,6 +25,14 @@ status launch_module(module_function function, dim3 blocks, dim3 threads, unsign
   // HIP redirects its other launches in such a file, but not this one.
   if (on == nullptr) on = hipStreamPerThread;
 #endif
+#if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR < 506
+  // These versions would run the kernel at once, and leave it out of the graph.
+  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+  if (on != nullptr && hipStreamIsCapturing(on, &capture) == hipSuccess &&
+      capture != hipStreamCaptureStatusNone)
+    return {errc::invalid_argument,
+            "the stream is being captured, and HIP before 5.6 cannot capture a module's kernel"};
+#endif
   void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
                    HIP_LAUNCH_PARAM_END};
   return runtime_status<File>(

@@ -75,6 +75,7 @@ struct lookup_desc {
 /// How an operand lies along the source's axes.
 struct operand_desc {
   int strides[max_rank] = {};  ///< in elements; 0 where it is broadcast
+  unsigned varying_axes = 0;   ///< a bit for each on which it is not broadcast
   bool follows_whole = false;  ///< on the join axis; otherwise it starts anew with each part
 };
 

@@ -44,10 +44,13 @@ class conversion_desc {
     HIPBLIT_TRY(check_options());
     for (std::int64_t i = 0; i < call.parts.size(); ++i) HIPBLIT_TRY(check_types(call, i));
     HIPBLIT_TRY(take_factors(call, scales, biases));
-    unsigned varying_axes = 0;
-    for (int o = 0; o < options.operands_in_use(); ++o)
-      HIPBLIT_TRY(lay_operand(call, o, varying_axes));
-    return take_constant(call, varying_axes);
+    for (int o = 0; o < options.operands_in_use(); ++o) HIPBLIT_TRY(lay_operand(call, o));
+    // The zero point of an 8-bit float is checked like any other, and then not used.
+    if (!number_format::of(options_.operands[zero_operand].type).integer) {
+      options_.has_zero = false;
+      call.operands[zero_operand] = {};
+    }
+    return take_constant(call);
   }
 
   status validate() const { return factors_.validate(); }
@@ -179,39 +182,62 @@ class conversion_desc {
     return {};
   }
 
-  /// Broadcasts an operand against each source, or against all of them once they are joined.
-  HIPBLIT_OUT_OF_LINE status lay_operand(call_desc& call, int which, unsigned& varying_axes) const {
+  /// Broadcasts an operand against each source, or against all of them once they are joined. The
+  /// two differ only in a stack, whose sources lack the join axis.
+  HIPBLIT_OUT_OF_LINE status lay_operand(call_desc& call, int which) const {
     const geometry& form = options_.operands[which].form;
     if ((form.high - form.low) / form.element_bytes > INT32_MAX)
       return failure(errc::too_large, "{} spans more than 2^31 - 1 elements", options_.name(which));
-    operand_desc& laid = call.operands[which];
-    for (std::int64_t i = 0; i < call.parts.size(); ++i) {
-      const geometry& source = call.source(i).form;
-      const bool skips_join = call.stacks && form.rank() < source.rank();
-      bool fits = form.rank() <= source.rank();
-      for (int j = form.rank() - 1, k = source.rank() - 1; fits && j >= 0; --j, --k) {
-        if (skips_join && k == call.join_axis) --k;
-        if (form.shape[j] == 1) continue;
-        const bool spans_whole = k == call.join_axis && form.shape[j] == call.whole.form.shape[k];
-        fits = spans_whole || form.shape[j] == source.shape[k];
-        laid.follows_whole = laid.follows_whole || spans_whole;
-        laid.strides[k] = to_int(form.strides[j] / form.element_bytes);
-        varying_axes |= 1U << k;
-      }
-      if (fits) continue;
+    operand_desc each, joined;
+    std::int64_t misfit = -1;
+    bool fits_each = call.stacks, fits_joined = true;
+    for (std::int64_t i = 0; i < call.parts.size() && misfit < 0; ++i) {
+      fits_each = fits_each && broadcast(each, form, call, i, call.join_axis);
+      fits_joined = fits_joined && broadcast(joined, form, call, i, -1);
+      if (!fits_each && !fits_joined) misfit = i;
+    }
+    if (misfit >= 0) {
+      const geometry& source = call.source(misfit).form;
       return failure(
           errc::shape_mismatch, "{} is {}, which does not broadcast against {}, which is {}",
-          options_.name(which), shape_text(form.shape).text, call.source_name(i),
+          options_.name(which), shape_text(form.shape).text, call.source_name(misfit),
           shape_text(call.stacks ? source.without_axis(call.join_axis).shape : source.shape).text);
     }
+    if (fits_each && fits_joined && each.varying_axes != joined.varying_axes) {
+      return failure(errc::shape_mismatch,
+                     "{} is {}, which fits each source and also the stack; give it all {} axes of "
+                     "the stack",
+                     options_.name(which), shape_text(form.shape).text, call.whole.form.rank());
+    }
+    call.operands[which] = fits_each ? each : joined;
     return {};
   }
 
-  /// The host converts the constant if it can, and the result fits a kernel's arguments.
-  HIPBLIT_OUT_OF_LINE status take_constant(call_desc& call, unsigned varying_axes) const {
+  /// Lays `form` along source `i` by NumPy's rule, passing over the `skipped` axis. False if it
+  /// does not fit.
+  static bool broadcast(operand_desc& laid, const geometry& form, const call_desc& call,
+                        std::int64_t i, int skipped) {
+    const geometry& source = call.source(i).form;
+    for (int j = form.rank() - 1, k = source.rank() - 1; j >= 0; --j, --k) {
+      if (k == skipped) --k;
+      if (k < 0) return false;
+      if (form.shape[j] == 1) continue;
+      const bool spans_whole = k == call.join_axis && form.shape[j] == call.whole.form.shape[k];
+      if (!spans_whole && form.shape[j] != source.shape[k]) return false;
+      laid.follows_whole = laid.follows_whole || spans_whole;
+      laid.strides[k] = to_int(form.strides[j] / form.element_bytes);
+      laid.varying_axes |= 1U << k;
+    }
+    return true;
+  }
+
+  /// The host converts the constant if it can, and the result fits a kernel's arguments. A border
+  /// that was given no value is the real number 0, which no operand has to dequantise.
+  HIPBLIT_OUT_OF_LINE status take_constant(call_desc& call) const {
     constant_values& constant = call.constant;
     const unsigned bordered_axes = call.constant_axes();
-    if (bordered_axes == 0 || call.is_empty()) return constant.bytes.reset(0);
+    if (bordered_axes == 0 || call.is_empty() || call.mode != border_mode::constant)
+      return constant.bytes.reset(0);
     if (constant.after_conversion) return {};
 
     for (const part& one : call.parts) {
@@ -219,19 +245,27 @@ class conversion_desc {
       return {errc::invalid_argument,
               "the sources' types differ, so give the constant after_conversion()"};
     }
-    if ((varying_axes & bordered_axes) != 0) {
-      if (constant.count() == 0) return {};
-      return {errc::invalid_argument,
-              "the scale or the zero point differs along an axis that has a border, so the "
-              "constant has none; give it after_conversion()"};
+    const auto lacks = [&](int which) {
+      return (call.operands[which].varying_axes & bordered_axes) != 0;
+    };
+    const bool quantizes = options_.use == operand_use::quantizes;
+    if (lacks(scale_operand) || lacks(zero_operand)) {
+      if (constant.count() > 0)
+        return {errc::invalid_argument,
+                "the scale or the zero point differs along an axis that has a border, so the "
+                "constant has none; give it after_conversion()"};
+      call.converts_constant =
+          quantizes && options_.has_zero && !lacks(zero_operand) && !changes_values_;
+      if (quantizes) return {};
+    } else if (options_.use != operand_use::none) {
+      call.converts_constant = quantizes || constant.has_value();
+    } else {
+      const int most = to_int(pattern_shape::most_channels(call.whole.form.element_bytes, false));
+      call.converts_constant = constant.count() <= 1 && factors_.size() > most;
     }
-    const number_format to = number_format::of(call.whole.type);
-    const bool stays_short =
-        constant.count() <= 1 && factors_.size() > pattern_shape::most_channels(to.bytes, false);
-    call.converts_constant = options_.use != operand_use::none || stays_short;
-    return call.converts_constant
-               ? status()
-               : convert_constant(constant, to, number_format::of(call.parts[0].view.type));
+    return call.converts_constant ? status()
+                                  : convert_constant(constant, number_format::of(call.whole.type),
+                                                     number_format::of(call.parts[0].view.type));
   }
 
   /// Gives it a value for each channel that has factors of its own.

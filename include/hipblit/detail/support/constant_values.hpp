@@ -21,7 +21,11 @@ struct constant_values {
     return type.bytes == 0 ? 0 : bytes.size() / type.bytes;
   }
 
+  /// False for `border::constant` alone, and true for `constant(0)`.
+  [[nodiscard]] bool has_value() const { return has_value_; }
+
   void assign(const element_type& given, const void* values, std::size_t size, bool is_list) {
+    has_value_ = true;
     type = given;
     listed = is_list;
     if (type.bytes == 0) {
@@ -48,6 +52,7 @@ struct constant_values {
     }
     type = target;
     after_conversion = given.after_conversion;
+    has_value_ = given.has_value_;
     if (given.all_zero()) return bytes.reset(0);
     listed = !given.uniform();
     HIPBLIT_TRY(bytes.reset((listed ? channels : 1) * target.bytes));
@@ -90,6 +95,7 @@ struct constant_values {
                    n.to_double());
   }
 
+  bool has_value_ = false;
   const char* flaw_ = nullptr;  ///< why `assign` took nothing
 };
 
