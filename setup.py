@@ -1,11 +1,12 @@
 """Builds hipblit_torch for the CPU, and for the GPU that PyTorch was built for.
 
 HIPBLIT_BACKEND (hip, cuda or host) and HIPBLIT_ARCHITECTURES (such as "gfx942;gfx1100", or "90")
-choose otherwise. The compilers are called directly, since PyTorch's own build would rewrite the
-headers for ROCm.
+choose otherwise, and so do PyTorch's PYTORCH_ROCM_ARCH and TORCH_CUDA_ARCH_LIST. The compilers are
+called directly, since PyTorch's own build would rewrite the headers for ROCm.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,22 +25,43 @@ def find_compiler(name: str, home: str | None, package: str) -> str:
     return found or sys.exit(f"hipblit_torch needs {name}, which comes with {package}")
 
 
+def architectures(backend: str) -> list[str]:
+    import torch
+
+    theirs = "PYTORCH_ROCM_ARCH" if backend == "hip" else "TORCH_CUDA_ARCH_LIST"
+    named = os.environ.get("HIPBLIT_ARCHITECTURES") or os.environ.get(theirs, "")
+    names = [name.removesuffix("+PTX").replace(".", "") for name in re.findall(r"[^;,\s]+", named)]
+    cards = map(torch.cuda.get_device_properties, range(0 if names else torch.cuda.device_count()))
+    names += [
+        c.gcnArchName.split(":")[0] if backend == "hip" else f"{c.major}{c.minor}" for c in cards
+    ]
+    return sorted(set(names)) or sys.exit(
+        "No GPU was found: name one in HIPBLIT_ARCHITECTURES, or set HIPBLIT_BACKEND=host"
+    )
+
+
+def check_version(compiler: str, pattern: str, theirs: str | None) -> None:
+    """Another major version would load a second runtime, which does not know PyTorch's streams."""
+    if theirs is None:
+        return
+    said = subprocess.run([compiler, "--version"], capture_output=True, text=True).stdout
+    own = re.search(pattern + r" (\d+)\.\d+", said)
+    if own and own[1] != theirs.split(".")[0]:
+        sys.exit(f"{compiler} is of {own[0]}, but PyTorch was built with {theirs}")
+
+
 def gpu_command(backend: str) -> list[str]:
     import torch
     from torch.utils.cpp_extension import CUDA_HOME, ROCM_HOME
 
-    cards = [torch.cuda.get_device_properties(i) for i in range(torch.cuda.device_count())]
-    found = {
-        c.gcnArchName.split(":")[0] if backend == "hip" else f"{c.major}{c.minor}" for c in cards
-    }
-    names = [name for name in os.environ.get("HIPBLIT_ARCHITECTURES", "").split(";") if name]
-    if not names and not found:
-        sys.exit("No GPU was found: name one in HIPBLIT_ARCHITECTURES, or set HIPBLIT_BACKEND=host")
+    names = architectures(backend)
     if backend == "hip":
         hipcc = find_compiler("hipcc", ROCM_HOME, "ROCm")
-        return [hipcc, "-fPIC", *(f"--offload-arch={name}" for name in names or found)]
+        check_version(hipcc, "HIP version:", torch.version.hip)
+        return [hipcc, "-fPIC", *(f"--offload-arch={name}" for name in names)]
     nvcc = find_compiler("nvcc", CUDA_HOME, "the CUDA toolkit")
-    codes = [f"-gencode=arch=compute_{name},code=sm_{name}" for name in names or found]
+    check_version(nvcc, "release", torch.version.cuda)
+    codes = [f"-gencode=arch=compute_{name},code=sm_{name}" for name in names]
     return [nvcc, "-Xcompiler=-fPIC", *codes]
 
 
@@ -57,7 +79,8 @@ class Build(build_ext):  # type: ignore[misc]
         backend = os.environ.get("HIPBLIT_BACKEND", own)
         if backend not in ("hip", "cuda", "host"):
             sys.exit(f"HIPBLIT_BACKEND is '{backend}', but it must be hip, cuda or host")
-        host = [find_compiler(os.environ.get("CXX", "c++"), None, "g++ or Clang"), "-fPIC"]
+        host = [find_compiler(os.environ.get("CXX", "c++"), None, "g++ or Clang")]
+        host += ["-fPIC", "-fvisibility=hidden"]
         gpu = [] if backend == "host" else gpu_command(backend)
 
         commands = []
@@ -90,7 +113,8 @@ class Build(build_ext):  # type: ignore[misc]
         subprocess.check_call([*(gpu or host), "-shared", *objects, *libraries, "-o", output])
 
 
-setup(
-    ext_modules=[Extension("hipblit_torch._operators", [], py_limited_api=True)],
-    cmdclass={"build_ext": Build},
-)
+if __name__ == "__main__":
+    setup(
+        ext_modules=[Extension("hipblit_torch._operators", [], py_limited_api=True)],
+        cmdclass={"build_ext": Build},
+    )

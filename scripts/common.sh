@@ -94,8 +94,15 @@ need_from_conda_forge() { # FOLDER PACKAGE...
   micromamba create -y -q -p "$1" -c conda-forge "${@:2}"
 }
 
-cpu_pytorch=$cache/pytorch
-need_cpu_pytorch() { need_from_conda_forge "$cpu_pytorch" 'pytorch=2.*=cpu_generic*' numpy pip setuptools; }
+# The oldest PyTorch that the package takes, and the newest that conda-forge has.
+cpu_pytorch=$cache/pytorch-2.10
+newest_pytorch=$cache/pytorch-2.14
+need_cpu_pytorch() {
+  local folder
+  for folder in "$cpu_pytorch" "$newest_pytorch"; do
+    need_from_conda_forge "$folder" "pytorch=${folder##*-}.*=cpu*" numpy pip setuptools
+  done
+}
 
 need_emulator() {
   need has_command llvm-objdump-22 llvm-22

@@ -2,7 +2,7 @@
 
 // Macros, so that `#if` can test them. CMake reads the version from here.
 #define HIPBLIT_VERSION_MAJOR 0
-#define HIPBLIT_VERSION_MINOR 3
+#define HIPBLIT_VERSION_MINOR 4
 #define HIPBLIT_VERSION_PATCH 0
 
 /// One number that grows with each release: 1.2.3 is 10203.

@@ -8,7 +8,11 @@ from timing import microseconds
 from torch import Tensor
 
 PAGES, HEADS, PAGE_SLOTS, DIM = 2048, 8, 16, 128
-FP8 = torch.float8_e4m3fnuz if torch.version.hip else torch.float8_e4m3fn
+
+
+def float8_of(architecture: str) -> torch.dtype:
+    """The MI300 series has a format of its own. All other cards have OCP's."""
+    return torch.float8_e4m3fnuz if architecture.startswith("gfx94") else torch.float8_e4m3fn
 
 
 def with_hipblit(caches: list[Tensor], rows: Tensor, slots: Tensor, scales: Tensor) -> None:
@@ -25,15 +29,16 @@ def with_hipblit(caches: list[Tensor], rows: Tensor, slots: Tensor, scales: Tens
 
 
 def with_pytorch(caches: list[Tensor], rows: Tensor, slots: Tensor, scales: Tensor) -> None:
-    most = torch.finfo(FP8).max
     for cache, own, scale in zip(caches, rows, scales, strict=True):
-        codes = (own.float() / scale).clamp(-most, most).to(FP8)
+        most = torch.finfo(cache.dtype).max
+        codes = (own.float() / scale).clamp(-most, most).to(cache.dtype)
         cache[slots // PAGE_SLOTS, :, slots % PAGE_SLOTS] = codes
 
 
 def run(write: Callable[..., None], *inputs: Tensor) -> tuple[Tensor, float]:
     """The caches' bytes, and the time of each of 20 calls in a graph."""
-    caches = [torch.zeros(PAGES, HEADS, PAGE_SLOTS, DIM, device="cuda").to(FP8) for _ in range(2)]
+    fp8 = float8_of(getattr(torch.cuda.get_device_properties(0), "gcnArchName", ""))
+    caches = [torch.zeros(PAGES, HEADS, PAGE_SLOTS, DIM, device="cuda").to(fp8) for _ in range(2)]
     write(caches, *inputs)
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):

@@ -15,6 +15,8 @@ from ._moving import (
 )
 from ._resizing import Placement, Yuv420, crop_and_resize, letterbox, resize, resize_and_stack
 
+__version__ = "0.4.0"
+
 __all__ = [
     "Placement",
     "Yuv420",

@@ -6,23 +6,26 @@ from typing import NamedTuple, TypeAlias
 import torch
 from torch import Tensor
 
-from ._library import Factors, factors, number_of, ops, output, refuse_gradients
+from ._arguments import Factors, factors, fixed, number_of
+from ._operator import returning
 
 FILTERS = ("opencv_linear", "pillow_bilinear", "pillow_bicubic", "torch_bilinear", "torch_bicubic")
 MATRICES = ("bt601_limited", "bt601_full", "bt709_limited", "bt709_full")
 
-_resize_into = ops.resize_into.default
+_resize, _resize_and_stack = returning("resize"), returning("resize_and_stack")
+_crop_and_resize = returning("crop_and_resize")
 
 
 class Yuv420(NamedTuple):
     """An RGB image, from luma [H, W] and chroma [(H + 1) // 2, (W + 1) // 2, 2] with U first.
 
-    Both may have a leading axis of frames.
+    Both may have a leading axis of frames. `matrix` is bt601_limited, bt601_full, bt709_limited or
+    bt709_full, as the video's stream says.
     """
 
     luma: Tensor
     chroma: Tensor
-    matrix: str = "bt601_limited"
+    matrix: str
 
 
 class Placement(NamedTuple):
@@ -35,43 +38,28 @@ class Placement(NamedTuple):
 
 
 Image: TypeAlias = Tensor | Yuv420
+Fill: TypeAlias = float | Sequence[float]
 
 
 def letterbox(source: Sequence[int], size: Sequence[int]) -> Placement:
     """Ultralytics' rule, for an image and a canvas whose (height, width) these are."""
-    if min(*source, *size) < 1:
+    if any(side < 1 for side in (*source, *size)):
         raise ValueError(f"letterbox: the sides {list(source)} and {list(size)} must be positive")
-    ratio = min(size[0] / source[0], size[1] / source[1])
-    height, width = (max(round(side * ratio), 1) for side in source)
+    ratio = torch.sym_min(size[0] / source[0], size[1] / source[1])
+    height, width = (torch.sym_max(round(side * ratio), 1) for side in source)
     return Placement(height, width, (size[0] - height) // 2, (size[1] - width) // 2)
 
 
-def _planes_of(image: Image) -> tuple[Tensor, Tensor | None, int, list[int]]:
-    """Its pixels, chroma and matrix, and its axes up to the channels."""
+def _planes_of(image: Image) -> tuple[Tensor, Tensor | None, int]:
+    """Its pixels, its chroma, and the number of its matrix or -1."""
     if isinstance(image, Yuv420):
-        refuse_gradients(image.luma, image.chroma)
-        return (
-            image.luma,
-            image.chroma,
-            number_of("matrix", image.matrix, MATRICES),
-            [*image.luma.shape[:-2], 3],
-        )
-    refuse_gradients(image)
-    if image.dtype != torch.uint8:
-        raise TypeError(f"only uint8 is resized, not {image.dtype}")
-    if image.dim() not in (3, 4) or not 1 <= image.shape[-3] <= 4:
-        raise ValueError(
-            f"an image is [N, C, H, W] or [C, H, W] with 1 to 4 channels, not {list(image.shape)}"
-        )
-    return image, None, -1, list(image.shape[:-2])
+        return image.luma, image.chroma, number_of("matrix", image.matrix, MATRICES)
+    return image, None, -1
 
 
-def _sides(size: Sequence[int]) -> Sequence[int]:
-    if len(size) != 2 or not all(1 <= side <= 32768 for side in size):
-        raise ValueError(
-            f"the size must be (height, width), each from 1 to 32768, not {list(size)}"
-        )
-    return size
+def _fill_of(fill: Fill) -> list[float]:
+    values = fill.tolist() if hasattr(fill, "tolist") else fill
+    return [float(fixed(x)) for x in (values if isinstance(values, Sequence) else [values])]
 
 
 def resize(
@@ -88,12 +76,11 @@ def resize(
 
     `filter` is opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear or torch_bicubic.
     Each byte becomes `byte * gain + bias` in `dtype`, with a number for all channels or for each.
+    A float among them makes the result a float by default. A channels_last `x` gives such a result.
     """
-    pixels, chroma, matrix, leading = _planes_of(x)
-    out = output(out, pixels, [*leading, *_sides(size)], dtype)
-    way = number_of("filter", filter, FILTERS)
-    _resize_into(out, pixels, chroma, matrix, None, way, 0, factors(gain), factors(bias))
-    return out
+    planes = _planes_of(x)
+    dtype, given = factors(gain, bias, planes[0], dtype, out)
+    return _resize(out, dtype, *planes, size, number_of("filter", filter, FILTERS), *given)
 
 
 def resize_and_stack(
@@ -102,7 +89,8 @@ def resize_and_stack(
     placements: Sequence[Placement] | None = None,
     filter: str = "torch_bilinear",
     *,
-    fill: int = 0,
+    fill: Fill = 0,
+    after_conversion: bool = False,
     dtype: torch.dtype | None = None,
     gain: Factors = None,
     bias: Factors = None,
@@ -110,20 +98,19 @@ def resize_and_stack(
 ) -> Tensor:
     """Resizes images of any sizes and formats into one batch, as `resize` does.
 
-    Each fills its item, or goes where its placement says. The rest of the item is the byte `fill`.
+    Each fills its item, or goes where its placement says. The rest of the item is `fill`: a byte,
+    or one for each channel, which is converted as a pixel is. With `after_conversion` it is instead
+    a value of the result.
     """
-    if not images:
+    if not len(images):
         raise ValueError("resize_and_stack: there are no images")
     described = [_planes_of(image) for image in images]
     planes = [plane for one in described for plane in one[:2] if plane is not None]
-    out = output(out, planes[0], [len(images), described[0][3][-1], *_sides(size)], dtype)
-    places = [Placement(*size)] * len(images) if placements is None else placements
-    numbers = [number for place in places for number in Placement(*place)]
-    way = number_of("filter", filter, FILTERS)
-    ops.resize_and_stack_into.default(
-        out, planes, [one[2] for one in described], numbers, way, fill, factors(gain), factors(bias)
-    )
-    return out
+    numbers = None if placements is None else [n for place in placements for n in Placement(*place)]
+    dtype, given = factors(gain, bias, planes[0], dtype, out)
+    way = number_of("filter", filter, FILTERS), _fill_of(fill), after_conversion
+    matrices = [one[2] for one in described]
+    return _resize_and_stack(out, dtype, planes, matrices, size, numbers, *way, *given)
 
 
 def crop_and_resize(
@@ -132,7 +119,7 @@ def crop_and_resize(
     size: Sequence[int],
     filter: str = "opencv_linear",
     *,
-    fill: int = 0,
+    fill: Fill = 0,
     dtype: torch.dtype | None = None,
     gain: Factors = None,
     bias: Factors = None,
@@ -141,11 +128,9 @@ def crop_and_resize(
     """Cuts each box from its frame and resizes it, with any filter but the `torch_` ones.
 
     `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are
-    `fill`, and so is all of a box that is empty or not finite.
+    `fill`, a byte or one for each channel, and so is all of a box that is empty or not finite.
     """
-    pixels, chroma, matrix, leading = _planes_of(frames)
-    refuse_gradients(boxes)
-    out = output(out, pixels, [*boxes.shape[:1], leading[-1], *_sides(size)], dtype)
+    planes = _planes_of(frames)
+    dtype, given = factors(gain, bias, planes[0], dtype, out)
     way = number_of("filter", filter, FILTERS)
-    _resize_into(out, pixels, chroma, matrix, boxes, way, fill, factors(gain), factors(bias))
-    return out
+    return _crop_and_resize(out, dtype, *planes, boxes, size, way, _fill_of(fill), *given)

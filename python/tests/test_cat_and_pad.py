@@ -5,10 +5,10 @@ from functools import partial
 
 import hipblit_torch as hb
 import torch
+from table import DEVICE, Draw
 from torch.nn.functional import pad
 from torch.testing import assert_close, make_tensor
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 MODES = ("constant", "replicate", "reflect", "circular")
 equal = partial(assert_close, rtol=0, atol=0)
 
@@ -34,12 +34,36 @@ class Operators(unittest.TestCase):
             equal(hb.cat(parts, -1), torch.cat(parts, -1))
 
     def test_memory_formats(self):
+        draw = Draw(0, False)
+        for _ in range(300):
+            shape = [draw.choice([1, 1, 2, 3]) for _ in range(draw.randint(3, 5))]
+            x = draw.tensor(shape).expand([n if n > 1 else draw.choice([1, 4]) for n in shape])
+            for parts in ([x], [x, x], [x, x.contiguous()], [x, x.new_empty(0)]):
+                found, expected = hb.cat(parts, 1), torch.cat(parts, 1)
+                equal(found, expected, check_stride=True)
         x = tensor(2, 3, 4, 5).to(memory_format=torch.channels_last)
-        for parts in ([x, x], [x, x.contiguous()]):
-            equal(hb.cat(parts, 1), torch.cat(parts, 1), check_stride=True)
         for mode in MODES:
             result = hb.pad(x, (1, 1, 2, 2), mode)
             self.assertTrue(result.is_contiguous(memory_format=torch.channels_last))
+
+    def test_out(self):
+        x = tensor(2, 3, dtype=torch.float32)
+        for out in (tensor(0), tensor(3, 4).T):
+            self.assertIs(hb.cat([x, x], out=out), out)
+            equal(out, torch.cat([x, x]).double())
+        self.assertRaises(TypeError, hb.cat, [x], out=tensor(2, 3, dtype=torch.int32))
+
+    def test_values_are_cast_as_in_pytorch(self):
+        for dtype, value in ((torch.uint8, 0.5), (torch.int8, -1.5), (torch.bool, 2)):
+            x = tensor(2, dtype=dtype)
+            equal(hb.pad(x, (1, 0), value=value), pad(x, (1, 0), value=value))
+
+    def test_vmap(self):
+        x, y = tensor(2, 5, 3), tensor(2, 3)
+        for dim in (0, -1):
+            calls = (partial(lambda f, d, a: f([a, y], d), f, dim) for f in (hb.cat, torch.cat))
+            equal(*(torch.vmap(call, 1)(x) for call in calls))
+        equal(torch.vmap(partial(hb.pad, pad=(1, 2)), 2)(x), pad(x.movedim(2, 0), (1, 2)))
 
     def test_refusals(self):
         x = tensor(2, 3)
@@ -74,8 +98,7 @@ class Operators(unittest.TestCase):
         def model(cat, pad, x):
             return pad(cat([x, x * 2], 1), (1, 2), "reflect").square().sum()
 
-        backend = "inductor" if DEVICE == "cuda" else "aot_eager"
-        compiled = torch.compile(model, fullgraph=True, backend=backend)
+        compiled = torch.compile(model, fullgraph=True)
         for width in (4, 9):
             x = tensor(2, 3, width, grad=True)
             losses = compiled(hb.cat, hb.pad, x), model(torch.cat, pad, x)

@@ -1,0 +1,143 @@
+"""Loads the C++ operators, and puts round each the checks that the stable ABI cannot make.
+
+An eager call runs those checks as a plain function, which is quick. A traced program gets the same
+function as an operator, so that it is checked again wherever it runs.
+"""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+from torch.compiler import is_compiling
+
+torch.ops.load_library(next(Path(__file__).parent.glob("_operators*.so")))
+ops = torch.ops.hipblit
+_library = torch.library.Library("hipblit", "FRAGMENT")
+
+_MOVED_AS_BYTES = frozenset([torch.float8_e8m0fnu, torch.float4_e2m1fn_x2])
+
+Function = Callable[..., Any]
+
+
+def tensors_in(arguments: tuple[Any, ...]) -> Iterator[Tensor]:
+    for argument in arguments:
+        items = argument if isinstance(argument, list | tuple) else [argument]
+        yield from (item for item in items if isinstance(item, Tensor))
+
+
+def may_differentiate(*arguments: Any) -> bool:
+    return bool(
+        (torch._C._any_requires_grad(*arguments) and torch.is_grad_enabled())
+        or forward_ad._current_level >= 0
+        or torch._C._are_functorch_transforms_active()
+    )
+
+
+class _NoDerivative(torch.autograd.Function):  # type: ignore[misc]
+    """Raises if a tensor has a derivative, at any level of nested `torch.func` transforms."""
+
+    @staticmethod
+    def forward(name: str, records: bool, *tensors: Tensor) -> Tensor:
+        return torch.empty(0)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Tensor) -> None:
+        ctx.call, records = inputs[:2]
+        if records and any(ctx.needs_input_grad):
+            raise ValueError(f"{ctx.call} has no gradient: detach the tensor, or use no_grad()")
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Any) -> None:
+        raise ValueError(f"{ctx.call} has no gradient, in forward mode either: detach the tensor")
+
+    @staticmethod
+    def vmap(info: Any, dims: Any, *inputs: Any) -> Any:
+        return _NoDerivative.apply(*inputs), None
+
+
+def _explained(name: str, kernel: Any, arguments: tuple[Any, ...], error: Exception) -> Exception:
+    """The documented exception for `error`. Which one C++ raises depends on PyTorch's version."""
+    text = str(error)
+    if text.startswith(f"{name}: "):
+        return (TypeError if "wrong dtype" in text else ValueError)(text)
+    if text.startswith(f"{name} failed: out of memory"):
+        return torch.OutOfMemoryError(text)  # type: ignore[no-any-return]
+    for parameter, given in zip(kernel._schema.arguments, arguments, strict=False):
+        if f"for argument '{parameter.name}'" in text:
+            kind = "a tensor" if str(parameter.type).endswith("Tensor") else parameter.real_type
+            return TypeError(f"{name}: expected {kind} for {parameter.name}, but got {given!r:.80}")
+    return error
+
+
+def require_tensor(name: str, given: object) -> None:
+    if not isinstance(given, Tensor):
+        raise TypeError(f"{name}: expected a tensor, but got {type(given).__name__}")
+
+
+def checked(name: str, kernel: Any) -> Function:
+    """`kernel`, with the documented exceptions, and refusing a tensor that has a derivative."""
+    written = sum(parameter.is_write for parameter in kernel._schema.arguments)
+
+    def function(*arguments: Any) -> Any:
+        if may_differentiate(*arguments):
+            _NoDerivative.apply(name, torch.is_grad_enabled(), *tensors_in(arguments))
+        for out in arguments[:written]:
+            require_tensor(name, out)
+            if out.is_inference() and not torch.is_inference_mode_enabled():
+                raise RuntimeError(f"{name}: an inference tensor is written only in inference mode")
+            if torch._C._len_torch_dispatch_stack():  # which hides the kernel's own bump
+                torch.autograd.graph.increment_version(out)
+        try:
+            return kernel(*arguments)
+        except (RuntimeError, ValueError) as error:
+            raise _explained(name, kernel, arguments, error) from None
+
+    return function
+
+
+def register(schema: str, function: Function) -> Any:
+    """Makes `function` an operator. `torch.func` and autograd see only what it calls."""
+    name = _library.define(schema)
+    for key in ("CompositeImplicitAutograd", "FuncTorchDynamicLayerFrontMode"):
+        _library.impl(name, function, key)
+    return getattr(ops, name).default
+
+
+def _forms(name: str, suffix: str) -> tuple[Function, Any]:
+    kernel = getattr(ops, f"_{name}{suffix}").default
+    schema = str(kernel._schema).removeprefix("hipblit::_").replace(", SymInt[]? windows=None", "")
+    function = checked(name, kernel)
+    return function, register(schema, function)
+
+
+def writing(name: str) -> Function:
+    """Gives `call(out, *arguments)`."""
+    eager, traced = _forms(name, "_into")
+
+    def call(*arguments: Any) -> Any:
+        (traced if is_compiling() else eager)(*arguments)
+        return arguments[0]
+
+    return call
+
+
+def returning(name: str) -> Function:
+    """Gives `call(out, dtype, *arguments)`, which makes a new tensor if `out` is None."""
+    eager, traced = _forms(name, "")
+    write = writing(name)
+
+    def call(out: Tensor | None, dtype: torch.dtype | None, *arguments: Any) -> Any:
+        if out is not None:
+            if dtype is not None and dtype != getattr(out, "dtype", dtype):
+                raise TypeError(f"{name}: out holds {out.dtype}, but dtype is {dtype}")
+            return write(out, *arguments)
+        if dtype in _MOVED_AS_BYTES:  # which the stable ABI cannot pass
+            if dtype != next(tensors_in(arguments)).dtype:
+                raise TypeError(f"{name}: wrong dtype: there is no conversion to {dtype}")
+            dtype = None
+        return (traced if is_compiling() else eager)(dtype, *arguments)
+
+    return call
