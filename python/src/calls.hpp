@@ -38,6 +38,7 @@ template <class On>
 struct single_calls {
   static hb::status pad(const transfer& to, const input& src, const hb::dims& before,
                         const hb::dims& after, On on);
+  static hb::status zero(const output& dst, On on);
   static hb::status crop(const transfer& to, const input& src, const input& origins, On on);
 };
 

@@ -274,7 +274,7 @@ void sequences(call& own, const Tensor& x, const Tensor& offsets, std::int64_t e
   for (int k = Packs ? 2 : 1; k < src.rank(); ++k) shape.push_back(src.extent(k));
   const bool needs_zeros = Packs && !own.has_out();
   const typed_view dst = own.destination(shape, src.held);
-  if (needs_zeros) TORCH_ERROR_CODE_CHECK(aoti_torch_zero_(own.result().get()));
+  if (needs_zeros) own.run([&](auto on) { return single_calls<decltype(on)>::zero(dst, on); });
   transfer to = transfer_to(dst, src.held);
   to.rule = scalar(value).as_constant(dst.held);
   own.run([&](auto on) {

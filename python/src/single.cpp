@@ -10,6 +10,11 @@ hb::status single_calls<On>::pad(const transfer& to, const input& src, const hb:
 }
 
 template <class On>
+hb::status single_calls<On>::zero(const output& dst, On on) {
+  return hb::fill(dst, hb::border(), taken(on));
+}
+
+template <class On>
 hb::status single_calls<On>::crop(const transfer& to, const input& src, const input& origins,
                                   On on) {
   return to.run([&](const auto&... how) {
