@@ -187,7 +187,9 @@ bool instruction::flag(const string& modifier, std::size_t i, bool otherwise) co
 }
 
 decoded decode(const string& text, int generation) {
-  if (does_nothing(text)) return {[](wavefront& /*wave*/) {}};
+  // An s_nop takes a turn to issue, as any scalar instruction does.
+  if (does_nothing(text))
+    return {[](wavefront& /*wave*/) {}, starts_with(text, "s_nop") ? &counts::scalar : nullptr};
   if (const std::size_t split = text.find(" :: "); split != string::npos) {
     return {
         both(parse(text.substr(0, split), generation), parse(text.substr(split + 4), generation)),

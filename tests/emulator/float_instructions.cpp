@@ -87,8 +87,8 @@ float median(float a, float b, float c) {
   return std::fmax(std::fmin(a, b), std::fmin(std::fmax(a, b), c));
 }
 
-/// `f` of two floats, twice. Modifiers pick and negate the words of each 64-bit source.
-template <class F>
+/// `f` of some floats, twice. Modifiers pick and negate the words of each 64-bit source.
+template <std::size_t... Sources, class F>
 meaning packed(F f) {
   return [f](const instruction& parsed) -> action {
     const auto picker = [&](std::size_t i, bool high) {
@@ -100,13 +100,12 @@ meaning packed(F f) {
         return from_bits<float>((real ? to_bits(*real) : pair) >> shift ^ sign);
       };
     };
-    return [f, all = parsed.operands, low = std::pair(picker(0, false), picker(1, false)),
-            high = std::pair(picker(0, true), picker(1, true))](wavefront& wave) {
-      const source<u64> a(wave, all[1]);
-      const source<u64> b(wave, all[2]);
+    return [f, all = parsed.operands, low = std::array{picker(Sources, false)...},
+            high = std::array{picker(Sources, true)...}](wavefront& wave) {
+      const source<u64> pairs[] = {source<u64>(wave, all[Sources + 1])...};
       write_lanes(wave, all[0], [&](int lane) {
-        return to_bits(f(low.first(a[lane]), low.second(b[lane]))) |
-               to_bits(f(high.first(a[lane]), high.second(b[lane]))) << 32;
+        return to_bits(f(low[Sources](pairs[Sources][lane])...)) |
+               to_bits(f(high[Sources](pairs[Sources][lane])...)) << 32;
       });
     };
   };
@@ -140,8 +139,9 @@ table float_instructions() {
       {"v_mad_f32 v_madmk_f32 v_madak_f32", unfused},
       {"v_fmac_f32", accumulating(fused)},
       {"v_mac_f32", accumulating(unfused)},
-      {"v_pk_add_f32", packed([](float a, float b) { return a + b; })},
-      {"v_pk_mul_f32", packed([](float a, float b) { return a * b; })},
+      {"v_pk_add_f32", packed<0, 1>([](float a, float b) { return a + b; })},
+      {"v_pk_mul_f32", packed<0, 1>([](float a, float b) { return a * b; })},
+      {"v_pk_fma_f32", packed<0, 1, 2>([](float a, float b, float c) { return std::fma(a, b, c); })},
       {"v_pk_mov_b32", packed_move},
       {"v_med3_f32 v_med3_num_f32", lanewise([](float a, float b, float c) { return median(a, b, c); })},
       {"v_rndne_f32", lanewise([](float a) { return std::nearbyint(a); })},

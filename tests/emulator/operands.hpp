@@ -174,9 +174,11 @@ inline meaning accumulating(const meaning& plain) {
 /// `count` bits from `first`, extended as `T` is. Both take five bits, as the hardware's do.
 template <class T>
 T bit_field(T value, u32 first, u32 count) {
-  count &= 31;
+  constexpr u32 bits = 8 * sizeof(T);
+  count &= bits - 1;
   if (count == 0) return 0;
-  return static_cast<T>(static_cast<u32>(value >> (first & 31)) << (32 - count)) >> (32 - count);
+  const auto low = static_cast<std::make_unsigned_t<T>>(value >> (first & (bits - 1)));
+  return static_cast<T>(low << (bits - count)) >> (bits - count);
 }
 
 inline u32 reversed_bits(u32 value) {

@@ -111,6 +111,7 @@ table scalar_instructions() {
       {"s_ashr_i64", scalar([](i64 a, u32 b) { return nonzero(a >> (b & 63)); })},
       {"s_bfe_u32", scalar([](u32 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},
       {"s_bfe_i32", scalar([](i32 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},
+      {"s_bfe_i64", scalar([](i64 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},
       {"s_bitset0_b32", accumulating(scalar([](u32 a, u32 d) { return d & ~(1U << (a & 31)); }))},
       {"s_bitset1_b32", accumulating(scalar([](u32 a, u32 d) { return d | 1U << (a & 31); }))},
       {"s_brev_b32", scalar([](u32 a) { return reversed_bits(a); })},

@@ -161,6 +161,7 @@ table vector_instructions() {
       {"v_xor3_b32", lanewise([](u32 a, u32 b, u32 c) { return a ^ b ^ c; })},
       {"v_and_or_b32", lanewise([](u32 a, u32 b, u32 c) { return (a & b) | c; })},
       {"v_bfi_b32", lanewise([](u32 a, u32 b, u32 c) { return (a & b) | (~a & c); })},
+      {"v_bfm_b32", lanewise([](u32 a, u32 b) { return ((1U << (a & 31)) - 1) << (b & 31); })},
       {"v_bfe_u32", lanewise([](u32 a, u32 b, u32 c) { return bit_field(a, b, c); })},
       {"v_bfe_i32", lanewise([](i32 a, u32 b, u32 c) { return bit_field(a, b, c); })},
       {"v_bfrev_b32", lanewise([](u32 a) { return reversed_bits(a); })},
