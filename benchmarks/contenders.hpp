@@ -38,13 +38,30 @@ struct batch_arrays {
   support::buffer<const void*> srcs;
   support::buffer<std::size_t> sizes;
 
-  batch_arrays(const workload& job, arenas at);
+  batch_arrays(const workload& job, arenas at)
+      : dsts(job.entries.size()), srcs(job.entries.size()), sizes(job.entries.size()) {
+    std::vector<void*> to;
+    std::vector<const void*> from;
+    std::vector<std::size_t> bytes;
+    for (const batch_entry& entry : job.entries) {
+      to.push_back(at.dst + entry.dst);
+      from.push_back(at.src + entry.src);
+      bytes.push_back(static_cast<std::size_t>(entry.size));
+    }
+    dsts.write(to);
+    srcs.write(from);
+    sizes.write(bytes);
+  }
 };
 
-struct library_calls {
+/// All are empty for a job that the headers have no call for.
+struct timed_calls {
   action planned;   ///< runs a plan
   action one_shot;  ///< plans and runs
   action planning;  ///< all of a one-shot call but its launches
+};
+
+struct library_calls : timed_calls {
   /// What the plan would launch with any tuning. It needs no GPU.
   std::function<hipblit::tiling(const hipblit::detail::tuning&)> tiling;
 };
@@ -59,6 +76,10 @@ library_calls without_conversion(const workload& job, arenas at,
                                  const hipblit::detail::tuning* tuned);
 template <std::size_t Pair>
 library_calls with_conversion(const workload& job, arenas at, const hipblit::detail::tuning* tuned);
+
+/// The one function of a module that was built from another commit's headers.
+extern "C" [[gnu::visibility("default")]] void with_earlier_hipblit(const workload& job, arenas at,
+                                                                    timed_calls& made);
 
 /// One thread for each element. It shares no code with hipblit, and is also the reference.
 action with_naive_kernel(const workload& job, arenas at);

@@ -30,6 +30,7 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"share", row.share()},
                     {"kernel", row.tiling.kernel},
                     {"peers", std::map(row.peers.begin(), row.peers.end())},
+                    {"earlier", std::map(row.earlier.begin(), row.earlier.end())},
                     {"operation", name_of(job.kind)},
                     {"description", job.describe()},
                     {"element", job.element},

@@ -1,6 +1,7 @@
 #pragma once
 
-// Turns a workload into hipblit's calls.
+// Turns a workload into hipblit's calls. `scripts/bench --against` builds this with the headers of
+// earlier versions too, which lack some of the calls.
 
 #include <hipblit/hipblit.hpp>
 #include <vector>
@@ -18,16 +19,19 @@ library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, const Make
   const auto plan = make();
   support::check(plan.status());
   library_calls made;
-  made.tiling = [plan](const hb::detail::tuning& row) {
-    return plan.tiling(hb::detail::host_executor{{}, &row});
-  };
 #if defined(HIPBLIT_GPU)
   const auto run_on = [&](auto on) {
     made.planned = [=] { support::check(run(plan, on)); };
     made.one_shot = [=] { support::check(run(make(), on)); };
     made.planning = [=] { static_cast<void>(make().tiling(on)); };
   };
-  tuned == nullptr ? run_on(hb::stream_t{}) : run_on(hb::detail::tuned_stream{nullptr, tuned});
+  run_on(hb::stream_t{});
+  if (tuned != nullptr) run_on(hb::detail::tuned_stream{nullptr, tuned});
+#endif
+#if !defined(BENCH_EARLIER)
+  made.tiling = [plan](const hb::detail::tuning& row) {
+    return plan.tiling(hb::detail::host_executor{{}, &row});
+  };
 #endif
   return made;
 }
@@ -67,9 +71,13 @@ library_calls indexed_calls(const workload& job, arenas at, const hb::detail::tu
                             const How&... how) {
   const hb::view<const void> array(at.indices, job.index_bytes == 4 ? dtype::int32 : dtype::int64,
                                    {job.indices.size()});
-  hb::axes along{job.axis};
+#if HIPBLIT_VERSION < 300
+  const int along = static_cast<int>(job.axis);
+  if (job.inner_axis > 0) return {};
+#else
+  const auto along = job.inner_axis > 0 ? hb::axes{job.axis, job.inner_axis} : hb::axes{job.axis};
+#endif
   if (job.inner_axis > 0) {
-    along.push_back(job.inner_axis);
     if (job.kind == operation::gather) dst = dst.select(static_cast<int>(job.inner_axis), 0);
     if (job.kind == operation::scatter) src = src.select(static_cast<int>(job.inner_axis), 0);
   }
@@ -124,18 +132,24 @@ library_calls calls_on_views(const workload& job, arenas at, const hb::detail::t
     }
   };
 
-  switch (job.kind) {
-    case operation::copy:
-    case operation::pad: return calls(tuned, plan_single, one_to_one);
-    case operation::concat:
+  if (job.kind == operation::copy || job.kind == operation::pad)
+    return calls(tuned, plan_single, one_to_one);
+
+  // Before 0.3, lists could not convert, and the other calls only with fixed types.
+  constexpr bool has_lists = HIPBLIT_VERSION >= 300 || sizeof...(How) == 0;
+  if constexpr (has_lists) {
+    if (job.kind == operation::concat)
       return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
-    case operation::ragged:
+    if (job.kind == operation::split)
+      return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
+  }
+  if constexpr (has_lists || !std::is_void_v<Dst>) {
+    if (job.kind == operation::ragged)
       return calls(
           tuned, [=] { return hb::plan_pad_and_stack(dst, srcs, rule, how...); }, many_to_one);
-    case operation::split:
-      return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
-    default: return indexed_calls(job, at, tuned, dst, src, rule, how...);
+    if (!job.indices.empty()) return indexed_calls(job, at, tuned, dst, src, rule, how...);
   }
+  return {};
 }
 
 }  // namespace bench

@@ -12,7 +12,7 @@ cxxopts::Options flags() {
                        "Times hipblit as a share of a device memcpy that moves as many bytes. "
                        "Results are checked first.\n"
                        "Before the others, --portable (under nvcc) builds it as AMD would run it, "
-                       "and --peers adds PyTorch.\n");
+                       "--peers adds PyTorch, and each --against REV adds an earlier commit.\n");
   all.add_options("suites")("standard",
                             "large jobs of every kind, beside their native peers (the default)")(
       "combined", "jobs in which several features meet")("quantized",
@@ -20,14 +20,14 @@ cxxopts::Options flags() {
       "cached", "one frame or one layer, which the cache holds")(
       "resizing", "frames and boxes into a batch")("sweep", "calls that are drawn at random")(
       "small", "the cost of a small job, against an empty kernel's launch")(
-      "growth", "ten times the bytes, inputs or entries")(
+      "planning", "the host's time to plan a call")("growth",
+                                                    "ten times the bytes, inputs or entries")(
       "overlap", "the host's check of 10^4 to 10^6 outputs of a split")(
       "serving", "a decoding step in a graph, mixed frames, and a swap to pinned memory")(
-      "tune", "times every candidate of many jobs, and prints a tuning row for this card");
+      "tune", "tries each threshold on many jobs, and prints a tuning row for this card");
   all.add_options()("json", "also write the rows or the sweep there", cxxopts::value<std::string>(),
-                    "FILE")("times",
-                            "where the tuner keeps its times; if it is there, they are only fitted",
-                            cxxopts::value<std::string>()->default_value(""), "FILE")(
+                    "FILE")("module", "an earlier commit, as --against builds it",
+                            cxxopts::value<std::vector<std::string>>(), "FILE")(
       "scale", "N times the usual batch, for a card with a large cache",
       cxxopts::value<std::uint16_t>()->default_value("0"),
       "N")("seed", "of the random calls", cxxopts::value<std::uint32_t>()->default_value("1"), "N")(
@@ -43,13 +43,16 @@ cxxopts::Options flags() {
 void run(const cxxopts::ParseResult& given) {
   bench::options chosen{given["filter"].as<std::string>(), given["scale"].as<std::uint16_t>(),
                         given["seed"].as<std::uint32_t>(), given["count"].as<std::uint16_t>(),
-                        given["times"].as<std::string>(),  given.count("alone") == 0};
+                        given.count("alone") == 0,         {}};
+  if (given.count("module") > 0) {
+    for (const std::string& path : given["module"].as<std::vector<std::string>>())
+      chosen.against.emplace_back(path);
+  }
   bool any_suite = false;
   const auto wants = [&](const char* suite) {
     any_suite = any_suite || given.count(suite) > 0;
     return given.count(suite) > 0;
   };
-  if (wants("tune")) return run_tuner(chosen);
   if (!support::gpu_present())
     throw std::runtime_error("the benchmarks need a GPU, and none was found");
   if (chosen.scale == 0) chosen.scale = bench::default_scale();
@@ -61,6 +64,8 @@ void run(const cxxopts::ParseResult& given) {
   const auto keep = [&](const std::vector<bench::result>& more) {
     results.insert(results.end(), more.begin(), more.end());
   };
+  if (wants("tune")) run_tuner(rig, chosen);
+  if (wants("planning")) run_planning(rig, chosen);
   if (wants("small")) run_small_jobs(rig, chosen);
   if (wants("growth")) run_growth(rig, chosen);
   if (wants("overlap")) bench::run_overlap_growth();
@@ -72,6 +77,7 @@ void run(const cxxopts::ParseResult& given) {
   if (wants("sweep")) keep(run_sweep(rig, chosen));
   if (wants("standard") || !any_suite)
     keep(run_rows(rig, bench::standard_workloads(scale), chosen));
+  if (!chosen.against.empty() && !results.empty()) bench::print_losses(results);
   if (given.count("json") > 0) write_json(given["json"].as<std::string>(), results);
 }
 

@@ -234,6 +234,9 @@ workloads combined_workloads(double scale) {
     job.index_bytes = 4;
     return job;
   };
+  const auto head = [&](std::int64_t anchors) {
+    return packed({n(64), 85, anchors}).permuted({0, 2, 1});
+  };
   workload window = lookup_of("window-gather", operation::gather, 2, {126, 2, 11, 137, 11}, 0, 126);
   window.srcs[0] = packed({126, 2, 11, 139, 13}).narrowed(11);
   window.srcs[0].shape[3] = 137;
@@ -276,6 +279,12 @@ workloads combined_workloads(double scale) {
                                    dtype::float16, dtype::float32)),
             at_run_time(converting(packing_of("u8-to-f32-any", 1, packed({n(1 << 26)})),
                                    dtype::float32, dtype::uint8, 1.0F / 255)),
+            at_run_time(converting(packing_of("f64-to-f32-any", 8, packed({n(1 << 25)})),
+                                   dtype::float32, dtype::float64)),
+            at_run_time(converting(packing_of("f32-to-int8-any", 4, packed({n(1 << 26)})),
+                                   dtype::int8, dtype::float32)),
+            concat_of("detector-heads", 2, {head(6400), head(1600), head(400)}, 1),
+            lookup_of("columns-f16", operation::gather, 2, {n(16384), 4096}, 1, 4096),
         }}});
 }
 
@@ -346,6 +355,15 @@ workloads cached_workloads() {
             lookup_of("layer-embedding", operation::gather, 2, {32000, 4096}, 0, 1024),
             lookup_of("layer-kv-slots", operation::scatter, 2, {65536, 8, 128}, 0, 2048),
         }}});
+}
+
+workloads planning_workloads() {
+  return {
+      concat_of("stack-512", 1, std::vector(512, packed({1, 3, 224, 448})), 0),
+      concat_of("concat-200", 2, columns(32768, ints(200, 16)), 1),
+      packing_of("transpose", 4, packed({8191, 8193}).permuted({1, 0})),
+      image("frame-border", 1, {1, 1080, 1920, 3}, mode::reflect101, {7, 7, 7, 7}),
+  };
 }
 
 }  // namespace bench

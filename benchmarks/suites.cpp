@@ -17,7 +17,9 @@ void print(const result& row) {
   std::printf("%-24s %9.1f %6.0f %7.1f%%  %-13s", row.job.name.c_str(), row.microseconds,
               static_cast<double>(row.bytes) / row.microseconds / 1000, row.share(),
               row.tiling.kernel);
-  for (const auto& [name, share] : row.peers) std::printf(" %s %.0f%%", name.c_str(), share);
+  for (const auto* others : {&row.earlier, &row.peers}) {
+    for (const auto& [name, share] : *others) std::printf(" %s %.0f%%", name.c_str(), share);
+  }
   std::printf("\n");
 }
 
@@ -54,18 +56,26 @@ std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen
   return jobs;
 }
 
-result measure(rig& bench, workload job) {
+result measure(rig& bench, workload job, const std::vector<earlier_commit>& against) {
   bench.load(job);
   const library_calls calls = with_hipblit(job, bench.memory());
   if (!bench.gives_right_result(job, calls.planned))
     throw std::runtime_error(job.name + " gave a wrong result: " + job.describe());
   const std::int64_t bytes = bench.bytes_moved(job);
-  return {std::move(job),
-          bytes,
-          bench.microseconds_for(bytes, calls.planned),
-          bench.ceiling(bytes),
-          calls.tiling(device_tuning()),
-          {}};
+  result row{std::move(job),
+             bytes,
+             bench.microseconds_for(bytes, calls.planned),
+             bench.ceiling(bytes),
+             calls.tiling(device_tuning()),
+             {},
+             {}};
+  for (const earlier_commit& commit : against) {
+    const action run = commit.calls(row.job, bench.memory()).planned;
+    if (run && bench.gives_right_result(row.job, run))
+      row.earlier.emplace_back(commit.name,
+                               100 * row.ceiling_microseconds / bench.microseconds_for(bytes, run));
+  }
+  return row;
 }
 
 double geometric_mean(const std::vector<result>& results) {
@@ -82,7 +92,7 @@ std::vector<result> run_rows(rig& bench, std::vector<workload> jobs, const optio
   print_heading();
   std::vector<result> results;
   for (workload& job : jobs) {
-    result row = measure(bench, std::move(job));
+    result row = measure(bench, std::move(job), chosen.against);
     for (const peer& other : native_peers()) {
       const action run = chosen.has_peers && other.prepare != nullptr
                              ? other.prepare(row.job, bench.memory())
@@ -108,7 +118,7 @@ std::vector<result> run_sweep(rig& bench, const options& chosen) {
     workload job = random_workload(chosen.seed, i, static_cast<double>(chosen.scale));
     if (job.name.find(chosen.filter) == std::string::npos) continue;
     families.insert(job.family);
-    results.push_back(measure(bench, std::move(job)));
+    results.push_back(measure(bench, std::move(job), chosen.against));
   }
   std::sort(results.begin(), results.end(), slower);
   for (const std::string& family : families)
@@ -154,14 +164,6 @@ void run_small_jobs(rig& bench, const options& chosen) {
     }
     std::printf("%-18s %10.2f %10.2f %10.2f\n", job.name.c_str(), median(empty), median(planned),
                 median(one_shot));
-  }
-
-  std::printf("the host's time for a large one-shot permute, without its launch\n");
-  for (workload& job : standard_workloads(static_cast<double>(chosen.scale))) {
-    if (job.family != "permute" || job.name.find(chosen.filter) == std::string::npos) continue;
-    bench.load(job);
-    std::printf("%-18s %7.2f us\n", job.name.c_str(),
-                rig::microseconds_per_call(with_hipblit(job, bench.memory()).planning));
   }
 }
 

@@ -8,13 +8,25 @@
 
 namespace bench {
 
+/// The module that scripts/bench has built from another commit's headers.
+class earlier_commit {
+ public:
+  explicit earlier_commit(const std::string& module);
+
+  std::string name;
+  [[nodiscard]] timed_calls calls(const workload& job, arenas at) const;
+
+ private:
+  decltype(&with_earlier_hipblit) entry_;
+};
+
 struct options {
   std::string filter;  ///< part of a name
   std::int64_t scale = 1;
   std::uint64_t seed = 1;
-  int count = 600;    ///< of random jobs
-  std::string times;  ///< the tuner's file
+  int count = 600;  ///< of random jobs
   bool has_peers = true;
+  std::vector<earlier_commit> against;
 };
 
 struct result {
@@ -22,7 +34,7 @@ struct result {
   std::int64_t bytes;
   double microseconds, ceiling_microseconds;
   hipblit::tiling tiling;
-  std::vector<std::pair<std::string, double>> peers;  ///< shares of the ceiling
+  std::vector<std::pair<std::string, double>> peers, earlier;  ///< shares of the ceiling
 
   [[nodiscard]] double share() const { return 100 * ceiling_microseconds / microseconds; }
 };
@@ -31,7 +43,7 @@ struct result {
 std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen);
 
 /// Checks hipblit's result, which throws if it is wrong, and times it.
-result measure(rig& bench, workload job);
+result measure(rig& bench, workload job, const std::vector<earlier_commit>& against = {});
 
 double geometric_mean(const std::vector<result>& results);
 
@@ -43,8 +55,9 @@ void run_growth(rig& bench, const options& chosen);
 void run_overlap_growth();
 void run_serving(rig& bench);
 void run_resizing(rig& bench, const options& chosen);
-/// It needs a GPU only if the file of times is not there yet.
-void run_tuner(const options& chosen);
+void run_planning(rig& bench, const options& chosen);
+void run_tuner(rig& bench, const options& chosen);
+void print_losses(const std::vector<result>& results);
 
 void write_json(const std::string& path, const std::vector<result>& results);
 

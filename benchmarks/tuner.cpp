@@ -1,21 +1,14 @@
-// Finds a card's tuning row: first the values that shape a launch, each in turn with the others
-// held, and then the weights with which candidates are compared.
+// Finds a card's tuning row: each value in turn, with the others held.
 
-#include <array>
 #include <cmath>
 #include <cstdio>
-#include <cstring>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
-#include "cost_fit.hpp"
 #include "suites.hpp"
 
 namespace bench {
 namespace {
 
 using hipblit::detail::tuning;
-using nlohmann::json;
 
 std::string architecture() {
   hipDeviceProp_t device;
@@ -28,19 +21,7 @@ std::string architecture() {
 #endif
 }
 
-/// Calls `f` with each job that the weights are fitted to.
-template <class F>
-void for_each_job(double scale, std::uint64_t seed, int count, F f) {
-  for (const auto& rows : {standard_workloads(scale), combined_workloads(scale),
-                           quantized_workloads(scale), cached_workloads()}) {
-    for (const workload& job : rows) {
-      if (job.kind != operation::batch && job.kind != operation::buffer) f(job);
-    }
-  }
-  for (int i = 0; i < count; ++i) f(random_workload(seed, i, scale));
-}
-
-/// Keeps a value only if the standard rows are clearly faster with it.
+/// Keeps a value only if the jobs are clearly faster with it.
 template <class Value>
 void try_values(rig& bench, std::vector<workload>& jobs, tuning& best, const char* label,
                 Value tuning::* field, std::initializer_list<Value> values) {
@@ -60,7 +41,7 @@ void try_values(rig& bench, std::vector<workload>& jobs, tuning& best, const cha
   for (const Value value : values) {
     trial.*field = value;
     const double time = score(trial);
-    std::printf(" %d: %+.1f%%", +value, 100 * (base / time - 1));
+    std::printf(" %g: %+.1f%%", static_cast<double>(value), 100 * (base / time - 1));
     if (time >= least) continue;
     least = time;
     best = trial;
@@ -68,99 +49,34 @@ void try_values(rig& bench, std::vector<workload>& jobs, tuning& best, const cha
   std::printf("\n");
 }
 
-json measure_card(const options& chosen) {
-  const auto scale = static_cast<double>(chosen.scale > 0 ? chosen.scale : default_scale());
-  rig bench;
-  tuning best = device_tuning();
-  if (chosen.filter != "weights") {
-    std::vector<workload> rows = standard_workloads(scale);
-    try_values(bench, rows, best, "tile_bytes", &tuning::tile_bytes, {8192, 12288, 16384});
-    try_values(bench, rows, best, "setup_bytes", &tuning::setup_bytes, {40, 56, 80, 120});
-#if defined(HIPBLIT_HIP)
-    try_values(bench, rows, best, "die_blocks", &tuning::die_blocks, {1, 4, 16, 64});
-    try_values(bench, rows, best, "streams", &tuning::streams, {false, true});
-#endif
-  }
-
-  json times;
-  for_each_job(scale, chosen.seed, chosen.count, [&](workload job) {
-    bench.load(job);
-    const std::int64_t bytes = bench.bytes_moved(job);
-    tuning tuned = best;
-    tuned.forced = 0;
-    const library_calls calls = with_hipblit(job, bench.memory(), &tuned);
-    json& row =
-        times[job.name] = {{"ceiling", bench.ceiling(bytes)}, {"description", job.describe()}};
-    for (const int count = calls.tiling(tuned).candidates; tuned.forced < count; ++tuned.forced) {
-      const hipblit::tiling planned = calls.tiling(tuned);
-      row["kernels"].push_back(planned.kernel);
-      row["microseconds"].push_back(bench.microseconds_for(bytes, calls.planned, 3));
-    }
-  });
-  return {{"architecture", architecture()},
-          {"scale", scale},
-          {"seed", chosen.seed},
-          {"count", chosen.count},
-          {"units", best.units},
-          {"dies", best.dies},
-          {"tile_bytes", best.tile_bytes},
-          {"setup_bytes", best.setup_bytes},
-          {"streams", best.streams},
-          {"die_blocks", best.die_blocks},
-          {"times", times}};
-}
-
-void print_row(const std::string& name, const tuning& row) {
-  std::array<float, sizeof row.cost / sizeof(float)> weights{};
-  std::memcpy(weights.data(), &row.cost, sizeof weights);
-  std::printf(
-      "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n"
-      "    {\"%s\", true, %d, %d, %d, %d, %d, %d, %s, %d,\n     {",
-      name.c_str(), row.units, row.dies, row.cache_mib, row.tile_bytes, row.setup_bytes,
-      row.tiny_bytes, row.streams ? "true" : "false", row.die_blocks);
-  for (const float& weight : weights)
-    std::printf("%#.3gF%s", weight, &weight == &weights.back() ? "}},\n" : ", ");
-}
-
 }  // namespace
 
-void run_tuner(const options& chosen) {
-  std::ifstream kept(chosen.times);
-  if (!kept && !support::gpu_present())
-    throw std::runtime_error("the tuner needs a GPU, or --times with an earlier run's file");
-  const json card = kept ? json::parse(kept) : measure_card(chosen);
-  if (!kept.is_open() && !chosen.times.empty()) {
-    if (!(std::ofstream(chosen.times) << card << '\n'))
-      throw std::runtime_error("cannot write " + chosen.times);
-    std::printf("Wrote the times. Run the same command again to fit them, which needs no GPU.\n");
-    return;
-  }
+void run_tuner(rig& bench, const options& chosen) {
+  const auto scale = static_cast<double>(chosen.scale);
+  std::vector<workload> jobs = standard_workloads(scale);
+  for (const workload& job : combined_workloads(scale)) jobs.push_back(job);
+  jobs = filtered(std::move(jobs), chosen);
 
-  const std::string name = card["architecture"];
-  tuning row = hipblit::detail::tuning_for(name.c_str());
-  row.units = card["units"];
-  row.dies = card["dies"];
-  row.tile_bytes = card["tile_bytes"];
-  row.setup_bytes = card["setup_bytes"];
-  row.streams = card["streams"];
-  row.die_blocks = card["die_blocks"];
+  tuning best = device_tuning();
+  try_values(bench, jobs, best, "tile_bytes", &tuning::tile_bytes, {8192, 12288, 16384, 24576});
+  try_values(bench, jobs, best, "tile_steps", &tuning::tile_steps, {8, 16, 32});
+  try_values(bench, jobs, best, "thread_bytes", &tuning::thread_bytes, {144, 288, 576});
+  try_values(bench, jobs, best, "few_leftovers", &tuning::few_leftovers, {0.5F, 1.0F, 2.0F, 4.0F});
+#if defined(HIPBLIT_HIP)
+  try_values(bench, jobs, best, "die_blocks", &tuning::die_blocks, {1, 4, 16, 64});
+  try_values(bench, jobs, best, "streams", &tuning::streams, {false, true});
+#endif
+  workload large = packing_of("", 1, packed({chosen.scale << 29}));
+  bench.load(large);
+  const std::int64_t bytes = 2 * large.dsts[0].size();
+  best.bandwidth = static_cast<int>(static_cast<double>(bytes) / bench.ceiling(bytes) / 1000);
 
-  std::vector<timed_job> jobs;
-  for_each_job(card["scale"], card["seed"], card["count"], [&](workload job) {
-    const timed_job timed{job.name, with_hipblit(job, imagined_arenas(job)).tiling,
-                          card["times"].at(job.name)["microseconds"]};
-    tuning first = row;
-    first.forced = 0;
-    if (timed.microseconds.size() == static_cast<std::size_t>(timed.tiling(first).candidates))
-      jobs.push_back(timed);
-  });
-  const double before = regret(jobs, row);
-  row.cost = fit_costs(jobs, row);
   std::printf(
-      "On %zu jobs, the choice took %.3f times as long as the best candidate, and now takes "
-      "%.3f.\n",
-      jobs.size(), before, regret(jobs, row));
-  print_row(name, row);
+      "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n"
+      "    {\"%s\", true, %d, %d, %d, %d, %s, %d, %d, %d, %d, %#.3gF},\n",
+      architecture().c_str(), best.units, best.dies, best.cache_mib, best.bandwidth,
+      best.streams ? "true" : "false", best.die_blocks, best.tile_bytes, best.tile_steps,
+      best.thread_bytes, static_cast<double>(best.few_leftovers));
 }
 
 }  // namespace bench

@@ -7,13 +7,17 @@ namespace bench {
 
 template <std::size_t Pair>
 library_calls with_conversion(const workload& job, arenas at, const hb::detail::tuning* tuned) {
+  hb::conversion how{job.scale};
+  if (job.on_device == device_step::multiplies) how = how.with_device_scale(at.scales);
+#if HIPBLIT_VERSION < 300
+  if (job.on_device > device_step::multiplies) return {};
+#else
   hb::view<const float> scales(at.scales, job.scales_shape);
   if (job.kind == operation::scatter && job.inner_axis > 0)
     scales = scales.select(static_cast<int>(job.inner_axis), 0);
-  hb::conversion how{job.scale};
-  if (job.on_device == device_step::multiplies) how = how.with_device_scale(at.scales);
   if (job.on_device == device_step::quantizes) how = how.quantizing(scales);
   if (job.on_device == device_step::dequantizes) how = how.dequantizing(scales);
+#endif
   return calls_on_views<destination_of<Pair>, source_of<Pair>>(job, at, tuned, how);
 }
 

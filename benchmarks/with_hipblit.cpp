@@ -21,4 +21,10 @@ library_calls with_hipblit(const workload& job, arenas at, const hipblit::detail
   return job.converts() ? converting_calls(job, at, tuned) : without_conversion(job, at, tuned);
 }
 
+#if defined(BENCH_EARLIER)
+void with_earlier_hipblit(const workload& job, arenas at, timed_calls& made) {
+  made = with_hipblit(job, at);
+}
+#endif
+
 }  // namespace bench

@@ -48,19 +48,4 @@ library_calls without_conversion(const workload& job, arenas at, const hb::detai
           const auto& plan, auto on) { return plan.run(dst, src, on); });
 }
 
-batch_arrays::batch_arrays(const workload& job, arenas at)
-    : dsts(job.entries.size()), srcs(job.entries.size()), sizes(job.entries.size()) {
-  std::vector<void*> to;
-  std::vector<const void*> from;
-  std::vector<std::size_t> bytes;
-  for (const batch_entry& entry : job.entries) {
-    to.push_back(at.dst + entry.dst);
-    from.push_back(at.src + entry.src);
-    bytes.push_back(static_cast<std::size_t>(entry.size));
-  }
-  dsts.write(to);
-  srcs.write(from);
-  sizes.write(bytes);
-}
-
 }  // namespace bench

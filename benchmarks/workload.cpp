@@ -56,6 +56,8 @@ tensor tensor::broadcast(std::size_t axis, std::int64_t extent) const {
 
 tensor tensor::shifted(std::int64_t bytes) const { return {shape, strides, offset + bytes}; }
 
+std::int64_t bytes_of(dtype type) { return hipblit::detail::number_format::of(type).bytes; }
+
 tensor packed(const ints& shape) {
   ints strides(shape.size(), 1);
   for (std::size_t k = shape.size(); k-- > 1;) strides[k - 1] = strides[k] * shape[k];

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "hipblit/border_index.hpp"
-#include "hipblit/detail/support/number_format.hpp"
 #include "hipblit/dtype.hpp"
 
 namespace bench {
@@ -15,7 +14,7 @@ namespace bench {
 using ints = std::vector<std::int64_t>;
 using hipblit::dtype;
 
-inline std::int64_t bytes_of(dtype type) { return hipblit::detail::number_format::of(type).bytes; }
+std::int64_t bytes_of(dtype type);
 
 /// Elements in one of two arenas, of sources or of destinations.
 struct tensor {
@@ -158,6 +157,8 @@ std::vector<workload> combined_workloads(double scale);
 std::vector<workload> quantized_workloads(double scale);
 /// One frame or one layer, which the cache holds.
 std::vector<workload> cached_workloads();
+/// Calls whose planning takes the host long enough to matter.
+std::vector<workload> planning_workloads();
 
 /// Job number `index` of a sweep: its operation, types, shape, views, border and size are each
 /// drawn on their own. The large ones move `scale` times 100 MB.

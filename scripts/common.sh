@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipblit
+cmake_options=()
 PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin:/usr/local/cuda/bin
 
 # Runs a command while no other script's set-up does.
@@ -137,7 +138,7 @@ choose_backend() {
   echo "There is no AMD GPU, so the GPU is emulated: ${architectures//;/, }"
 }
 
-# build PART [TARGET]: configures $tree with PART (TESTS, EXAMPLES or BENCHMARKS) turned on, and builds.
+# build PART [TARGET...]: configures $tree with PART (TESTS, EXAMPLES or BENCHMARKS) turned on, and builds.
 # The tests and the benchmarks are otherwise off, since each needs a package and minutes to compile.
 build() {
   need_compiler "$backend"
@@ -146,15 +147,15 @@ build() {
   [[ $1 != BENCHMARKS ]] || need has_header nlohmann/json.hpp nlohmann-json3-dev
   [[ $1 != BENCHMARKS ]] || need has_header cxxopts.hpp libcxxopts-dev
   [[ $emulated == OFF ]] || need_emulator
-  local options=()
+  local options=("${cmake_options[@]}") targets=("${@:2}")
   if [[ $tree == */hip-recent ]]; then
     need_recent_rocm
-    options=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,TEST_BUILDS}"=OFF")
+    options+=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,TEST_BUILDS}"=OFF")
   fi
   cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
     -DHIPBLIT_BUILD_{TESTS,BENCHMARKS}=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \
     "-DHIPBLIT_EMULATE=$emulated" "-DHIPBLIT_WERROR=${CI:-OFF}" >/dev/null
-  cmake --build "$tree" --parallel "$(nproc)" --target "${2:-all}"
+  cmake --build "$tree" --parallel "$(nproc)" --target "${targets[@]:-all}"
 }
 
 # Becomes a program of $tree, on the emulator if that is the GPU.

@@ -17,22 +17,18 @@ Kernel = dict[str, Any]
 
 EXPECTED = {
     "buffer_copy",
-    "runs",
-    "direct",
-    "squares",
-    "box_tiles",
-    "concat_tiles",
+    "elementwise",
+    "rows",
+    "tiled",
     "resize_linear",
     "resize_antialiased",
     "batch_reset",
     "batch_groups",
     "batch_shares",
 }
-MOVES_NO_CHUNKS = {"batch_reset", "direct", "squares", "resize_linear", "resize_antialiased"}
+MOVES_NO_VECTORS = {"batch_reset", "resize_linear", "resize_antialiased"}
 DTYPE_BYTES = (0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1, 1, 1)  # in the order of hb::dtype
-WIDE_LOAD = re.compile(r"global_load_(dwordx4|b128)")
-WIDE_STORE = re.compile(r"global_store_(dwordx4|b128)")
-STREAMING_STORE = r"global_store_({}) .*\b(slc|nt|TH_STORE_NT)\b"
+WIDTHS = {8: "dwordx2|b64", 16: "dwordx4|b128"}
 
 
 def kernels_in(assembly: str) -> list[Kernel]:
@@ -47,24 +43,37 @@ def half_occupancy_registers(architecture: str) -> int:
     return {"gfx1030": 1024 // 8, "gfx1100": 1536 // 8, "gfx1201": 1536 // 8}[architecture]
 
 
-def has_narrow_strips(name: str) -> bool:
-    """A converted strip is a chunk only on its wider side, and has at most eight lanes."""
+def vector_bytes(name: str, kind: str) -> tuple[int, int]:
+    """What a kernel's threads should load, and store, in one access; 0 if that may be a lane."""
+    if kind in MOVES_NO_VECTORS or "any_format" in name:
+        return 0, 0
+    if kind not in ("elementwise", "rows", "tiled"):
+        return 16, 16
+    lanes = int(re.findall(r">, (\d+)(?:, \d+, \d+)?>", name)[-1])
+    if "transposing" in name:
+        return (8, 8) if "transposing<1>" in name else (16, 16)
     sizes = [DTYPE_BYTES[int(number)] for number in re.findall(r"dtype\)(\d+)", name)]
-    return "runs_kernel" in name and bool(sizes) and sizes[0] < max(sizes[1], 2)
+    if not sizes:
+        sizes = 2 * [int(re.findall(r"(?:verbatim|requantizing_op)<\d+, (\d+)>", name)[0])]
+    stored, loaded = (min(lanes * size, 16) for size in sizes)
+    return 16 if kind == "tiled" else loaded, stored
 
 
 def faults_of(kernel: Kernel, name: str, kind: str, code: str, architecture: str) -> list[str]:
-    moves_chunks = kind not in MOVES_NO_CHUNKS
-    narrows = has_narrow_strips(name)
-    stores = "dwordx4|b128" + ("|dwordx2|b64|dword|b32" if narrows else "")
+    loaded, stored = vector_bytes(name, kind)
+
+    def lacks(access: str, width: int, policy: str = "") -> bool:
+        return width in WIDTHS and not re.search(
+            f"global_{access}_({WIDTHS[width]}) {policy}", code
+        )
+
     checks = {
         "uses scratch memory": kernel[".private_segment_fixed_size"] > 0 or "s_swappc" in code,
         "has arguments past 4,096 bytes": kernel[".kernarg_segment_size"] > 4096,
         "has too many registers": kernel[".vgpr_count"] > half_occupancy_registers(architecture),
-        "has no 16-byte load": moves_chunks and not WIDE_LOAD.search(code),
-        "has no 16-byte store": moves_chunks and not narrows and not WIDE_STORE.search(code),
-        "has lost its non-temporal store": moves_chunks
-        and not re.search(STREAMING_STORE.format(stores), code),
+        f"has no {loaded}-byte load": loaded == 16 and lacks("load", loaded),
+        f"has no {stored}-byte store": lacks("store", stored),
+        "has lost its non-temporal store": lacks("store", stored, r".*\b(slc|nt|TH_STORE_NT)\b"),
     }
     return [fault for fault, found in checks.items() if found]
 

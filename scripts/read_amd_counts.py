@@ -13,7 +13,7 @@ MOST_MEDIAN = 78  # all that an MI355X has time for
 LEAST_TILE_LOADS = 2  # in flight for each thread
 MOST_FETCHES = 3.5  # of each line of the source, by different dies
 # These loop over loads, and now and then the compiler waits at the top of a turn, just before one.
-KNOWN_TO_WAIT = {"batch-to-256", "batch-to-8m", "letterbox-to-f16"}
+KNOWN_TO_WAIT = {"batch-to-256", "batch-to-8m"}
 LAUNCH = re.compile(
     r"count: (\d+) bytes; for each KiB (\S+) scalar, (\S+) vector, (\S+) shared, \S+ global; "
     r"(\d+) waits for stores; (\d+) loads in flight; (\d+) fetches of (\d+) lines"
@@ -54,8 +54,8 @@ class Row:
         instructions = max(self.scalar, self.vector)
         if self.is_drawn():
             return instructions <= MOST_FOR_DRAWN
-        # A tile that writes much more than it reads has just one chunk for each thread to load.
-        wants_loads = self.kernel.endswith("tiles") and not self.mostly_writes
+        # A tile that writes much more than it reads has just one vector for each thread to load.
+        wants_loads = self.kernel == "tiled" and not self.mostly_writes
         return (
             instructions <= (MOST_FOR_RESIZES if self.kernel == "resize" else MOST_INSTRUCTIONS)
             and (self.waits == 0 or self.name in KNOWN_TO_WAIT)

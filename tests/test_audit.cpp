@@ -64,7 +64,7 @@ struct faulty_kernel {
       if (t > 0) return;
       if (fault == "read outside the sources") static_cast<void>(block.template load<u8>(src + 32));
       if (fault == "misaligned access")
-        static_cast<void>(block.template load<hb::detail::chunk>(src + 4));
+        static_cast<void>(block.template load<hb::detail::vector>(src + 4));
       if (fault == "outside shared memory") block.put(32, u8{0});
       if (fault == "wrote outside the view") block.store(dst + 32, u8{0});
       if (fault == "wrote a byte twice") block.store(dst, u8{0});
@@ -97,7 +97,8 @@ TEST_CASE("the audit finds a planted fault of each kind", "[host]") {
     const faulty_kernel body{fault, hb::detail::address_of(dst.view().data()),
                              hb::detail::address_of(src.view().data())};
     REQUIRE_OK(audit_executor{{}, &log, &tuned}.launch(
-        body, {0, 1, 32, fault == "launch out of stream order" ? order::alongside : order::after}));
+        body,
+        {0, 1, 32, 256, fault == "launch out of stream order" ? order::alongside : order::after}));
     log.compare_writes();
     CHECK(log.faults == (fault.empty() ? path_set() : path_set{fault}));
   }

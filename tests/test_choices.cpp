@@ -1,8 +1,7 @@
-// Which kernel each kind of call gets, and in how many launches, with the H200's tuning. Another
-// card's may choose otherwise.
+// How many launches each kind of call takes, with the H200's tuning, and that none falls off a
+// cliff. Which kernel takes it is free to change.
 
 #include <hipblit/hipblit.hpp>
-#include <string>
 
 #include "tests/support/limits_executor.hpp"
 #include "tests/support/tensor.hpp"
@@ -26,35 +25,41 @@ std::vector<byte_view> many(std::int64_t count, const hb::dims& shape, std::int6
   return views;
 }
 
+const hb::detail::host_executor on_h200{{}, &hb::detail::tuning_for("sm_90")};
+
+/// A thread that moves less than a vector, in and out, has fallen back to single elements.
+constexpr double whole_vectors = 32, single_bytes = 12;
+
 struct expected_choice {
   const char* kind;
   hb::tiling tiles;
-  std::string kernel;
   int launches = 1;
+  double least_thread_bytes = whole_vectors;
 };
 
 void check_choices(const std::vector<expected_choice>& table) {
   for (const expected_choice& row : table) {
-    CAPTURE(row.kind);
-    CHECK(row.tiles.kernel == row.kernel);
+    CAPTURE(row.kind, row.tiles.kernel);
     CHECK(row.tiles.launches == row.launches);
+    const double bytes = row.tiles.expected_microseconds * on_h200.tuned().bandwidth * 1000;
+    const double threads = static_cast<double>(row.tiles.blocks) * row.tiles.threads;
+    CHECK(bytes / threads >= row.least_thread_bytes);
   }
 }
 
-TEST_CASE("each kind of copy gets its kernel", "[host]") {
-  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+TEST_CASE("each kind of copy takes few launches, of busy threads", "[host]") {
   const auto packing = [&](const byte_view& src) {
-    return hb::plan_copy(at(0, src.shape()), src).tiling(on);
+    return hb::plan_copy(at(0, src.shape()), src).tiling(on_h200);
   };
   const auto border = [&](std::int64_t count, std::int64_t height, std::int64_t width, mode how) {
     return hb::plan_pad(at(0, {count, height + 2, width + 2}), at(1, {count, height, width}),
                         {0, 1, 1}, {0, 1, 1}, how)
-        .tiling(on);
+        .tiling(on_h200);
   };
   const auto in_place = [&](std::int64_t count) {
     const byte_view frame = at(0, {count, 1026, 4096});
     return hb::plan_pad(frame, frame.slice(1, 1, 1025), {0, 1, 0}, {0, 1, 0}, mode::replicate)
-        .tiling(on);
+        .tiling(on_h200);
   };
   const auto columns_of = [](std::int64_t rows) {
     return at(1, {rows, 1 << 17}).slice(1, 0, 100).permute({1, 0});
@@ -67,122 +72,96 @@ TEST_CASE("each kind of copy gets its kernel", "[host]") {
     for (int k = 0; k < 4; ++k) shape[k] += 2 * margins[k];
     return hb::plan_convert_pad(hb::view<hb::float16>(nullptr, shape), src, margins, margins,
                                 hb::constant(114), {})
-        .tiling(on);
+        .tiling(on_h200);
   };
   check_choices({
-      {"packed", packing(video), "buffer_copy"},
-      {"long rows", packing(video.slice(2, 1, 1000)), "runs"},
-      {"short rows", packing(video.slice(3, 0, 2)), "box_tiles"},
-      {"to planes", packing(video.permute({0, 3, 1, 2})), "box_tiles"},
-      {"an aligned transpose", packing(at(1, {8192, 8192}).permute({1, 0})), "squares"},
-      {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}, 1).permute({1, 0})), "box_tiles",
-       64},
-      {"a few columns of 28 GiB", packing(columns_of(7 << 15)), "box_tiles"},
-      {"a few columns of 56 GiB", packing(columns_of(7 << 16)), "direct"},
-      {"mirrored", packing(video.flip(2)), "box_tiles"},
-      {"upside down", packing(video.flip(1)), "runs"},
-      {"a small transpose", packing(at(1, {100, 100}).permute({1, 0})), "direct"},
-      {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768})), "runs"},
+      {"packed", packing(video)},
+      {"long rows", packing(video.slice(2, 1, 1000))},
+      {"short rows", packing(video.slice(3, 0, 2))},
+      {"to planes", packing(video.permute({0, 3, 1, 2}))},
+      {"an aligned transpose", packing(at(1, {8192, 8192}).permute({1, 0}))},
+      {"a transpose of 56 GiB", packing(at(1, {1 << 18, 7 << 15}, 1).permute({1, 0})), 32},
+      {"a few columns of 28 GiB", packing(columns_of(7 << 15))},
+      {"a few columns of 56 GiB", packing(columns_of(7 << 16))},
+      {"mirrored", packing(video.flip(2))},
+      {"upside down", packing(video.flip(1))},
+      {"a small transpose", packing(at(1, {100, 100}).permute({1, 0}))},
+      {"an aligned broadcast", packing(at(1, {1, 32768}).broadcast({1000, 32768}))},
       {"to scattered bytes",
-       hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1})).tiling(on),
-       "direct"},
-      {"a border of long rows", border(8, 1080, 12000, mode::reflect101), "runs"},
-      {"a border of short rows", border(10000, 56, 56, mode::reflect101), "box_tiles"},
-      {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), "box_tiles", 3},
-      {"a large border in place", in_place(64), "runs", 2},
-      {"a conversion", hb::plan_convert(floats, video, {}).tiling(on), "runs"},
-      {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 420, 0}),
-       "direct"},
-      {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140}),
-       "direct"},
-      {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1}), "direct"},
+       hb::plan_copy(at(0, video.shape()).slice(3, 0, 1), at(1, {8, 1080, 1920, 1}))
+           .tiling(on_h200),
+       1, single_bytes},
+      {"a border of long rows", border(8, 1080, 12000, mode::reflect101)},
+      {"a border of short rows", border(10000, 56, 56, mode::reflect101)},
+      {"a wrap of tall, narrow planes", border(1000, 4000, 9, mode::wrap), 3},
+      {"a large border in place", in_place(64), 2},
+      {"a conversion", hb::plan_convert(floats, video, {}).tiling(on_h200)},
+      {"a letterbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 420, 0}), 3},
+      {"a pillarbox to planes", converting_border(video.permute({0, 3, 1, 2}), {0, 0, 0, 140})},
+      {"a conversion that pads channels", converting_border(video, {0, 0, 0, 1})},
   });
 }
 
-TEST_CASE("a box takes several planes, or all of a short axis, to fill its tile", "[host]") {
-  using namespace hb::detail;
-  const auto tile_of = [](const byte_view& src, const hb::dims& margins, int lane) {
-    hb::dims shape = src.shape();
-    for (int k = 0; k < src.rank(); ++k) shape[k] += 2 * margins[k];
-    call_desc call;
-    REQUIRE_OK(describe_pad(call, raw(at(0, shape)), raw(src), margins, margins,
-                            element_type::of<u8>(), mode::reflect101));
-    const box_shape chosen(simplified(copy_of(call, 0, 0, 0)),
-                           tile_budget::of(lane, lane, thread_slots::of(1, 1, tile_views::one),
-                                           1 << 30, tuning_for("sm_90")),
-                           0, 0);
-    return std::vector<int>(chosen.box.tile, chosen.box.tile + chosen.copy.rank);
-  };
-  CHECK(tile_of(at(1, {1000, 32, 32, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 40, 20, 3});
-  CHECK(tile_of(at(1, {1000, 40, 40, 3}), {0, 4, 4, 0}, 1) == std::vector{3, 48, 48, 1});
-  const byte_view patches = at(1, {512, 3, 16, 14, 16, 28}).permute({0, 2, 4, 1, 3, 5});
-  CHECK(tile_of(patches, {0, 0, 0, 0, 0, 0}, 4) == std::vector{7, 14, 3, 6, 1, 1});
-}
-
-TEST_CASE("each kind of list gets its kernel, in few launches", "[host]") {
-  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+TEST_CASE("each kind of list takes few launches, of busy threads", "[host]") {
   const auto concat = [&](std::int64_t count, std::int64_t rows, std::int64_t width) {
-    return hb::plan_concat(at(0, {rows, count * width}), many(count, {rows, width}), 1).tiling(on);
+    return hb::plan_concat(at(0, {rows, count * width}), many(count, {rows, width}), 1)
+        .tiling(on_h200);
   };
   const std::vector<byte_view> cropped = many(16, {360, 700, 3}, 640);
   std::vector<byte_view> planar = many(16, {360, 640, 3});
   for (byte_view& frame : planar) frame = frame.permute({2, 0, 1});
   const byte_view whole = at(0, {100000, 2000});
   check_choices({
-      {"wide parts", concat(2, 100000, 1001), "runs"},
-      {"narrow parts", concat(40, 1 << 20, 3), "concat_tiles"},
-      {"few rows of narrow parts", concat(4, 100, 3), "runs"},
-      {"wide parts past 1 GiB", concat(16, 1 << 16, 4096), "runs"},
-      {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), "concat_tiles"},
-      {"long parts past 1 GiB", concat(16, 1, 1 << 28), "buffer_copy", 16},
-      {"a narrow split", hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on),
-       "concat_tiles"},
-      {"a stack of cropped frames", hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on),
-       "direct"},
+      {"wide parts", concat(2, 100000, 1001)},
+      {"narrow parts", concat(40, 1 << 20, 3)},
+      {"few rows of narrow parts", concat(4, 100, 3)},
+      {"wide parts past 1 GiB", concat(16, 1 << 16, 4096)},
+      {"narrow parts past 1 GiB", concat(16, 1 << 26, 3), 2},
+      {"long parts past 1 GiB", concat(16, 1, 1 << 28)},
+      {"a narrow split",
+       hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on_h200)},
+      {"a stack of cropped frames",
+       hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on_h200)},
       {"a concat of cropped frames",
-       hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on), "direct"},
-      {"a stack of permuted frames", hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on),
-       "box_tiles"},
+       hb::plan_concat(at(0, {16 * 360, 640, 3}), cropped, 0).tiling(on_h200)},
+      {"a stack of permuted frames",
+       hb::plan_stack(at(0, {16, 3, 360, 640}), planar, 0).tiling(on_h200)},
       {"ragged frames",
-       hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), cropped, mode::constant).tiling(on),
-       "runs"},
+       hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), cropped, mode::constant).tiling(on_h200)},
       {"one part in place",
-       hb::plan_concat(whole, {whole.slice(1, 0, 1000), at(1, {100000, 1000})}, 1).tiling(on),
-       "runs"},
+       hb::plan_concat(whole, {whole.slice(1, 0, 1000), at(1, {100000, 1000})}, 1).tiling(on_h200)},
   });
-  CHECK(hb::plan_copy(whole, whole).tiling(on).launches == 0);
+  CHECK(hb::plan_copy(whole, whole).tiling(on_h200).launches == 0);
 }
 
-TEST_CASE("each kind of lookup gets its kernel, in one launch", "[host]") {
-  const hb::detail::host_executor on{{}, &hb::detail::tuning_for("sm_90")};
+TEST_CASE("each kind of lookup takes one launch, of busy threads", "[host]") {
   const auto array = [](const hb::dims& shape) { return hb::view<int>(nullptr, shape); };
   const auto gather = [&](const hb::dims& from, int axis, std::int64_t count) {
     hb::dims to = from;
     to[axis] = count;
-    return hb::plan_gather(at(0, to), at(1, from), array({count}), axis, mode::wrap).tiling(on);
+    return hb::plan_gather(at(0, to), at(1, from), array({count}), axis, mode::wrap)
+        .tiling(on_h200);
   };
   const auto planes = hb::view<float>(nullptr, {16, 3, 640, 640}).permute({0, 2, 3, 1});
   std::vector<byte_view> frames;
   for (std::int64_t i = 0; i < 16; ++i)
     frames.push_back(at(1, {360 + i, 640 - i, 3}, i << 32).flip(2));
   check_choices({
-      {"pages", gather({16384, 32768}, 0, 4096), "runs"},
-      {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096), "runs"},
-      {"a few rows", gather({16384, 256}, 0, 64), "runs"},
-      {"columns", gather({8192, 4096}, 1, 4096), "box_tiles"},
-      {"a few of many columns", gather({8192, 1 << 20}, 1, 100), "direct"},
-      {"slots",
-       hb::plan_scatter(at(0, {1 << 18, 2048}), at(1, {4096, 2048}), array({4096}), 0).tiling(on),
-       "runs"},
+      {"pages", gather({16384, 32768}, 0, 4096)},
+      {"pages past 4 GiB", gather({1 << 20, 32768}, 0, 4096)},
+      {"a few rows", gather({16384, 256}, 0, 64)},
+      {"columns", gather({8192, 4096}, 1, 4096)},
+      {"a few of many columns", gather({8192, 1 << 20}, 1, 100)},
+      {"slots", hb::plan_scatter(at(0, {1 << 18, 2048}), at(1, {4096, 2048}), array({4096}), 0)
+                    .tiling(on_h200)},
       {"sequences",
        hb::plan_pad_sequences(at(0, {64, 512, 2048}), at(1, {9000, 2048}), array({65}), mode::wrap)
-           .tiling(on),
-       "runs"},
+           .tiling(on_h200)},
       {"crops to planes",
-       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on), "direct"},
+       hb::plan_crop_batch(planes, frames[0], array({16, 3}), mode::wrap, {}).tiling(on_h200)},
       {"frames to planes",
-       hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}}).tiling(on),
-       "direct"},
+       hb::plan_pad_and_stack(planes, frames, hb::constant(114), {{1.0F, 2.0F, 3.0F}})
+           .tiling(on_h200)},
   });
 }
 

@@ -116,7 +116,8 @@ TEST_EVERYWHERE(joined_channels, "each part of a concat starts at channel 0, in 
   const floats bias = {0};
   const conversion_spec numbers{type_of<hb::float16>(), type_of<u8>(), scale, bias};
   hb::detail::tuning tuned = as_if_large();
-  for (tuned.forced = 0; tuned.forced < 12; ++tuned.forced) {
+  for (const auto kernel : all_kernels) {
+    tuned.forced = kernel;
     tensor<Place> whole(packed(2, {54, 4}));
     REQUIRE_OK(hb::concat(whole.template view<hb::float16>(),
                           std::array{first.template view<u8>(), second.template view<u8>()}, 0,

@@ -143,11 +143,12 @@ TEST_CASE("every kernel reaches rows that are tens of gigabytes apart", "[host]"
     const auto on = with_tuning(support::on_host{}, tuned);
     const hb::copy_plan plan = hb::plan_copy(hb::view(actual.data(), {width, rows}),
                                              hb::view(first, {width, rows}, {1, pitch}));
-    for (tuned.forced = 0; tuned.forced < plan.tiling(on).candidates; ++tuned.forced) {
+    for (const auto kernel : all_kernels) {
+      tuned.forced = kernel;
       std::fill(actual.begin(), actual.end(), 0);
       REQUIRE_OK(plan.run(actual.data(), first, on));
       CHECK(actual == expected);
-      tiled = tiled || std::string(plan.tiling(on).kernel) == "box_tiles";
+      tiled = tiled || std::string(plan.tiling(on).kernel) == "tiled";
     }
     munmap(reserved, span);
   }

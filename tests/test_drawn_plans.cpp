@@ -8,8 +8,8 @@ namespace {
 
 TEST_CASE("no drawn call has nearly empty blocks or needless launches", "[host]") {
   constexpr int calls = 20000;
-  // A thread for each element, half of them idle, is the least that a block should do.
-  constexpr std::int64_t least_block_elements = 128;
+  // A thread for each element, and as many that are idle, is the least that a launch should do.
+  constexpr std::int64_t most_element_threads = 2;
   // A launch takes several times as long as so many bytes do.
   constexpr std::int64_t launch_bytes = 1 << 20;
   constexpr std::int64_t list_parts = 16;  // that any launch has room for
@@ -29,7 +29,7 @@ TEST_CASE("no drawn call has nearly empty blocks or needless launches", "[host]"
     INFO(job.name << ", " << job.describe() << ", on " << row.architecture << ": " << tiles.launches
                   << " launches, " << tiles.blocks << " blocks of " << tiles.kernel);
     CHECK(tiles.launches > 0);
-    CHECK(tiles.blocks * least_block_elements <= elements);
+    CHECK(tiles.blocks * tiles.threads <= most_element_threads * elements);
     CHECK(tiles.launches <= std::max((parts + list_parts - 1) / list_parts, bytes / launch_bytes));
   }
 }

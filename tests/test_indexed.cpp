@@ -28,7 +28,8 @@ TEST_EVERYWHERE(empty_table, "a gather from a table of no rows reads none of its
   const hb::view<u8> table(nullptr, {0, 2});
   const auto how = hb::conversion{}.dequantizing(hb::view<float>(nullptr, {0, 1}));
   hb::detail::tuning tuned = as_if_large();
-  for (tuned.forced = 0; tuned.forced < 8; ++tuned.forced) {
+  for (const auto kernel : all_kernels) {
+    tuned.forced = kernel;
     const literal<std::uint16_t, Place> bits({3, 2});
     const hb::view dst(reinterpret_cast<hb::float16*>(bits.view.data()), {3, 2});
     REQUIRE_OK(
@@ -109,12 +110,32 @@ TEST_EVERYWHERE(strided_pair, "a pair of scatters takes rows that are not contig
   CHECK(cache.read() == numbers{99, 1, 99, 2, 99, 3, 99, 4});
 
   hb::detail::tuning tuned = as_if_large();
-  for (tuned.forced = 0; tuned.forced < 4; ++tuned.forced) {
+  for (const auto kernel : all_kernels) {
+    tuned.forced = kernel;
     const literal<int, Place> other({2, 2, 2});
     REQUIRE_OK(hb::scatter_pair({other.view.select(0, 0), other.view.select(0, 1)},
                                 {rows.view.select(0, 0), rows.view.select(0, 1)}, slots.view, 1,
                                 with_tuning(Place{}, tuned)));
     CHECK(other.read() == cache.read());
+  }
+}
+
+TEST_EVERYWHERE(wide_pair, "a pair of scatters takes rows of whole vectors") {
+  const literal<int, Place> slots({2}, {2, 0});
+  for (const std::int64_t width : {2, 4}) {
+    std::vector<int> values(static_cast<std::size_t>(4 * width));
+    std::iota(values.begin(), values.end(), 0);
+    const literal<int, Place> rows({2, 2, width}, values);
+    const literal<int, Place> cache({2, 3, width});
+    REQUIRE_OK(hb::scatter_pair({cache.view.select(0, 0), cache.view.select(0, 1)},
+                                {rows.view.select(0, 0), rows.view.select(0, 1)}, slots.view, 0,
+                                Place::on()));
+    numbers expected;
+    for (const std::int64_t row : {1, -1, 0, 3, -1, 2}) {
+      for (std::int64_t x = 0; x < width; ++x)
+        expected.push_back(row < 0 ? 99 : static_cast<numbers::value_type>(row * width + x));
+    }
+    CHECK(cache.read() == expected);
   }
 }
 

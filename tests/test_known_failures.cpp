@@ -91,12 +91,9 @@ TEST_EVERYWHERE(known_input_counts, "any number of inputs join") {
   const auto add_around = [&](int capacity) {
     counts.insert(counts.end(), {capacity - 1, capacity, capacity + 1});
   };
-  // Around what each table holds, with entries of four words and of five.
-  for (const int words :
-       {hb::detail::short_table_words, hb::detail::join_fields::table_words(false) - 6, 880}) {
-    add_around((words - 1) / 4);
-    add_around((words - 2) / 5);
-  }
+  // Around what a job holds, and what tables of several sizes do.
+  for (const int capacity : {9, 11, 170, 175, 213, 219, hb::detail::job::max_parts})
+    add_around(capacity);
   for (const std::int64_t count : counts) {
     for (const ints& piece : {ints{2, 3}, ints{600, 3}, ints{5, 301}}) {
       const std::int64_t rows = piece[0];

@@ -74,5 +74,18 @@ TEST_CASE("every launch is within AMD's limits, up to 2^40 bytes", "[host]") {
   }
 }
 
+TEST_CASE("a destination whose planes are too far apart for a tile's steps is planned", "[host]") {
+  const hb::view<u8> src(imagined(1), {16, 3, 22, 2});
+  for (const hb::detail::tuning& row : hb::detail::tuning_table) {
+    for (std::int64_t stride = 1 << 20; stride < std::int64_t{1} << 31; stride += stride / 64 + 1) {
+      const hb::view<u8> dst(imagined(0), {16, 3, 22, 413}, {stride, 211043, 413, 1});
+      limits_executor::tally seen;
+      REQUIRE_OK(hb::pad(dst, src, {0, 0, 0, 0}, {0, 0, 0, 411}, mode::wrap,
+                         limits_executor{{}, &seen, &row}));
+      CHECK(seen.within_limits);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -19,12 +19,12 @@ __global__ void add_one(int* dst, const int* src) {
 TEST_CASE("each of many queued calls sees all that the last one wrote", "[gpu]") {
   using place = support::on_gpu;
   constexpr int width = 1000;
-  constexpr int slivers = 299;
   // The emulator runs one launch at a time, so more rounds would show it nothing new.
   const int rounds =
       std::getenv("HIPBLIT_EMULATE") != nullptr ? 1 : 21;  // NOLINT(concurrency-mt-unsafe)
+  const int slivers = GENERATE(299, 699);
   for (const int rows : {8, 200, 4000}) {
-    CAPTURE(rows);
+    CAPTURE(rows, slivers);
     std::vector<int> values(static_cast<std::size_t>(rows) * width);
     std::iota(values.begin(), values.end(), 0);
     const std::size_t bytes = values.size() * sizeof(int);
@@ -36,10 +36,10 @@ TEST_CASE("each of many queued calls sees all that the last one wrote", "[gpu]")
     const support::buffer<std::size_t, place> sizes(std::vector<std::size_t>{bytes});
     const support::buffer<char, place> scratch(hb::copy_batch_scratch_bytes(1));
 
-    // Too many pieces for one launch, and the first launch has the most to do.
+    // The longer list is too long for one launch, and its first launch has the most to do.
     std::vector<hb::view<const int>> pieces = {a.slice(1, slivers, width)};
     for (int x = 0; x < slivers; ++x) pieces.push_back(a.slice(1, x, x + 1));
-    REQUIRE(hb::plan_concat(b, pieces, 1).tiling().launches > 1);
+    if (slivers == 699) REQUIRE(hb::plan_concat(b, pieces, 1).tiling().launches > 1);
 
     support::hold_stream<<<1, 1>>>(20'000'000);  // so that the calls queue up
     for (int round = 0; round < rounds; ++round) {

@@ -91,7 +91,7 @@ TEST_CASE("random conversions of any types touch each byte once", "[host][random
     for (const std::string& path : log.paths) kernels.insert(path.substr(0, path.find(' ')));
   });
   if (setting("HIPBLIT_CASES", 200) >= 200)
-    CHECK(kernels == path_set{"box_tiles", "direct", "runs"});
+    CHECK(kernels == path_set{"elementwise", "rows", "tiled"});
 }
 #endif
 

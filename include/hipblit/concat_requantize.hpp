@@ -24,11 +24,12 @@ enum class requantize_order {
 namespace detail {
 
 /// The transform of a concat_requantize: an `Op` for each input.
-class requantizing : public without_operands {
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): plans know their transform
+class requantizing : public moving {
  public:
-  using strip_op = requantizations;
-  using part_op = requantization;
-  static constexpr op_facts facts{op_kind::looks_up_codes};
+  static constexpr bool changes_bytes = true;
+  template <int Least, int Most>
+  using op = requantizing_op<Least, Most>;
 
   /// `least` is the lowest value of the element type.
   status describe(call_desc& call, const quantization& out, const list<quantization>& in, int least,
@@ -45,8 +46,7 @@ class requantizing : public without_operands {
     HIPBLIT_TRY(ops_.reset(inputs));
     for (std::int64_t i = 0; i < inputs; ++i) {
       HIPBLIT_TRY(check_one({"input", i}, in[i], least));
-      ops_[i] = {{},
-                 in[i].scale,
+      ops_[i] = {in[i].scale,
                  out.scale,
                  static_cast<std::int8_t>(least),
                  static_cast<std::uint8_t>(in[i].zero_point - least),
@@ -57,14 +57,18 @@ class requantizing : public without_operands {
   }
 
   status validate() const { return ops_.validate(); }
-  [[nodiscard]] part_op op_for(const copy_desc& copy) const { return ops_[copy.view]; }
-  void describe_op(strip_op& op, const job& work) const {
-    op.count = to_int(work.size);
-    for (int i = 0; i < op.count; ++i) op.parts[i] = op_for(work[i]);
+
+  static int table_bytes(const job& work) { return 256 * work.part_count; }
+  static cut cut_for_op(const job& work) {
+    const int launches = divide_up(work.part_count, op<1, 1>::most_parts);
+    return launches > 1 ? between_parts(work, launches) : cut{};
   }
-  template <class F>
-  status with_tile_op(const job& work, F f) const {
-    return f(op_for(work.first));
+
+  template <class Op>
+  void describe_op(Op& made, operand_arrays& operands, const job& work, const digit& plane) const {
+    moving::describe_op(made, operands, work, plane);
+    made.count = work.part_count;
+    for (int i = 0; i < made.count; ++i) made.parts[i] = ops_[work.parts[i].number];
   }
 
  private:
@@ -78,15 +82,16 @@ class requantizing : public without_operands {
                    q.zero_point);
   }
 
-  small_vector<part_op, 8> ops_;
+  small_vector<requantization, 8> ops_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 }  // namespace detail
 
 /// The plan of a concat_requantize: `run(dst, sources, on)`.
 template <class T>
 using concat_requantize_plan =
-    detail::plan<detail::work<detail::rows_from::joined_parts, detail::requantizing>, T*,
+    detail::plan<detail::work<detail::any_list_map, detail::requantizing>, T*,
                  const pointer_list<const void>&>;
 
 /// Plans a concat_requantize.

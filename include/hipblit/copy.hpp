@@ -35,11 +35,16 @@ struct buffer_work {
     HIPBLIT_TRY(check_pointer(on.executor, the_source, src, 0, bytes));
     if (dst == src) return {};
     if (dst < src + bytes && src < dst + bytes) return overlap_failure(the_destination, the_source);
-    return launch_buffer_copy(on, dst, src, bytes);
+    return launch(on, dst, src);
   }
 
   status rehearse(const launcher<tiling_recorder>& on) const {
-    return launch_buffer_copy(on, imagined_whole, imagined_part, bytes);
+    return launch(on, imagined_whole, imagined_part);
+  }
+
+  template <class Executor>
+  status launch(const launcher<Executor>& on, address dst, address src) const {
+    return launch_buffer_copy(on.moving(2 * static_cast<double>(bytes)), dst, src, bytes);
   }
 };
 
@@ -54,7 +59,7 @@ class buffer_copy_plan : public detail::plan<detail::buffer_work, void*, const v
     const auto left = static_cast<std::size_t>(
         detail::misalignment(-detail::misalignment(detail::address_of(dst))));
     const std::size_t middle =
-        bytes < left ? 0 : detail::round_down(bytes - left, detail::chunk_bytes);
+        bytes < left ? 0 : detail::round_down(bytes - left, detail::vector_bytes);
     return middle == 0 ? buffer_split{bytes, 0, 0}
                        : buffer_split{left, middle, bytes - left - middle};
   }

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "hipblit/detail/describe/checks.hpp"
-#include "hipblit/detail/kernels/runs/buffer_batch.hpp"
+#include "hipblit/detail/launch/buffers.hpp"
 #include "hipblit/detail/plan.hpp"
 
 namespace hipblit {

@@ -5,31 +5,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "hipblit/detail/backend/float_formats.hpp"
+#include "hipblit/detail/backend/vendor_floats.hpp"
+#include "hipblit/detail/support/number_format.hpp"  // for `dtype` itself
 
 namespace hipblit {
-
-/// The types that can be converted. The 8-bit floats have the names that ml_dtypes gives them.
-enum class dtype : std::uint8_t {
-  unknown,  ///< any other, which can only be moved
-  boolean,
-  int8,
-  uint8,
-  int16,
-  uint16,
-  int32,
-  uint32,
-  int64,
-  uint64,
-  float16,
-  bfloat16,
-  float32,
-  float64,
-  float8_e4m3fn,    ///< OCP's, with no infinity
-  float8_e5m2,      ///< OCP's
-  float8_e4m3fnuz,  ///< MI300's, with no infinity and no -0
-  float8_e5m2fnuz,  ///< likewise
-};
 
 namespace detail {
 
@@ -68,6 +47,28 @@ template <dtype Type>
 struct dtype_finder<byte_float<Type>> {
   static constexpr dtype find() { return Type; }
 };
+
+inline const char* name_of(dtype type) {
+  constexpr const char* names[] = {"a type that is not a number",
+                                   "bool",
+                                   "int8",
+                                   "uint8",
+                                   "int16",
+                                   "uint16",
+                                   "int32",
+                                   "uint32",
+                                   "int64",
+                                   "uint64",
+                                   "float16",
+                                   "bfloat16",
+                                   "float32",
+                                   "float64",
+                                   "float8_e4m3fn",
+                                   "float8_e5m2",
+                                   "float8_e4m3fnuz",
+                                   "float8_e5m2fnuz"};
+  return names[number_format::of(type).bytes > 0 ? static_cast<int>(type) : 0];
+}
 
 }  // namespace detail
 

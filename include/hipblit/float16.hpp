@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "hipblit/detail/backend/float_formats.hpp"
+#include "hipblit/detail/backend/vendor_floats.hpp"
 #include "hipblit/dtype.hpp"
 
 namespace hipblit {

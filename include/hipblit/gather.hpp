@@ -8,27 +8,43 @@
 #include "hipblit/plans.hpp"
 
 namespace hipblit {
+namespace detail {
+
+// `how` is a conversion, or nothing.
+
+template <class Plan, class Dst, class Src, class... How>
+Plan make_gather_plan(const view<Dst>& dst, const view<Src>& src, const indices_view& indices,
+                      const axes& along, const border& rule, const How&... how) {
+  return make_indexed_plan<Plan>(
+      "gather", dst, src,
+      {arrangement::gather, lookup_kind::indices, raw(indices.entries), indices.from_end, &along},
+      rule, how...);
+}
+
+template <class Plan, class Dst, class Src, class... How>
+Plan make_scatter_plan(const view<Dst>& dst, const view<Src>& src, const indices_view& indices,
+                       const axes& along, const How&... how) {
+  return make_indexed_plan<Plan>(
+      "scatter", dst, src,
+      {arrangement::scatter, lookup_kind::indices, raw(indices.entries), indices.from_end, &along},
+      {}, how...);
+}
+
+}  // namespace detail
 
 /// Plans a gather.
 template <class Dst, class Src>
 indexed_plan plan_gather(const view<Dst>& dst, const view<Src>& src,
                          const detail::indices_view& indices, const axes& along,
                          const border& rule) {
-  return detail::make_indexed_plan<indexed_plan>(
-      "gather", dst, src,
-      {detail::arrangement::gather, detail::lookup_kind::indices, raw(indices.entries),
-       indices.from_end, &along},
-      rule);
+  return detail::make_gather_plan<indexed_plan>(dst, src, indices, along, rule);
 }
 template <class Dst, class Src>
 convert_indexed_plan<Dst, Src> plan_gather(const view<Dst>& dst, const view<Src>& src,
                                            const detail::indices_view& indices, const axes& along,
                                            const border& rule, const conversion& how) {
-  return detail::make_indexed_plan<convert_indexed_plan<Dst, Src>>(
-      "gather", dst, src,
-      {detail::arrangement::gather, detail::lookup_kind::indices, raw(indices.entries),
-       indices.from_end, &along},
-      rule, how);
+  return detail::make_gather_plan<convert_indexed_plan<Dst, Src>>(dst, src, indices, along, rule,
+                                                                  how);
 }
 
 /// NumPy's `take`: the axes of `indices` replace that axis of `src`. An index goes through the
@@ -36,7 +52,8 @@ convert_indexed_plan<Dst, Src> plan_gather(const view<Dst>& dst, const view<Src>
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status gather(const view<Dst>& dst, const view<Src>& src, const detail::indices_view& indices,
               const axes& along, const border& rule, On on = {}) {
-  return plan_gather(dst, src, indices, along, rule)
+  return detail::make_gather_plan<detail::lookup_plan<detail::index_map>>(dst, src, indices, along,
+                                                                          rule)
       .run(detail::output(dst), src.data(), indices.entries.data(), on);
 }
 
@@ -44,7 +61,8 @@ status gather(const view<Dst>& dst, const view<Src>& src, const detail::indices_
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status gather(const view<Dst>& dst, const view<Src>& src, const detail::indices_view& indices,
               const axes& along, const border& rule, const conversion& how, On on = {}) {
-  return plan_gather(dst, src, indices, along, rule, how)
+  return detail::make_gather_plan<detail::convert_lookup_plan<detail::index_map, Dst, Src>>(
+             dst, src, indices, along, rule, how)
       .run(dst.data(), src.data(), indices.entries.data(), on);
 }
 
@@ -52,21 +70,13 @@ status gather(const view<Dst>& dst, const view<Src>& src, const detail::indices_
 template <class Dst, class Src>
 indexed_plan plan_scatter(const view<Dst>& dst, const view<Src>& src,
                           const detail::indices_view& indices, const axes& along) {
-  return detail::make_indexed_plan<indexed_plan>(
-      "scatter", dst, src,
-      {detail::arrangement::scatter, detail::lookup_kind::indices, raw(indices.entries),
-       indices.from_end, &along},
-      {});
+  return detail::make_scatter_plan<indexed_plan>(dst, src, indices, along);
 }
 template <class Dst, class Src>
 convert_indexed_plan<Dst, Src> plan_scatter(const view<Dst>& dst, const view<Src>& src,
                                             const detail::indices_view& indices, const axes& along,
                                             const conversion& how) {
-  return detail::make_indexed_plan<convert_indexed_plan<Dst, Src>>(
-      "scatter", dst, src,
-      {detail::arrangement::scatter, detail::lookup_kind::indices, raw(indices.entries),
-       indices.from_end, &along},
-      {}, how);
+  return detail::make_scatter_plan<convert_indexed_plan<Dst, Src>>(dst, src, indices, along, how);
 }
 
 /// The inverse of gather. An index outside `dst` is skipped, and what no index names is left alone.
@@ -74,7 +84,7 @@ convert_indexed_plan<Dst, Src> plan_scatter(const view<Dst>& dst, const view<Src
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status scatter(const view<Dst>& dst, const view<Src>& src, const detail::indices_view& indices,
                const axes& along, On on = {}) {
-  return plan_scatter(dst, src, indices, along)
+  return detail::make_scatter_plan<detail::lookup_plan<detail::index_map>>(dst, src, indices, along)
       .run(detail::output(dst), src.data(), indices.entries.data(), on);
 }
 
@@ -82,7 +92,8 @@ status scatter(const view<Dst>& dst, const view<Src>& src, const detail::indices
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status scatter(const view<Dst>& dst, const view<Src>& src, const detail::indices_view& indices,
                const axes& along, const conversion& how, On on = {}) {
-  return plan_scatter(dst, src, indices, along, how)
+  return detail::make_scatter_plan<detail::convert_lookup_plan<detail::index_map, Dst, Src>>(
+             dst, src, indices, along, how)
       .run(dst.data(), src.data(), indices.entries.data(), on);
 }
 

@@ -9,26 +9,42 @@
 #include "hipblit/plans.hpp"
 
 namespace hipblit {
+namespace detail {
+
+// `how` is a conversion, or nothing.
+
+template <class Plan, class Dst, class Src, class... How>
+Plan make_pad_sequences_plan(const view<Dst>& padded, const view<Src>& packed,
+                             const offsets_view& offsets, const border& rule, const How&... how) {
+  return make_indexed_plan<Plan>(
+      "pad_sequences", padded, packed,
+      {arrangement::gather, lookup_kind::offsets, raw(offsets.entries), offsets.from_end}, rule,
+      how...);
+}
+
+template <class Plan, class Dst, class Src, class... How>
+Plan make_pack_sequences_plan(const view<Dst>& packed, const view<Src>& padded,
+                              const offsets_view& offsets, const How&... how) {
+  return make_indexed_plan<Plan>(
+      "pack_sequences", packed, padded,
+      {arrangement::scatter, lookup_kind::offsets, raw(offsets.entries), offsets.from_end}, {},
+      how...);
+}
+
+}  // namespace detail
 
 /// Plans a pad_sequences.
 template <class Dst, class Src>
 indexed_plan plan_pad_sequences(const view<Dst>& padded, const view<Src>& packed,
                                 const detail::offsets_view& offsets, const border& rule) {
-  return detail::make_indexed_plan<indexed_plan>(
-      "pad_sequences", padded, packed,
-      {detail::arrangement::gather, detail::lookup_kind::offsets, raw(offsets.entries),
-       offsets.from_end},
-      rule);
+  return detail::make_pad_sequences_plan<indexed_plan>(padded, packed, offsets, rule);
 }
 template <class Dst, class Src>
 convert_indexed_plan<Dst, Src> plan_pad_sequences(const view<Dst>& padded, const view<Src>& packed,
                                                   const detail::offsets_view& offsets,
                                                   const border& rule, const conversion& how) {
-  return detail::make_indexed_plan<convert_indexed_plan<Dst, Src>>(
-      "pad_sequences", padded, packed,
-      {detail::arrangement::gather, detail::lookup_kind::offsets, raw(offsets.entries),
-       offsets.from_end},
-      rule, how);
+  return detail::make_pad_sequences_plan<convert_indexed_plan<Dst, Src>>(padded, packed, offsets,
+                                                                         rule, how);
 }
 
 /// Puts sequence n at the start of `padded[n]`, cut if it is longer and bordered if it is shorter.
@@ -36,7 +52,8 @@ convert_indexed_plan<Dst, Src> plan_pad_sequences(const view<Dst>& padded, const
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status pad_sequences(const view<Dst>& padded, const view<Src>& packed,
                      const detail::offsets_view& offsets, const border& rule, On on = {}) {
-  return plan_pad_sequences(padded, packed, offsets, rule)
+  return detail::make_pad_sequences_plan<detail::lookup_plan<detail::sequence_map>>(padded, packed,
+                                                                                    offsets, rule)
       .run(detail::output(padded), packed.data(), offsets.entries.data(), on);
 }
 
@@ -45,7 +62,9 @@ template <class Dst, class Src, class On = detail::default_on, class = detail::t
 status pad_sequences(const view<Dst>& padded, const view<Src>& packed,
                      const detail::offsets_view& offsets, const border& rule, const conversion& how,
                      On on = {}) {
-  return plan_pad_sequences(padded, packed, offsets, rule, how)
+  return detail::make_pad_sequences_plan<
+             detail::convert_lookup_plan<detail::sequence_map, Dst, Src>>(padded, packed, offsets,
+                                                                          rule, how)
       .run(padded.data(), packed.data(), offsets.entries.data(), on);
 }
 
@@ -53,21 +72,14 @@ status pad_sequences(const view<Dst>& padded, const view<Src>& packed,
 template <class Dst, class Src>
 indexed_plan plan_pack_sequences(const view<Dst>& packed, const view<Src>& padded,
                                  const detail::offsets_view& offsets) {
-  return detail::make_indexed_plan<indexed_plan>(
-      "pack_sequences", packed, padded,
-      {detail::arrangement::scatter, detail::lookup_kind::offsets, raw(offsets.entries),
-       offsets.from_end},
-      {});
+  return detail::make_pack_sequences_plan<indexed_plan>(packed, padded, offsets);
 }
 template <class Dst, class Src>
 convert_indexed_plan<Dst, Src> plan_pack_sequences(const view<Dst>& packed, const view<Src>& padded,
                                                    const detail::offsets_view& offsets,
                                                    const conversion& how) {
-  return detail::make_indexed_plan<convert_indexed_plan<Dst, Src>>(
-      "pack_sequences", packed, padded,
-      {detail::arrangement::scatter, detail::lookup_kind::offsets, raw(offsets.entries),
-       offsets.from_end},
-      {}, how);
+  return detail::make_pack_sequences_plan<convert_indexed_plan<Dst, Src>>(packed, padded, offsets,
+                                                                          how);
 }
 
 /// The inverse of pad_sequences. It writes as many rows of each sequence as `padded` has, and no
@@ -75,7 +87,8 @@ convert_indexed_plan<Dst, Src> plan_pack_sequences(const view<Dst>& packed, cons
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status pack_sequences(const view<Dst>& packed, const view<Src>& padded,
                       const detail::offsets_view& offsets, On on = {}) {
-  return plan_pack_sequences(packed, padded, offsets)
+  return detail::make_pack_sequences_plan<detail::lookup_plan<detail::sequence_map>>(packed, padded,
+                                                                                     offsets)
       .run(detail::output(packed), padded.data(), offsets.entries.data(), on);
 }
 
@@ -83,7 +96,9 @@ status pack_sequences(const view<Dst>& packed, const view<Src>& padded,
 template <class Dst, class Src, class On = detail::default_on, class = detail::this_file>
 status pack_sequences(const view<Dst>& packed, const view<Src>& padded,
                       const detail::offsets_view& offsets, const conversion& how, On on = {}) {
-  return plan_pack_sequences(packed, padded, offsets, how)
+  return detail::make_pack_sequences_plan<
+             detail::convert_lookup_plan<detail::sequence_map, Dst, Src>>(packed, padded, offsets,
+                                                                          how)
       .run(packed.data(), padded.data(), offsets.entries.data(), on);
 }
 

@@ -7,15 +7,13 @@ namespace hipblit {
 /// How a plan cuts its work into launches. It is there to be read in logs and
 /// tests: the choices may change in any release.
 struct tiling {
-  int launches = 0;    ///< 0 for empty work, a failed plan, or a GPU that is not there
-  int candidates = 0;  ///< the ways of doing the work that were compared
-  double expected_microseconds = 0;  ///< of the one that was taken, by a rough model
+  int launches = 0;  ///< 0 for empty work, a failed plan, or a GPU that is not there
+  double expected_microseconds = 0;  ///< at the speed of a memcpy
   // The rest describes the launch that has the most blocks.
   const char* kernel = "none";
   std::int64_t blocks = 0;
   int threads = 0;  ///< in a block
   int shared_bytes = 0;
-  int index_bits = 0;  ///< 32 or 64
 };
 
 }  // namespace hipblit

@@ -2,6 +2,7 @@
 
 // The platform's four-lane types by lane type, and lane-wise helpers for host and device.
 
+#include <limits>
 #include <type_traits>
 
 #include "hipblit/detail/backend/floats.hpp"
@@ -49,7 +50,7 @@ HIPBLIT_INLINE T lane_arithmetic(T a, U b, Operation operation) {
 }
 
 template <class T>
-inline constexpr float largest = static_cast<float>(highest<T>);
+inline constexpr float largest = static_cast<float>((std::numeric_limits<T>::max)());
 
 }  // namespace detail
 

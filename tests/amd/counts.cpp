@@ -37,7 +37,7 @@ int main() try {
   // On a device that is smaller in the same measure, each row takes its own route.
   hipblit::detail::tuning tuned = hipblit::detail::tuning_for("gfx942");
   tuned.units /= shrink;
-  tuned.tiny_bytes /= shrink;
+  tuned.launch_bytes /= shrink;
   tuned.cache_mib = 0;
   for (const bench::workload& job : bench::standard_workloads(1.0 / shrink)) run(job, tuned);
 

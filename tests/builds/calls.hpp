@@ -15,8 +15,7 @@ template <class F>
 hipblit::status call_on([[maybe_unused]] on where, F f) {
 #if defined(HIPBLIT_GPU)
   hipblit::detail::tuning large = hipblit::detail::tuning_table[0];
-  large.tiny_bytes = 0;
-  large.cost.launch = large.cost.first_tile = large.cost.cache_wait = large.cost.step = 0;
+  large.launch_bytes = 0;
   if (where == on::null_stream) return f(hipblit::stream_t{});
   if (where != on::host) return f(hipblit::detail::tuned_stream{nullptr, &large});
 #endif

@@ -21,7 +21,7 @@ class audit : public watcher<support::on_host> {
   static constexpr int all_threads = -1;
 
   bool reversed = false;  ///< run blocks and threads from last to first
-  bool as_amd = false;    ///< which loads a chunk from any address, as NVIDIA does not
+  bool as_amd = false;    ///< which loads a vector from any address, as NVIDIA does not
   std::set<std::string> faults;
   std::set<std::string> paths;
 
@@ -135,18 +135,18 @@ class audit : public watcher<support::on_host> {
 
 struct audit_block {
   using address = hb::detail::address;
-  using chunk = hb::detail::chunk;
+  using vector = hb::detail::vector;
 
   std::int64_t index;
   audit* log;
+  int thread_count;
   bool loads_unaligned = log->as_amd;
   mutable int thread = audit::all_threads;
   mutable bool awaited = false;
 
   template <class Phase>
   void threads(Phase phase) const {
-    for (int i = 0; i < hb::detail::block_threads; ++i)
-      phase(thread = log->reversed ? hb::detail::block_threads - 1 - i : i);
+    for (int i = 0; i < thread_count; ++i) phase(thread = log->reversed ? thread_count - 1 - i : i);
     thread = audit::all_threads;
   }
   void barrier() const {
@@ -160,7 +160,7 @@ struct audit_block {
 
   template <class T>
   [[nodiscard]] T load(address at) const {
-    const int alignment = sizeof(T) == sizeof(chunk) && loads_unaligned ? 1 : sizeof(T);
+    const int alignment = sizeof(T) == sizeof(vector) && loads_unaligned ? 1 : sizeof(T);
     T value{};
     if (log->read(at, sizeof(T), alignment))
       std::memcpy(&value, hb::detail::pointer_to<void>(at), sizeof(T));
@@ -192,8 +192,9 @@ struct audit_block {
     if (u8* bytes = log->shared(at, sizeof(T), alignof(T), thread, true))
       std::memcpy(bytes, &value, sizeof(T));
   }
-  template <class T>
-  [[nodiscard]] hb::detail::thread_array<T> registers() const {
+  template <class T, int Threads = hb::detail::block_threads>
+  [[nodiscard]] hb::detail::thread_array<T, Threads> registers() const {
+    log->holds(thread_count <= Threads, "launch past the limits");
     return {};
   }
 };
@@ -207,14 +208,14 @@ struct audit_executor : hb::detail::executor_tag {
 
   template <class Body>
   hb::status launch(const Body& body, const hb::detail::grid& grid) const {
-    log->holds(
-        grid.blocks > 0 && grid.blocks <= row->limits.blocks && grid.shared_bytes <= 48 * 1024,
-        "launch past the limits");
+    log->holds(grid.blocks > 0 && grid.blocks <= row->limits.blocks &&
+                   grid.shared_bytes <= 48 * 1024 && grid.threads <= hb::detail::most_threads<Body>,
+               "launch past the limits");
     log->start_launch(grid.shared_bytes, grid.order, grid.admits_next);
     note_paths(body, log->paths);
     for (std::int64_t i = 0; i < grid.blocks; ++i) {
       const std::int64_t index = grid.first + (log->reversed ? grid.blocks - 1 - i : i);
-      body(audit_block{index, log});
+      body(audit_block{index, log, grid.threads});
       log->barrier();
     }
     return {};

@@ -23,10 +23,8 @@ struct limits_executor : hipblit::detail::executor_tag {
 
   template <class Body>
   hipblit::status launch(const Body& /*body*/, const hipblit::detail::grid& grid) const {
-    const bool numbered =
-        sizeof(typename Body::index_type) == 8 || grid.first + grid.blocks <= INT32_MAX;
-    seen->within_limits = seen->within_limits && numbered && grid.blocks > 0 &&
-                          grid.blocks * hipblit::detail::block_threads < std::int64_t{1} << 32 &&
+    seen->within_limits = seen->within_limits && grid.blocks > 0 && grid.threads <= 1024 &&
+                          grid.blocks * grid.threads < std::int64_t{1} << 32 &&
                           grid.shared_bytes >= 0 && grid.shared_bytes <= 48 * 1024 &&
                           sizeof(Body) + 24 <= 4096;
     return ++seen->launches < seen->most_launches

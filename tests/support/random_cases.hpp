@@ -189,8 +189,8 @@ class random_case : random_lookups<Place, On, Dst, Src> {
           static_cast<T>(between(0, 255))};
     };
     auto [shape, axis, extents] = joined_shape();
-    // Parts of whole aligned words, or halves, move in wider lanes.
-    const std::int64_t lane = pick({1, 1, 1, 2, 4});
+    // Parts that are whole aligned words, or vectors, move in wider lanes.
+    const std::int64_t lane = pick({1, 1, 1, 2, 4, 8, 16});
     shape[axis] *= lane;
     for (std::int64_t& extent : extents) extent *= lane;
     auto& whole =

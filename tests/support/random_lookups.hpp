@@ -27,6 +27,7 @@ class random_lookups : public random_operands<Place> {
     index_type_ = number_types[one_in(2) ? 5 + 2 * between(0, 1) : between(1, 8)];
     from_end_ = one_in(3);
     const bool scatters = one_in(3);
+    has_whole_vectors_ = one_in(6);
     switch (between(0, 3)) {
       case 0: return sequences(scatters);
       case 1: return crops();
@@ -62,11 +63,12 @@ class random_lookups : public random_operands<Place> {
   using lookup = std::function<bool(const ints& index, ints& place)>;
 
   void take(bool scatters) {
-    ints indexed = shape_of(1, 13, 60000);
+    ints indexed = shape_of(1, 13, has_whole_vectors_ ? 4000 : 60000);
     std::vector<std::size_t> axes(indexed.size());
     std::iota(axes.rbegin(), axes.rend(), 0);
     if (!one_in(3)) base::shuffle(axes);
     axes.resize(std::min<std::size_t>(one_in(3) ? index_below(3) + 1 : 1, axes.size()));
+    if (has_whole_vectors_) indexed.push_back(16);
     std::int64_t rows = 1;
     for (const std::size_t k : axes) rows *= indexed[k];
     if (rows == 0) how_ = mode::constant;
@@ -145,6 +147,7 @@ class random_lookups : public random_operands<Place> {
     if (packs) std::sort(offsets.begin(), offsets.end());  // so that no row is written twice
 
     ints indexed = shape_of(0, 14, 60000 / std::max<std::int64_t>(count * length, 1));
+    if (has_whole_vectors_) indexed = {8 * up_to(8)};
     ints dense = indexed;
     indexed.insert(indexed.begin(), rows);
     dense.insert(dense.begin(), {count, length});
@@ -249,8 +252,11 @@ class random_lookups : public random_operands<Place> {
   template <class Call>
   void check(bool scatters, const ints& dense, const ints& indexed, const lookup& find, Call call) {
     if (scatters) how_ = mode::constant;
-    tensor<Place>& dst = base::destination(destination_layout(scatters ? indexed : dense));
-    const tensor<Place>& src = base::source(source_layout(scatters ? dense : indexed));
+    const auto laid = [&](const window& any) {
+      return has_whole_vectors_ ? packed(any.element, any.shape) : any;
+    };
+    tensor<Place>& dst = base::destination(laid(destination_layout(scatters ? indexed : dense)));
+    const tensor<Place>& src = base::source(laid(source_layout(scatters ? dense : indexed)));
     border_spec spec{{}, how_};
     if (converts) {
       const hb::conversion how = base::conversion_of(numbers, dense, src.form.shape, how_);
@@ -276,6 +282,7 @@ class random_lookups : public random_operands<Place> {
 
   number_type index_type_{};
   bool from_end_ = false;
+  bool has_whole_vectors_ = false;  ///< the rows are packed and aligned, as a model's are
   mode how_ = mode::constant;
 };
 

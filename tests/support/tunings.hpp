@@ -10,10 +10,12 @@
 
 namespace test {
 
+inline constexpr hb::detail::kernel_kind all_kernels[] = {
+    hb::detail::kernel_kind::elementwise, hb::detail::kernel_kind::rows,
+    hb::detail::kernel_kind::tiled, hb::detail::kernel_kind::squares};
+
 inline hb::detail::tuning as_if_large(hb::detail::tuning tuned = hb::detail::tuning_table[0]) {
-  tuned.tiny_bytes = 0;
-  tuned.cost.launch = tuned.cost.first_tile = tuned.cost.cache_wait = tuned.cost.memory_wait =
-      tuned.cost.step = 0;
+  tuned.launch_bytes = 0;
   return tuned;
 }
 
@@ -22,14 +24,14 @@ inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
   hb::detail::tuning tuned = hb::detail::tuning_table[seed % rows];
   const std::uint64_t variant = seed / rows % 8;
   if (variant > 0) tuned = as_if_large(tuned);
-  if (variant > 2) tuned.units = 1;
-  if (variant == 3 || variant > 5) tuned.series = {4, 12, 4, 2};
+  if (variant > 2) tuned.units = 1, tuned.unit_threads = 32, tuned.page_bytes = 4;
   if (variant % 2 == 1) tuned.cache_mib = 0;
-  if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // long series
-  if (variant == 7) tuned.limits = {5, 4000, 3};
-  // Any candidate must be right, whatever it costs. Tiles and cuts come last.
-  if (variant > 1) tuned.forced = static_cast<int>(seed * 2654435761U >> 12 & 0xFFFF);
-  if (variant == 4 || variant == 5) tuned.forced = 2520 - 1 - tuned.forced % 2;
+  if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // many tiles
+  if (variant == 7) tuned.limits = {20, 4000, 3};
+  // Each kernel must be right on any job that it can take, whatever that costs.
+  using kind = hb::detail::kernel_kind;
+  if (variant > 1) tuned.forced = static_cast<kind>(seed * 2654435761U % 1009 % 5);
+  if (variant == 4 || variant == 5) tuned.forced = kind::tiled;
   return tuned;
 }
 

@@ -10,7 +10,7 @@ namespace hipblit::detail {
 
 template <class Transform>
 struct pair_work {
-  work<rows_from::indices, Transform> halves[2];
+  work<index_map, Transform> halves[2];
 
   template <class Executor>
   status run(const launcher<Executor>& on, const void* first_dst, const void* second_dst,
@@ -55,33 +55,18 @@ struct pair_work {
   }
 
   template <class Executor>
-  HIPBLIT_OUT_OF_LINE status launch(const launcher<Executor>& given, const bound_call& first,
-                                    const bound_call& second) const {
-    if (are_alike(first.call, second.call)) {
-      const copy_desc copies[] = {first.copy(0), second.copy(0)};
-      const job jobs[] = {{first, copies[0]}, {second, copies[1]}};
-      const launcher<Executor> on = given.moving(jobs[0].traffic() + jobs[1].traffic());
-      op_facts facts = Transform::facts;
-      facts.needs_strips = true;
-      const auto choose = [&](const job& work) {
-        return chooser(work, facts, on.tuned(), on.tuned().forced).best();
-      };
-      choice chosen[] = {choose(jobs[0]), choose(jobs[1])};
-      facts.needs_direct = chosen[0].layout.in_runs != chosen[1].layout.in_runs;
-      for (int i = 0; i < 2 && facts.needs_direct; ++i) {
-        if (chosen[i].layout.in_runs) chosen[i] = choose(jobs[i]);
-      }
-      if (chosen[0].way == route::strips && chosen[1].way == route::strips) {
-        const strip_layout layouts[] = {chosen[0].layout, chosen[1].layout};
-        return layouts[0].in_runs ? launch_both<runs_kernel>(on, jobs, layouts)
-                                  : launch_both<direct_kernel>(on, jobs, layouts);
-      }
-    }
+  status launch(const launcher<Executor>& given, const bound_call& first,
+                const bound_call& second) const {
+    bool is_launched = false;
+    if (are_alike(first.call, second.call))
+      HIPBLIT_TRY(launch_both(given.moving(first.call.traffic() + second.call.traffic()), first,
+                              second, is_launched));
+    if (is_launched) return {};
     if (!first.call.is_empty())
-      HIPBLIT_TRY(run_call<rows_from::indices>(given.in_order(), first, halves[0].transform));
+      HIPBLIT_TRY(run_call<index_map>(given.in_order(), first, halves[0].transform));
     return second.call.is_empty()
                ? status()
-               : run_call<rows_from::indices>(given.in_order(), second, halves[1].transform);
+               : run_call<index_map>(given.in_order(), second, halves[1].transform);
   }
 
   [[nodiscard]] bool are_alike(const call_desc& first, const call_desc& second) const {
@@ -92,13 +77,38 @@ struct pair_work {
            greater(first.dense().bytes(), second.dense().bytes()) <= most_shared_bytes;
   }
 
-  template <template <class, class, int> class Kernel, class Executor>
-  status launch_both(const launcher<Executor>& on, const job (&jobs)[2],
-                     const strip_layout (&layouts)[2]) const {
-    Kernel<scatter_walk, typename Transform::strip_op, 2> body{};
-    for (int i = 0; i < 2; ++i)
-      body.describe(i, jobs[i], layouts[i], halves[i].transform, on.outgrows_cache);
-    return launch_strips(on, body, 1);
+  /// Both take the elementwise kernel, with the longest vectors that suit both.
+  template <class Executor>
+  HIPBLIT_FOR_SPEED status launch_both(const launcher<Executor>& on, const bound_call& first,
+                                       const bound_call& second, bool& is_launched) const {
+    job jobs[] = {job(first), job(second)};
+    const piece boxes[] = {piece::all_of(first.call), piece::all_of(second.call)};
+    for (int i = 0; i < 2; ++i) {
+      job_builder(jobs[i], boxes[i]).build(Transform::converts);
+      simplify(jobs[i]);
+    }
+    const int most = Transform::converts ? Transform::vector_lanes(jobs[0]) : vector_bytes;
+    const int aligned = jobs[1].aligned_lanes(jobs[0].aligned_lanes(most));
+    for (int i = 0; i < 2; ++i) {
+      if (!Transform::converts) jobs[i].widen(aligned);
+      if (cut_to_fit(jobs[i], boxes[i], on.tuned().limits.int32).count > 0) return {};
+    }
+    is_launched = true;
+    return with_elementwise_op<index_map, Transform>(
+        jobs[0], aligned == most ? most : 1, [&](auto tag, auto lanes) {
+          using Op = typename decltype(tag)::type;
+          constexpr int each = decltype(lanes)::bytes, count = thread_vectors<Op, each>;
+          elementwise_kernel<index_map, Op, each, count, 2> body;
+          body.skips_in_place = false;
+          int launches = 1;
+          const auto describe = [&](int i) {
+            return describe_elementwise<each>(body, body.jobs[i], jobs[i], halves[i].transform,
+                                              repeat_shape::of(jobs[i], {count, each}, on.tuned()),
+                                              launches);
+          };
+          body.first_job_blocks = to_int(describe(0));
+          return on.launch(body, body.first_job_blocks + describe(1));
+        });
   }
 };
 

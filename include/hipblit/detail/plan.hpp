@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "hipblit/detail/backend/dispatch.hpp"
-#include "hipblit/detail/kernels/launcher.hpp"
+#include "hipblit/detail/launch/launcher.hpp"
 #include "hipblit/detail/support/internal.hpp"
 #include "hipblit/status.hpp"
 #include "hipblit/tiling.hpp"
@@ -22,9 +22,8 @@ struct tiling_recorder : executor_tag {
   [[nodiscard]] const tuning& tuned() const { return *row; }
   static access access_to(address /*at*/) { return access::granted; }
 
-  void note_choice(int candidates, double nanoseconds) const {
-    noted->candidates = greater(noted->candidates, candidates);
-    noted->expected_microseconds += nanoseconds / 1000;
+  void note_traffic(double bytes) const {
+    noted->expected_microseconds = bytes / row->bandwidth / 1000;
   }
 
   template <class Body>
@@ -33,12 +32,13 @@ struct tiling_recorder : executor_tag {
     if (blocks.blocks <= noted->blocks) return {};
     noted->kernel = Body::name;
     noted->blocks = blocks.blocks;
-    noted->threads = block_threads;
+    noted->threads = blocks.threads;
     noted->shared_bytes = blocks.shared_bytes;
-    noted->index_bits = 8 * sizeof(typename Body::index_type);
     return {};
   }
 };
+
+inline constexpr double launch_microseconds = 1.5;
 
 /// Aligned addresses so far apart that no two views at them meet.
 inline constexpr address imagined_whole = address{3} << 59;
@@ -76,6 +76,7 @@ class plan {
       if (executor.most_blocks > 0) noted.blocks = lesser(noted.blocks, executor.most_blocks);
       return rehearsed;
     }));
+    noted.expected_microseconds += launch_microseconds * noted.launches;
     return noted;
   }
 

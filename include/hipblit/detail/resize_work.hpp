@@ -5,11 +5,12 @@
 #include <cstdint>
 #include <cstring>
 
+#include "hipblit/detail/describe/cuts.hpp"
 #include "hipblit/detail/describe/resize_desc.hpp"
-#include "hipblit/detail/kernels/resample/resize_antialiased.hpp"
-#include "hipblit/detail/kernels/resample/resize_linear.hpp"
+#include "hipblit/detail/launch/transforms.hpp"
 #include "hipblit/detail/plan.hpp"
-#include "hipblit/detail/transforms.hpp"
+#include "hipblit/detail/resample/resize_antialiased.hpp"
+#include "hipblit/detail/resample/resize_linear.hpp"
 
 namespace hipblit::detail {
 
@@ -28,6 +29,8 @@ HIPBLIT_OUT_OF_LINE inline canvas canvas_of(const resize_desc& resize, address d
              to_int(form.shape[3]),
              bytes,
              canvas::pairing::none,
+             {},
+             {},
              {},
              {},
              {}};
@@ -87,7 +90,7 @@ struct resize_work : resize_desc {
   }
 
  private:
-  using op_type = typename Transform::strip_op;
+  using op_type = typename Transform::scalar_op;
 
   template <class Executor>
   HIPBLIT_OUT_OF_LINE status check_and_launch(const launcher<Executor>& on, address dst,
@@ -132,12 +135,15 @@ struct resize_work : resize_desc {
     describe_sources(body, box_data);
     body.out = canvas_of(*this, dst);
     if constexpr (op_type::converts) {
-      transform.describe_op(body.op, copy_of(call, 0, 0, 0), body.out.channels);
+      const number_format to = number_format::of(call.whole.type),
+                          from = number_format::of(dtype::uint8);
+      transform.describe_formats(body.op, to, from);
+      transform.describe_steps(body.op.steps, to, from, 0, 1,
+                               call.scaled_by_channel ? body.out.channels : 1);
       for (int o = 0; o < operand_count; ++o) {
-        const std::int64_t bytes =
-            o == scale_operand ? to_int(sizeof(float)) : body.op.zero_bytes();
-        body.out.operands[o] = {transform.operand_address(o), call.operands[o].strides[0] * bytes,
-                                call.operands[o].strides[3] * bytes};
+        body.out.operands.data[o] = transform.operand_address(o);
+        body.out.item_operand_stride[o] = call.operands[o].strides[0];
+        body.out.channel_operand_stride[o] = call.operands[o].strides[3];
       }
     }
 
@@ -150,8 +156,8 @@ struct resize_work : resize_desc {
         clamped(lesser(items, is_list ? most_placed_frames : items) * column_tiles * steps /
                     (rounds * on.tuned().resident_blocks() / 2),
                 1, Kernel::most_rows / Kernel::row_step);
-    body.column_tiles = divider(column_tiles);
-    body.row_tiles = divider(divide_up(steps, tile_steps));
+    body.column_tiles = divider_for(column_tiles);
+    body.row_tiles = divider_for(divide_up(steps, tile_steps));
     body.tile_rows = to_int(divide_up(steps, body.row_tiles.value) * Kernel::row_step);
 
     const int shared_bytes = body.lay_out(longest_steps());
@@ -159,7 +165,7 @@ struct resize_work : resize_desc {
     const std::int64_t item_blocks = column_tiles * body.row_tiles.value;
     const std::int64_t launches =
         divide_up(items, is_list ? lesser(most_placed_frames, on.tuned().limits.parts)
-                                 : max_int32_count / item_blocks);
+                                 : max_job_lanes / item_blocks);
     for (std::int64_t piece = 0, next = 0; piece < launches; ++piece) {
       const std::int64_t count = divide_up(items - body.first_item, launches - piece);
       for (std::int64_t i = 0; i < (is_list ? count : 1); ++i) {
@@ -192,8 +198,8 @@ struct resize_work : resize_desc {
     body.frame_stride = images[0].pixels.form.strides[0];
     body.chroma_frame_stride = images[0].plane_view(images[0].planes() - 1).form.strides[0];
     if (has_boxes)
-      body.boxes = {box_data, boxes.form.strides[0], boxes.form.strides[1],
-                    number_format::of(boxes.type)};
+      body.boxes = {
+          box_data, boxes.form.strides[0], boxes.form.strides[1], {number_format::of(boxes.type)}};
   }
 };
 

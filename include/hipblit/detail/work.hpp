@@ -6,13 +6,13 @@
 #include <type_traits>
 
 #include "hipblit/detail/describe/lookups.hpp"
+#include "hipblit/detail/launch/run.hpp"
+#include "hipblit/detail/launch/transforms.hpp"
 #include "hipblit/detail/plan.hpp"
-#include "hipblit/detail/run.hpp"
-#include "hipblit/detail/transforms.hpp"
 
 namespace hipblit::detail {
 
-template <rows_from Rows, class Transform>
+template <class Map, class Transform>
 struct work {
   call_desc call;
   Transform transform;
@@ -20,10 +20,7 @@ struct work {
   /// Once `call` has its shapes. `how` is what the transform is made from.
   template <class... How>
   status finish(const How&... how) {
-    HIPBLIT_TRY(transform.describe(call, how...));
-    if (Rows == rows_from::joined_parts || Rows == rows_from::ragged_parts)
-      call.listed = list_parts(call, call.parts.data());
-    return {};
+    return transform.describe(call, how...);
   }
 
   template <class Executor>
@@ -72,7 +69,7 @@ struct work {
   template <class Recorder>
   status rehearse(const launcher<Recorder>& on) const {
     return with_planned_pointers([&](const bound_call& run) {
-      return call.is_empty() ? status() : run_call<Rows>(on, run, transform);
+      return call.is_empty() ? status() : run_call<Map>(on, run, transform);
     });
   }
 
@@ -87,16 +84,15 @@ struct work {
   template <class Executor>
   status check_and_run(const launcher<Executor>& on, const bound_call& run) const {
     HIPBLIT_TRY(check_run(on.executor, run));
-    return call.is_empty() ? status() : run_call<Rows>(on, run, transform);
+    return call.is_empty() ? status() : run_call<Map>(on, run, transform);
   }
 };
 
 /// The plan of a call that moves elements as they are, and of one that converts them.
-template <rows_from Rows, class... Pointers>
-using moving_plan = plan<work<Rows, moving>, Pointers...>;
-template <rows_from Rows, class Dst, class Src, class... Pointers>
-using converting_plan =
-    plan<work<Rows, converting_for<Dst, std::remove_const_t<Src>>>, Pointers...>;
+template <class Map, class... Pointers>
+using moving_plan = plan<work<Map, moving>, Pointers...>;
+template <class Map, class Dst, class Src, class... Pointers>
+using converting_plan = plan<work<Map, converting_for<Dst, std::remove_const_t<Src>>>, Pointers...>;
 
 /// `describe(call)` checks the shapes. `how` is a conversion, or nothing.
 template <class Plan, class Describe, class... How>

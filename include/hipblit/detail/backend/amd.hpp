@@ -2,14 +2,13 @@
 
 // What is particular to HIP on AMD. nvidia.hpp has the same names.
 
-#include "hipblit/detail/backend/intrinsics.hpp"
-#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/backend/executor.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
 
 #if defined(HIPBLIT_HIP)
 
 #define HIPBLIT_KERNEL_ARGUMENT const
-#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(block_threads)
+#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(most_threads<Body>)
 
 // A kernel's one parameter, read where the launch put it. Given the parameter itself, the compiler
 // may copy a table that is indexed at run time to scratch memory, once for every thread. This is a
@@ -52,8 +51,9 @@ struct runtime {
   }
 
   static error launch(const void* kernel, const grid& blocks, void** arguments, stream_handle on) {
-    return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)), dim3(block_threads),
-                           arguments, static_cast<std::size_t>(blocks.shared_bytes), on);
+    return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)),
+                           dim3(static_cast<unsigned>(blocks.threads)), arguments,
+                           static_cast<std::size_t>(blocks.shared_bytes), on);
   }
 
   static bool reads_pageable_memory(int device) {
@@ -68,82 +68,6 @@ struct runtime {
     return hipPointerGetAttributes(&attributes, pointer) == success ? attributes.devicePointer
                                                                     : nullptr;
   }
-};
-
-using words = std::uint32_t __attribute__((ext_vector_type(4)));
-typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
-struct device_memory {
-  static constexpr bool loads_unaligned = true, overlaps_launches = false;
-
-  bool streaming;
-
-  /// An MI300 deals blocks in turn to its dies, each with a cache of its own. This numbers them so
-  /// that each die gets a stretch of neighbours, which may then share cache lines.
-  static HIPBLIT_DEVICE unsigned block_number(const die_order& order) {
-    const unsigned dealt = blockIdx.x;
-    if (dealt >= order.whole_rounds) return dealt;
-    const unsigned turn = multiply_high(dealt, order.reciprocal);
-    const unsigned die = dealt - turn * order.dies;
-    const unsigned within = turn & order.turn_mask;
-    return (turn - within) * order.dies + die * order.stretch + within;
-  }
-
-  static HIPBLIT_DEVICE bool all(bool condition) { return __all(condition) != 0; }
-
-  // Told that an address is global, the compiler avoids the slower flat instructions.
-  template <class T>
-  static HIPBLIT_DEVICE auto global(address at) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return reinterpret_cast<__attribute__((address_space(1))) T*>(at);
-  }
-
-  template <class T>
-  static HIPBLIT_DEVICE T load_word(address at) {
-    return *global<const T>(at);
-  }
-  template <class T>
-  static HIPBLIT_DEVICE void store_word(address at, T value) {
-    *global<T>(at) = value;
-  }
-
-  // In these, empty statements keep the optimiser from merging both accesses into a plain one.
-  template <class T>
-  [[nodiscard]] HIPBLIT_DEVICE T load_streamed(address at) const {
-    if (!streaming) return load_word<T>(at);
-    asm volatile("");
-    const T value = __builtin_nontemporal_load(global<const T>(at));
-    asm volatile("");
-    return value;
-  }
-  template <class T>
-  HIPBLIT_DEVICE void store_streamed(address at, T value) const {
-    if (!streaming) return store_word(at, value);
-    asm volatile("");
-    __builtin_nontemporal_store(value, global<T>(at));
-    asm volatile("");
-  }
-
-  [[nodiscard]] HIPBLIT_DEVICE chunk load_chunk(address at) const {
-    // Not through load_streamed(): a template argument would lose the type's alignment.
-    using pointer = const __attribute__((address_space(1))) unaligned_words*;
-    const auto from = reinterpret_cast<pointer>(at);  // NOLINT(performance-no-int-to-ptr)
-    words value;
-    if (streaming) {
-      asm volatile("");
-      value = __builtin_nontemporal_load(from);
-      asm volatile("");
-    } else {
-      value = *from;
-    }
-    return {{value.x, value.y, value.z, value.w}};
-  }
-  HIPBLIT_DEVICE void store_chunk(address at, const chunk& c) const {
-    store_streamed(at, words{c.word[0], c.word[1], c.word[2], c.word[3]});
-  }
-
-  static HIPBLIT_DEVICE void prefetch(address /*at*/) {}
-  static HIPBLIT_DEVICE void admit_next_launch() {}
-  static HIPBLIT_DEVICE void await_launches() {}
 };
 
 }  // namespace HIPBLIT_BACKEND

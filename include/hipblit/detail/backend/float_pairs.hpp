@@ -3,10 +3,7 @@
 // The instructions that convert two 8- or 16-bit floats at once. A `float_pair<Type>` says which
 // ways the GPU being compiled for has one. The first of a pair is in the low bits.
 
-#include <cstdint>
-
-#include "hipblit/detail/backend/floats.hpp"
-#include "hipblit/dtype.hpp"
+#include "hipblit/detail/backend/float_formats.hpp"
 
 namespace hipblit::detail {
 
@@ -22,9 +19,9 @@ struct float_pair {
       __CUDA_ARCH__ >= 890 && (Type == dtype::float8_e4m3fn || Type == dtype::float8_e5m2);
   static constexpr bool encodes = decodes || Type == dtype::bfloat16 || Type == dtype::float16;
 
-  HIPBLIT_INLINE static std::uint32_t encode(float low, float high) {
-    std::uint32_t halves = 0;
-    std::uint16_t bytes = 0;
+  HIPBLIT_INLINE static uint32_t encode(float low, float high) {
+    uint32_t halves = 0;
+    uint16_t bytes = 0;
     if constexpr (Type == dtype::bfloat16) {
       asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(halves) : "f"(low), "f"(high));
     } else if constexpr (Type == dtype::float16) {
@@ -37,15 +34,15 @@ struct float_pair {
     return halves | bytes;
   }
 
-  HIPBLIT_INLINE static two_floats decode(std::uint32_t pair) {
-    const auto bytes = static_cast<std::uint16_t>(pair);
+  HIPBLIT_INLINE static two_floats decode(uint32_t pair) {
+    const auto bytes = static_cast<uint16_t>(pair);
     if constexpr (Type == dtype::float8_e4m3fn) {
       asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(pair) : "h"(bytes));
     } else {
       asm("cvt.rn.f16x2.e5m2x2 %0, %1;" : "=r"(pair) : "h"(bytes));
     }
-    return {binary16::decode(static_cast<std::uint16_t>(pair)),
-            binary16::decode(static_cast<std::uint16_t>(pair >> 16))};
+    return {binary16::decode(static_cast<uint16_t>(pair)),
+            binary16::decode(static_cast<uint16_t>(pair >> 16))};
   }
 #elif defined(__HIP_DEVICE_COMPILE__) && \
     (defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__))
@@ -62,7 +59,7 @@ struct float_pair {
   static constexpr bool encodes = decodes;
 #endif
 
-  HIPBLIT_INLINE static std::uint32_t encode(float low, float high) {
+  HIPBLIT_INLINE static uint32_t encode(float low, float high) {
     // What an overflow gives depends on a mode of the wavefront, so none is let through.
     const auto within = [](float x) {
       constexpr float most =
@@ -77,10 +74,10 @@ struct float_pair {
     } else {
       asm("v_cvt_pk_bf16_f32 %0, %1, %2" : "=v"(pair) : "v"(low), "v"(high));
     }
-    return static_cast<std::uint32_t>(pair);
+    return static_cast<uint32_t>(pair);
   }
 
-  HIPBLIT_INLINE static two_floats decode(std::uint32_t pair) {
+  HIPBLIT_INLINE static two_floats decode(uint32_t pair) {
     const int bytes = static_cast<int>(pair);
     const auto both = Type == fp8 ? __builtin_amdgcn_cvt_pk_f32_fp8(bytes, false)
                                   : __builtin_amdgcn_cvt_pk_f32_bf8(bytes, false);

@@ -3,8 +3,6 @@
 // Single steps of IEEE 754 arithmetic that give the same bits under any flags. `-ffast-math` would
 // otherwise fuse steps, divide roughly, assume that there is no NaN, and flush subnormal numbers.
 
-#include <cstdint>
-
 #include "hipblit/detail/backend/intrinsics.hpp"
 
 namespace hipblit::detail {
@@ -23,20 +21,27 @@ HIPBLIT_INLINE Bits opaque(Bits bits) {
 #endif
 }
 
-HIPBLIT_INLINE std::uint32_t float_bits(float value) {
-  return opaque(bit_cast<std::uint32_t>(value));
+HIPBLIT_INLINE float opaque(float value) {
+  return bit_cast<float>(opaque(bit_cast<uint32_t>(value)));
 }
-HIPBLIT_INLINE float opaque(float value) { return bit_cast<float>(float_bits(value)); }
-HIPBLIT_INLINE std::uint64_t double_bits(double value) {
-  return opaque(bit_cast<std::uint64_t>(value));
+
+/// An `asm` with an output costs an MI300 an `s_nop`, so a GPU has one here only under flags that
+/// would otherwise rule out NaN and infinity.
+HIPBLIT_INLINE uint32_t float_bits(float value) {
+#if defined(HIPBLIT_DEVICE_PASS) && !__FINITE_MATH_ONLY__
+  return bit_cast<uint32_t>(value);
+#else
+  return opaque(bit_cast<uint32_t>(value));
+#endif
 }
+HIPBLIT_INLINE uint64_t double_bits(double value) { return opaque(bit_cast<uint64_t>(value)); }
 HIPBLIT_INLINE double opaque(double value) { return bit_cast<double>(double_bits(value)); }
 
-inline constexpr std::uint32_t float_sign = 0x80000000;
-inline constexpr std::uint32_t float_infinity = 0x7f800000;
-inline constexpr std::uint32_t float_nan = 0x7fc00000;
-inline constexpr std::uint64_t double_sign = std::uint64_t{1} << 63;
-inline constexpr std::uint64_t double_infinity = std::uint64_t{0x7ff} << 52;
+inline constexpr uint32_t float_sign = 0x80000000;
+inline constexpr uint32_t float_infinity = 0x7f800000;
+inline constexpr uint32_t float_nan = 0x7fc00000;
+inline constexpr uint64_t double_sign = uint64_t{1} << 63;
+inline constexpr uint64_t double_infinity = uint64_t{0x7ff} << 52;
 
 HIPBLIT_INLINE bool is_finite(float value) {
   return (float_bits(value) & ~float_sign) < float_infinity;
@@ -45,10 +50,22 @@ HIPBLIT_INLINE float negative_zero() { return bit_cast<float>(opaque(float_sign)
 
 #if defined(__HIP_DEVICE_COMPILE__)
 
-HIPBLIT_INLINE float add_rounded(float a, float b) { return opaque(a + b); }
-HIPBLIT_INLINE float multiply_rounded(float a, float b) { return opaque(a * b); }
+/// A constant of which the optimiser knows nothing. All its uses share one scalar register.
+HIPBLIT_INLINE float opaque_constant(uint32_t bits) {
+  asm("" : "+s"(bits));
+  return bit_cast<float>(bits);
+}
 
-HIPBLIT_INLINE float fused(float a, float b, float c) { return opaque(__builtin_fmaf(a, b, c)); }
+// Every step is a fused multiply-add already, so the compiler has nothing to fuse or reorder.
+HIPBLIT_INLINE float fused(float a, float b, float c) {
+  return bit_cast<float>(float_bits(__builtin_fmaf(a, b, c)));
+}
+HIPBLIT_INLINE float add_rounded(float a, float b) {
+  return fused(a, opaque_constant(0x3f800000), b);
+}
+HIPBLIT_INLINE float multiply_rounded(float a, float b) {
+  return fused(a, b, opaque_constant(float_sign));
+}
 HIPBLIT_INLINE float rough_inverse(float value) { return __builtin_amdgcn_rcpf(value); }
 inline constexpr int division_corrections = 2;
 
@@ -117,18 +134,18 @@ HIPBLIT_INLINE int round_to_int(float value) { return __float2int_rn(value); }
 // rounding twice gives what rounding once would.
 
 HIPBLIT_INLINE double widened(float value) {
-  const std::uint32_t bits = float_bits(value);
+  const uint32_t bits = float_bits(value);
   if ((bits & float_infinity) != 0) return opaque(static_cast<double>(value));
-  const auto size = bit_cast<std::uint64_t>((bits & ~float_sign) * 0x1p-149);
-  return bit_cast<double>(opaque(size | std::uint64_t{bits & float_sign} << 32));
+  const auto size = bit_cast<uint64_t>((bits & ~float_sign) * 0x1p-149);
+  return bit_cast<double>(opaque(size | uint64_t{bits & float_sign} << 32));
 }
 
 HIPBLIT_INLINE float narrowed(double value) {
-  const auto bits = opaque(bit_cast<std::uint64_t>(value));
-  const std::uint64_t size = bits << 1 >> 1;
-  if (size >= bit_cast<std::uint64_t>(0x1p-126)) return static_cast<float>(bit_cast<double>(bits));
-  const auto steps = static_cast<std::uint32_t>(__builtin_rint(bit_cast<double>(size) * 0x1p149));
-  return bit_cast<float>(opaque(steps | (static_cast<std::uint32_t>(bits >> 32) & float_sign)));
+  const auto bits = opaque(bit_cast<uint64_t>(value));
+  const uint64_t size = bits << 1 >> 1;
+  if (size >= bit_cast<uint64_t>(0x1p-126)) return static_cast<float>(bit_cast<double>(bits));
+  const auto steps = static_cast<uint32_t>(__builtin_rint(bit_cast<double>(size) * 0x1p149));
+  return bit_cast<float>(opaque(steps | (static_cast<uint32_t>(bits >> 32) & float_sign)));
 }
 
 HIPBLIT_INLINE float add_rounded(float a, float b) { return narrowed(widened(a) + widened(b)); }
@@ -143,10 +160,10 @@ HIPBLIT_INLINE float fused(float a, float b, float c) {
 
 /// These two saturate, and take NaN as 0.
 HIPBLIT_INLINE int truncate_to_int(float value) {
-  const std::uint32_t bits = float_bits(value);
+  const uint32_t bits = float_bits(value);
   if ((bits & ~float_sign) > float_infinity) return 0;
-  if ((bits & ~float_sign) >= bit_cast<std::uint32_t>(0x1p31F))
-    return bits < float_sign ? INT32_MAX : INT32_MIN;
+  if ((bits & ~float_sign) >= bit_cast<uint32_t>(0x1p31F))
+    return bits < float_sign ? 0x7fffffff : -0x7fffffff - 1;
   return static_cast<int>(value);
 }
 HIPBLIT_INLINE int round_to_int(float value) {
@@ -162,10 +179,10 @@ HIPBLIT_INLINE int round_to_int(float value) {
 struct divisor {
   float value, inverse;
 
-  static constexpr std::uint32_t least_bits = (127 - 60) << 23, most_bits = (127 + 60) << 23;
+  static constexpr uint32_t least_bits = (127 - 60) << 23, most_bits = (127 + 60) << 23;
 
   /// From 2^-60 to 2^60, where `lowest` and `highest` are the bits of some divisors' extremes.
-  HIPBLIT_INLINE static bool is_moderate(std::uint32_t lowest, std::uint32_t highest) {
+  HIPBLIT_INLINE static bool is_moderate(uint32_t lowest, uint32_t highest) {
     return lowest >= least_bits && highest <= most_bits;
   }
 
@@ -194,7 +211,7 @@ HIPBLIT_INLINE bool is_nan(float value) {
 /// To the nearest whole number, ties to even.
 HIPBLIT_INLINE float round_to_whole(float value) {
 #if defined(HIPBLIT_DEVICE_PASS)
-  return opaque(__builtin_rintf(value));
+  return bit_cast<float>(float_bits(__builtin_rintf(value)));
 #else
   return is_finite(value) ? __builtin_rintf(value) : value;
 #endif
@@ -204,7 +221,7 @@ HIPBLIT_INLINE float round_to_whole(float value) {
 
 HIPBLIT_INLINE double add_rounded(double a, double b) { return __dadd_rn(a, b); }
 HIPBLIT_INLINE double multiply_rounded(double a, double b) { return __dmul_rn(a, b); }
-HIPBLIT_INLINE std::uint64_t whole_number(double size, bool toward_zero) {
+HIPBLIT_INLINE uint64_t whole_number(double size, bool toward_zero) {
   return toward_zero ? __double2ull_rz(size) : __double2ull_rn(size);
 }
 
@@ -214,9 +231,9 @@ HIPBLIT_INLINE double add_rounded(double a, double b) { return opaque(a + b); }
 HIPBLIT_INLINE double multiply_rounded(double a, double b) { return opaque(a * b); }
 
 /// It saturates. `size` is neither negative nor NaN.
-HIPBLIT_INLINE std::uint64_t whole_number(double size, bool toward_zero) {
-  if (double_bits(size) >= bit_cast<std::uint64_t>(0x1p64)) return UINT64_MAX;
-  return static_cast<std::uint64_t>(toward_zero ? size : __builtin_rint(size));
+HIPBLIT_INLINE uint64_t whole_number(double size, bool toward_zero) {
+  if (double_bits(size) >= bit_cast<uint64_t>(0x1p64)) return ~uint64_t{0};
+  return static_cast<uint64_t>(toward_zero ? size : __builtin_rint(size));
 }
 
 #endif

@@ -8,79 +8,13 @@
 #include <type_traits>
 
 #include "hipblit/detail/backend/amd.hpp"
+#include "hipblit/detail/backend/gpu_block.hpp"
 #include "hipblit/detail/backend/nvidia.hpp"
 #include "hipblit/status.hpp"
 
 #if defined(HIPBLIT_GPU)
 
 namespace hipblit::detail {
-inline namespace HIPBLIT_BACKEND {
-
-template <class T>
-struct in_registers {
-  T value;
-  HIPBLIT_DEVICE T& operator[](int /*thread*/) { return value; }
-};
-
-struct gpu_block : device_memory {
-  std::int64_t index;
-
-  template <class Phase>
-  HIPBLIT_DEVICE void threads(Phase phase) const {
-    phase(static_cast<int>(threadIdx.x));
-  }
-  template <class T>
-  HIPBLIT_DEVICE in_registers<T> registers() const {
-    return {};
-  }
-  HIPBLIT_DEVICE void barrier() const { __syncthreads(); }
-
-  template <class T>
-  HIPBLIT_DEVICE T load(address at) const {
-    if constexpr (std::is_same_v<T, chunk>) {
-      return load_chunk(at);
-    } else if constexpr (std::is_class_v<T>) {
-      return {load_streamed<decltype(T::word)>(at)};
-    } else {
-      return load_word<T>(at);
-    }
-  }
-  template <class T>
-  HIPBLIT_DEVICE void store(address at, T value) const {
-    store_word(at, value);
-  }
-  HIPBLIT_DEVICE void store(address at, const chunk& value) const { store_chunk(at, value); }
-  template <class Word>
-  HIPBLIT_DEVICE void store(address at, narrow_chunk<Word> value) const {
-    store_streamed(at, value.word);
-  }
-  HIPBLIT_DEVICE std::int64_t load_recent(address at) const {
-    return *pointer_to<const std::int64_t>(at);
-  }
-  HIPBLIT_DEVICE std::int64_t fetch_add(address at, std::int64_t value) const {
-    using counter = unsigned long long;
-    return static_cast<std::int64_t>(
-        atomicAdd(pointer_to<counter>(at), static_cast<counter>(value)));
-  }
-
-  template <class T>
-  HIPBLIT_DEVICE T get(int at) const {
-    return *shared<T>(at);
-  }
-  template <class T>
-  HIPBLIT_DEVICE void put(int at, const T& value) const {
-    *shared<T>(at) = value;
-  }
-
-  template <class T>
-  static HIPBLIT_DEVICE T* shared(int at) {
-    extern __shared__ chunk hipblit_shared_memory[];
-    return reinterpret_cast<T*>(reinterpret_cast<char*>(hipblit_shared_memory) + at);
-  }
-};
-
-}  // namespace HIPBLIT_BACKEND
-
 /// The launch's own numbers lead, since each further line of arguments is one more cache miss.
 template <class Body>
 struct arguments {
@@ -115,7 +49,7 @@ struct limited_arguments {
 };
 
 template <class Body>
-static __global__ __launch_bounds__(block_threads) void limited_kernel(
+static __global__ __launch_bounds__(most_threads<Body>) void limited_kernel(
     HIPBLIT_KERNEL_ARGUMENT limited_arguments<Body> parameter) {
   const limited_arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
   const arguments<Body>& all = given.all;
@@ -188,11 +122,11 @@ struct gpu_executor : executor_tag {
                           count,
                           blocks.admits_next,
                           row.streams && blocks.outgrows_cache,
-                          die_order::of(blocks.blocks, row.dies, row.die_blocks),
+                          order_for_dies(blocks.blocks, row.dies, row.die_blocks),
                           body};
     if constexpr (Limited) {
       const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,
-                     blocks.shared_bytes};
+                     blocks.shared_bytes, blocks.threads};
       limited_arguments<Body> limited{static_cast<unsigned>(few.blocks), few.shared_bytes > 0,
                                       given};
       return start(&limited_kernel<Body>, limited, few);

@@ -4,16 +4,18 @@
 
 #include <cstdint>
 
-#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/backend/executor.hpp"
 #include "hipblit/detail/backend/tuning.hpp"
 #include "hipblit/status.hpp"
 
 namespace hipblit::detail {
 
 /// What a GPU's threads would each keep in registers.
-template <class T>
+template <class T, int Threads>
 struct thread_array {
-  T values[block_threads];
+  T values[static_cast<unsigned>(Threads)];
+
+  HIPBLIT_INLINE thread_array() {}  // NOLINT(modernize-use-equals-default): leaves them unwritten
   HIPBLIT_INLINE T& operator[](int thread) { return values[thread]; }
 };
 
@@ -22,13 +24,14 @@ struct host_block {
 
   std::int64_t index;
   address shared;
+  int thread_count;
 
   template <class Phase>
   HIPBLIT_INLINE void threads(Phase phase) const {
-    for (int thread = 0; thread < block_threads; ++thread) phase(thread);
+    for (int thread = 0; thread < thread_count; ++thread) phase(thread);
   }
-  template <class T>
-  [[nodiscard]] HIPBLIT_INLINE thread_array<T> registers() const {
+  template <class T, int Threads = block_threads>
+  [[nodiscard]] HIPBLIT_INLINE thread_array<T, Threads> registers() const {
     return {};
   }
   HIPBLIT_INLINE void barrier() const {}
@@ -73,9 +76,9 @@ struct host_executor : executor_tag {
 
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
-    chunk shared[max_shared_bytes / chunk_bytes];
+    vector shared[max_shared_bytes / vector_bytes];
     for (std::int64_t i = 0; i < blocks.blocks; ++i) {
-      body(host_block{blocks.first + i, address_of(shared)});
+      body(host_block{blocks.first + i, address_of(shared), blocks.threads});
     }
     return {};
   }

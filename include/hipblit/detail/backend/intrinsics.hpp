@@ -2,10 +2,7 @@
 
 // Single instructions of the GPUs, each with its meaning spelled out for the host.
 
-#include <cstdint>
-#include <type_traits>
-
-#include "hipblit/detail/backend/compiler.hpp"
+#include "hipblit/detail/backend/language.hpp"
 
 namespace hipblit::detail {
 
@@ -18,24 +15,16 @@ HIPBLIT_INLINE To bit_cast(const From& from) {
   return to;
 }
 
-HIPBLIT_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
-#if defined(HIPBLIT_DEVICE_PASS)
+HIPBLIT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
+#if defined(__CUDA_ARCH__)
   return __umulhi(a, b);
 #else
-  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
-#endif
-}
-
-HIPBLIT_INLINE int count_bits(std::uint32_t bits) {
-#if defined(__CUDA_ARCH__)
-  return __popc(bits);
-#else
-  return __builtin_popcount(bits);
+  return static_cast<uint32_t>(uint64_t{a} * b >> 32);
 #endif
 }
 
 /// `bits` is not 0.
-HIPBLIT_INLINE int leading_zeros(std::uint64_t bits) {
+HIPBLIT_INLINE int leading_zeros(uint64_t bits) {
 #if defined(__CUDA_ARCH__)
   return __clzll(static_cast<long long>(bits));
 #else
@@ -44,19 +33,19 @@ HIPBLIT_INLINE int leading_zeros(std::uint64_t bits) {
 }
 
 /// The word that starts `shift % 4` bytes into `low` and runs on into `high`.
-HIPBLIT_INLINE std::uint32_t align_bytes(std::uint32_t low, std::uint32_t high, int shift) {
-  const auto bytes = static_cast<std::uint32_t>(shift);
+HIPBLIT_INLINE uint32_t align_bytes(uint32_t low, uint32_t high, int shift) {
+  const auto bytes = static_cast<uint32_t>(shift);
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_alignbyte(high, low, bytes & 3);
 #elif defined(__CUDA_ARCH__)
   return __funnelshift_r(low, high, 8 * bytes);
 #else
-  return static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (bytes & 3));
+  return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> 8 * (bytes & 3));
 #endif
 }
 
 /// The low bytes of `low` and `high`, side by side in the low half. The high half is junk.
-HIPBLIT_INLINE std::uint32_t pack_bytes(std::uint32_t low, std::uint32_t high) {
+HIPBLIT_INLINE uint32_t pack_bytes(uint32_t low, uint32_t high) {
 #if defined(__CUDA_ARCH__)
   return __byte_perm(low, high, 0x40);
 #else
@@ -65,15 +54,15 @@ HIPBLIT_INLINE std::uint32_t pack_bytes(std::uint32_t low, std::uint32_t high) {
 }
 
 /// The low halves of `low` and `high`, side by side.
-HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) {
+HIPBLIT_INLINE uint32_t pack_halves(uint32_t low, uint32_t high) {
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_perm(high, low, 0x05040100);
 #elif defined(__CUDA_ARCH__)
   // Unlike a byte permute, this merges with the conversions that make two halves.
-  std::uint32_t both;
+  uint32_t both;
   asm("mov.b32 %0, {%1, %2};"
       : "=r"(both)
-      : "h"(static_cast<std::uint16_t>(low)), "h"(static_cast<std::uint16_t>(high)));
+      : "h"(static_cast<uint16_t>(low)), "h"(static_cast<uint16_t>(high)));
   return both;
 #else
   return (low & 0xffff) | high << 16;
@@ -81,19 +70,17 @@ HIPBLIT_INLINE std::uint32_t pack_halves(std::uint32_t low, std::uint32_t high) 
 }
 
 /// Each byte of `order` is the number, from 0 to 7, of a byte of `low` and `high`.
-HIPBLIT_INLINE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high,
-                                        std::uint32_t order) {
+HIPBLIT_INLINE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t order) {
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_perm(high, low, order);
 #elif defined(__CUDA_ARCH__)
-  const std::uint32_t nibbles = order | order >> 4;
+  const uint32_t nibbles = order | order >> 4;
   return __byte_perm(low, high, (nibbles & 0xff) | (nibbles >> 8 & 0xff00));
 #else
-  std::uint32_t picked = 0;
+  uint32_t picked = 0;
   for (int i = 0; i < 32; i += 8)
-    picked |=
-        static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (order >> i & 7) & 0xff)
-        << i;
+    picked |= static_cast<uint32_t>((uint64_t{high} << 32 | low) >> 8 * (order >> i & 7) & 0xff)
+              << i;
   return picked;
 #endif
 }
@@ -109,29 +96,28 @@ HIPBLIT_INLINE int multiply_short(int a, int b) {
 
 /// Spelled out for nvcc, which would widen a factor ahead of a loop, and then take five
 /// instructions.
-HIPBLIT_INLINE std::int64_t wide_product(int a, int b) {
+HIPBLIT_INLINE int64_t wide_product(int a, int b) {
 #if defined(__CUDA_ARCH__)
-  std::int64_t product;
+  int64_t product;
   asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
   return product;
 #else
-  return std::int64_t{a} * b;
+  return int64_t{a} * b;
 #endif
 }
 
-HIPBLIT_INLINE std::uint32_t byte_of(std::uint32_t word, int which) {
+HIPBLIT_INLINE uint32_t byte_of(uint32_t word, int which) {
 #if defined(__CUDA_ARCH__)
-  return __byte_perm(word, 0, 0x4440U + static_cast<std::uint32_t>(which));
+  return __byte_perm(word, 0, 0x4440U + static_cast<uint32_t>(which));
 #else
   return word >> 8 * which & 0xff;
 #endif
 }
 
 /// Byte `which` of `first` and of `second`, times the low and the high half of `weights`, added up.
-HIPBLIT_INLINE std::uint32_t weigh_bytes(std::uint32_t first, std::uint32_t second, int which,
-                                         std::uint32_t weights) {
+HIPBLIT_INLINE uint32_t weigh_bytes(uint32_t first, uint32_t second, int which, uint32_t weights) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
-  const std::uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
+  const uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
   return which % 2 == 0 ? __dp2a_lo(weights, both, 0U) : __dp2a_hi(weights, both, 0U);
 #else
   return byte_of(first, which) * (weights & 0xffff) + byte_of(second, which) * (weights >> 16);
@@ -154,8 +140,8 @@ HIPBLIT_INLINE void renew([[maybe_unused]] Word& word) {
 #if defined(__HIP_DEVICE_COMPILE__)
   asm volatile("" : "+v"(word));
 #elif defined(__CUDA_ARCH__)
-  if constexpr (std::is_integral_v<Word> && sizeof(Word) == 4) asm volatile("" : "+r"(word));
-  if constexpr (std::is_integral_v<Word> && sizeof(Word) == 8) asm volatile("" : "+l"(word));
+  if constexpr (is_same<Word, int> || is_same<Word, uint32_t>) asm volatile("" : "+r"(word));
+  if constexpr (is_same<Word, int64_t> || is_same<Word, uint64_t>) asm volatile("" : "+l"(word));
 #endif
 }
 
@@ -167,7 +153,7 @@ HIPBLIT_INLINE Word renewed(Word word) {
 }
 
 /// Has AMD's compiler wait here for a load of `word`, and still know what it did of its bits.
-HIPBLIT_INLINE void await([[maybe_unused]] const std::uint32_t& word) {
+HIPBLIT_INLINE void await([[maybe_unused]] const uint32_t& word) {
 #if defined(__HIP_DEVICE_COMPILE__)
   asm volatile("" ::"v"(word));
 #endif
@@ -197,11 +183,11 @@ template <class T>
 HIPBLIT_INLINE T read_scattered(const T& argument) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
   if constexpr (sizeof(T) == 4) {
-    std::uint32_t bits = 0;
+    uint32_t bits = 0;
     asm("ld.b32 %0, [%1];" : "=r"(bits) : "l"(&argument));
     return bit_cast<T>(bits);
   } else {
-    std::uint64_t bits = 0;
+    uint64_t bits = 0;
     asm("ld.b64 %0, [%1];" : "=l"(bits) : "l"(&argument));
     return bit_cast<T>(bits);
   }

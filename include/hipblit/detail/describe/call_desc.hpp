@@ -5,7 +5,8 @@
 
 #include <cstdint>
 
-#include "hipblit/detail/describe/copy_desc.hpp"
+#include "hipblit/border_index.hpp"
+#include "hipblit/detail/support/axes.hpp"
 #include "hipblit/detail/support/constant_values.hpp"
 #include "hipblit/detail/support/small_vector.hpp"
 #include "hipblit/view.hpp"
@@ -28,10 +29,6 @@ struct part {
   dims before;                 ///< its leading margins, or no entries
   std::int64_t start, extent;  ///< of its window, on the join axis
 
-  // These two are for the i-th part that is not empty, which is part `copy.view`.
-  bool continues_list;  ///< it is simplified together with the one before, and may share its launch
-  copy_desc copy;       ///< simplified, with addresses that count from the views' pointers
-
   /// With no margins.
   HIPBLIT_FOR_SPEED void place(const raw_view& own, std::int64_t first, std::int64_t count) {
     view = own;
@@ -42,9 +39,6 @@ struct part {
 };
 
 enum class lookup_kind { none, indices, offsets, origins };
-
-/// The most axes that one index can count through.
-inline constexpr int max_indexed_axes = 8;
 
 /// An array of integers on the device. One view of its call is dense: each of its elements is
 /// copied, from or to a place in the other, the indexed view, that the array gives.
@@ -79,18 +73,12 @@ struct operand_desc {
   bool follows_whole = false;  ///< on the join axis; otherwise it starts anew with each part
 };
 
-/// Some of a call's channels.
-struct channel_range {
-  std::int64_t begin = 0, end = INT64_MAX;
-};
-
 struct call_desc {
   arrangement kind = arrangement::single;
   raw_view whole;
   int join_axis = -1;
   bool stacks = false;  ///< the user's parts lack the join axis
   small_vector<part, 8> parts;
-  std::int64_t listed = 0;  ///< how many parts are not empty
   lookup_desc lookup;
 
   border_mode mode = border_mode::constant;
@@ -121,8 +109,10 @@ struct call_desc {
   [[nodiscard]] std::int64_t channels() const {
     return channel_axis < 0 ? 1 : dense().shape[channel_axis];
   }
-  [[nodiscard]] const unsigned char* constant_bytes() const {
-    return constant.count() > 0 ? constant.bytes.data() : nullptr;
+  /// The bytes that it reads and writes, if each element has a source of its own.
+  [[nodiscard]] double traffic() const {
+    return static_cast<double>(dense().size) *
+           static_cast<double>(whole.form.element_bytes + parts[0].view.form.element_bytes);
   }
 
   /// The product of the indexed axes' extents.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "hipblit/border_index.hpp"
+#include "hipblit/detail/backend/executor.hpp"
 #include "hipblit/detail/describe/overlap.hpp"
 #include "hipblit/detail/support/geometry.hpp"
 #include "hipblit/status.hpp"

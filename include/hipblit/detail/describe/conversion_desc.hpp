@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hipblit/detail/describe/job.hpp"
-#include "hipblit/detail/kernels/ops/arithmetic.hpp"
-#include "hipblit/detail/kernels/pattern.hpp"
+#include "hipblit/detail/describe/pointers.hpp"
 
 namespace hipblit::detail {
 
@@ -35,7 +33,6 @@ struct conversion_options {
 
 class conversion_desc {
  public:
-  /// `call` leaves with its constant as the kernels take it.
   HIPBLIT_OUT_OF_LINE status describe(call_desc& call, const host_factors& scales,
                                       const host_factors& biases,
                                       const conversion_options& options) {
@@ -75,43 +72,31 @@ class conversion_desc {
            options_.way_of_rounding == theirs.way_of_rounding && factors_.size() == 1 &&
            other.factors_.size() == 1 &&
            // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 is not 0
-           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(affine)) == 0;
+           std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(channel_factors)) == 0;
   }
 
  protected:
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE conversion_rules rules_for(const number_format& to,
-                                                               const number_format& from) const {
-    const bool computes = is_affine(from) || options_.use != operand_use::none;
-    const bool by_default =
-        conversion_rules::usual(to, computes, options_.use == operand_use::quantizes).saturates;
-    return {
-        computes, options_.way_of_rounding == 1,
-        options_.overflows == overflow::by_type ? by_default
-                                                : options_.overflows == overflow::saturates,
-        options_.overflows == overflow::never_saturates && to.integer && from.integer && !computes};
-  }
+  [[nodiscard]] const conversion_options& options() const { return options_; }
+  [[nodiscard]] bool host_converts_constant() const { return host_converts_constant_; }
+  /// Whether a constant that the kernel converts takes an operand, as an element would.
+  [[nodiscard]] bool constant_has(int operand) const { return constant_has_[operand]; }
 
-  HIPBLIT_OUT_OF_LINE void describe_steps(arithmetic& steps, const copy_desc& copy,
-                                          std::int64_t planes) const {
-    const std::int64_t channels = copy.scaled_by_channel ? copy.row_channels * planes : 1;
-    steps.use = options_.use;
-    steps.has_zero = options_.has_zero;
-    steps.is_affine = is_affine(number_format::of(copy.src_type));
-    steps.has_one_step = !steps.has_zero && !(steps.is_affine && steps.use != operand_use::none);
-    steps.channels = divider(channels);
-    for (std::int64_t i = 0; i < channels + (channels > 1 ? chunk_bytes : 0); ++i)
-      steps.table[i] = factor(copy.first_channel + i % channels * copy.channel_step);
-  }
-
- private:
   /// Adding +0 changes -0, which integers lack.
   [[nodiscard]] bool is_affine(const number_format& from) const {
     return changes_values_ || (adds_zero_ && !from.integer);
   }
-
-  [[nodiscard]] affine factor(std::int64_t channel) const {
-    return factors_[factors_.size() == 1 ? 0 : channel];
+  [[nodiscard]] std::int64_t factor_count() const { return factors_.size(); }
+  [[nodiscard]] float scale_of(std::int64_t channel) const {
+    return factors_[channel % factors_.size()].scale;
   }
+  [[nodiscard]] float bias_of(std::int64_t channel) const {
+    return factors_[channel % factors_.size()].bias;
+  }
+
+ private:
+  struct channel_factors {
+    float scale, bias;
+  };
 
   status check_options() const {
     if (options_.way_of_rounding != 0 && options_.way_of_rounding != 1)
@@ -169,7 +154,8 @@ class conversion_desc {
         scales.size() == 0 || biases.size() == 0 ? 0 : greater(scales.size(), biases.size())));
     call.scaled_by_channel = factors_.size() > 1;
     for (std::int64_t c = 0; c < factors_.size(); ++c) {
-      const affine& factors = factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
+      const channel_factors& factors =
+          factors_[c] = {scales[c % scales.size()], biases[c % biases.size()]};
       if (!is_finite(factors.scale) || !is_finite(factors.bias)) {
         return failure(errc::invalid_argument,
                        "channel {} has scale {} and bias {}, but both must be finite", c,
@@ -231,9 +217,9 @@ class conversion_desc {
     return true;
   }
 
-  /// The host converts the constant if it can, and the result fits a kernel's arguments. A border
-  /// that was given no value is the real number 0, which no operand has to dequantise.
-  HIPBLIT_OUT_OF_LINE status take_constant(call_desc& call) const {
+  /// Decides who converts the constant: the kernel if it needs an operand, and otherwise the host.
+  /// A border that was given no value is the real number 0, which no operand has to dequantise.
+  HIPBLIT_OUT_OF_LINE status take_constant(call_desc& call) {
     constant_values& constant = call.constant;
     const unsigned bordered_axes = call.constant_axes();
     if (bordered_axes == 0 || call.is_empty() || call.mode != border_mode::constant)
@@ -248,48 +234,27 @@ class conversion_desc {
     const auto lacks = [&](int which) {
       return (call.operands[which].varying_axes & bordered_axes) != 0;
     };
-    const bool quantizes = options_.use == operand_use::quantizes;
-    if (lacks(scale_operand) || lacks(zero_operand)) {
-      if (constant.count() > 0)
-        return {errc::invalid_argument,
-                "the scale or the zero point differs along an axis that has a border, so the "
-                "constant has none; give it after_conversion()"};
-      call.converts_constant =
-          quantizes && options_.has_zero && !lacks(zero_operand) && !changes_values_;
-      if (quantizes) return {};
-    } else if (options_.use != operand_use::none) {
-      call.converts_constant = quantizes || constant.has_value();
+    if (constant.count() > 0 && (lacks(scale_operand) || lacks(zero_operand))) {
+      return {errc::invalid_argument,
+              "the scale or the zero point differs along an axis that has a border, so the "
+              "constant has none; give it after_conversion()"};
+    }
+    if (options_.use == operand_use::quantizes) {
+      // With no scale, only zero has a code; with no zero point, that code is 0.
+      call.converts_constant = !lacks(zero_operand) && !(lacks(scale_operand) && changes_values_);
     } else {
-      const int most = to_int(pattern_shape::most_channels(call.whole.form.element_bytes, false));
-      call.converts_constant = constant.count() <= 1 && factors_.size() > most;
+      call.converts_constant = options_.use != operand_use::none && constant.has_value() &&
+                               !lacks(scale_operand) && !lacks(zero_operand);
+      host_converts_constant_ = !call.converts_constant;
     }
-    return call.converts_constant ? status()
-                                  : convert_constant(constant, number_format::of(call.whole.type),
-                                                     number_format::of(call.parts[0].view.type));
-  }
-
-  /// Gives it a value for each channel that has factors of its own.
-  HIPBLIT_OUT_OF_LINE status convert_constant(constant_values& constant, const number_format& to,
-                                              const number_format& from) const {
-    const constant_values given = constant;
-    HIPBLIT_TRY(given.bytes.validate());
-    const std::int64_t count = greater(given.count(), factors_.size());
-    HIPBLIT_TRY(constant.bytes.reset(count * to.bytes));
-    constant.type = element_type::of<void>(to.bytes, to.type);
-    for (std::int64_t c = 0; c < count; ++c) {
-      chunk bits{};
-      if (given.count() > 0)
-        std::memcpy(&bits, &given.bytes[c % given.count() * from.bytes],
-                    static_cast<std::size_t>(from.bytes));
-      bits = convert_numbers<2>(to, from, rules_for(to, from), bits, factor(c));
-      std::memcpy(&constant.bytes[c * to.bytes], &bits, static_cast<std::size_t>(to.bytes));
-    }
+    for (int o = 0; o < operand_count; ++o) constant_has_[o] = call.converts_constant && !lacks(o);
     return {};
   }
 
-  small_vector<affine, 8> factors_;
+  small_vector<channel_factors, 8> factors_;
   conversion_options options_;
   bool changes_values_ = false, adds_zero_ = false;
+  bool host_converts_constant_ = false, constant_has_[operand_count] = {};
 };
 
 }  // namespace hipblit::detail

@@ -1,166 +1,230 @@
 #pragma once
 
-// What the choice and the engines work on: all or a piece of a call, with the pointers of one run.
+// What one launch has to do: a piece of a call, with the pointers of one run.
+//
+// A job has a dense side, whose every lane takes part, and a mapped side of one part or several. On
+// each axis, index i of the dense side pairs with index `border(i - before)` of a part.
 
 #include <cstdint>
+#include <utility>
 
-#include "hipblit/detail/describe/copies.hpp"
 #include "hipblit/detail/describe/pointers.hpp"
 
 namespace hipblit::detail {
 
-/// The most axes, beside the pixel, that the kernels of lists have room for.
-inline constexpr int max_list_rank = 8;
+/// What happens to an index on its way to the mapped side.
+enum class axis_role : std::uint8_t {
+  plain,     ///< nothing
+  bordered,  ///< it goes through the border
+  join,      ///< the parts follow each other along this axis
+  item,      ///< each index is a part, a sequence or a crop of its own
+  entry,     ///< it steps through an array of indices
+  position,  ///< it counts the rows of a sequence
+  origin,    ///< it is added to a crop's origin
+};
 
-/// What all the jobs of one run share.
-struct bound_call {
-  const call_desc& call;
-  address whole;
-  const address_list& parts;
-  address array;  ///< of indices
-  channel_range channels = {};
+/// One axis of one part. An entry or a position has the stride and the extent of the indexed view.
+struct part_axis {
+  std::int64_t stride, extent, before;
+};
 
-  /// Part `i` as a copy of its own, not simplified.
-  [[nodiscard]] copy_desc copy(std::int64_t i) const {
-    copy_desc found = copy_of(call, i, whole, parts[i]);
-    found.border_only = is_placed(i);
-    narrow_channels(found, channels);
-    return found;
-  }
+struct job_axis {
+  std::int64_t extent, stride;  ///< of the dense side
+  std::int64_t array_stride;    ///< in the call's array; for an origin, the offset of its column
+  int operand_stride[operand_count];  ///< in elements
+  int view_axis;  ///< the axis of the piece that it comes from; of merged ones, the outermost
+  axis_role role;
+  bool is_channels;           ///< constants or factors differ along it
+  int first_cell, cell_step;  ///< where the job keeps each part's `part_axis`
 
-  /// Whether part `i` is already where it would be copied to.
-  [[nodiscard]] bool is_placed(std::int64_t i) const {
-    return !call.converts && !call.is_indexed() && is_near_whole(call, i, whole, parts[i]) &&
-           is_in_place(copy_of(call, i, whole, parts[i]));
+  /// Whether an index is more than a multiple of a stride on the mapped side.
+  [[nodiscard]] bool is_mapped() const {
+    return role == axis_role::bordered || role >= axis_role::entry;
   }
 };
 
-/// One copy, or a list: neighbouring parts that were simplified together. Those have the same
-/// strides in the whole, and the same extents on every axis but the join axis. A job's lookup and
-/// conversion are its call's.
-class job {
- public:
-  const bound_call& bound;
+struct job_part {
+  address data;
+  std::int64_t number;         ///< among the call's
+  int operand[operand_count];  ///< offsets, in elements
+};
+
+/// Lanes start as elements in a call that converts. In any other they are bytes, and axis 0 is
+/// those of an element. Strides are in bytes.
+struct job {
+  static constexpr int max_parts = 384, max_cells = 1024;
+
+  const bound_call& run;
   const call_desc& call;
-  std::int64_t size = 1;
-  copy_desc first;  ///< simplified
+  address dense = 0, array = 0;
+  int dense_bytes = 1, mapped_bytes = 1;  ///< of a lane
+  bool writes_mapped = false;
+  bool fills = false;  ///< there is no source, only the constant
 
-  /// `given` is not empty, and outlives the job.
-  HIPBLIT_FOR_SPEED job(const bound_call& run, const copy_desc& given)
-      : bound(run), call(run.call), first(simplified(given)), given_(&given) {}
+  // Index i of the channel axis is channel `first_channel + i * channel_step`.
+  std::int64_t first_channel = 0;
+  int channel_step = 1;
+  std::int64_t row_channels = 1;  ///< the channel axis's extent, if it is the innermost
+  index_range element_bytes = {};
 
-  /// For two or more parts.
-  HIPBLIT_FOR_SPEED job(const bound_call& run, const part* parts, std::int64_t count)
-      : bound(run), call(run.call), size(count), parts_(parts) {
-    first.assign(parts[0].copy);
-    first.dst = dst(0);
-    first.src = src(0);
-    first.constant = call.constant_bytes();
-    for (std::int64_t i = 0; i < size && call.kind == arrangement::ragged; ++i) {
-      for (int k = 1; k < rank(); ++k) {
-        if (parts[i].copy.axis[k].padded() || parts[i].copy.fill_only)
-          first.axis[k].role = axis_role::window;
-      }
-      first.fill_only = first.fill_only && parts[i].copy.fill_only;
-      first.may_lack_source = first.may_lack_source || parts[i].copy.fill_only;
-    }
-  }
+  int rank = 0, part_count = 0, cell_count = 0;
+  job_axis axes[max_job_axes];  ///< innermost first
+  job_part parts[max_parts];
+  part_axis cells[max_cells + 2];
 
-  [[nodiscard]] bool is_list() const { return parts_ != nullptr; }
-  [[nodiscard]] bool is_joined() const { return is_list() && call.kind != arrangement::ragged; }
-  [[nodiscard]] const part* parts() const { return parts_; }
+  explicit job(const bound_call& bound) : run(bound), call(bound.call) {}
+  job(const job&) = delete;
+  job& operator=(const job&) = delete;
+  ~job() = default;
 
-  /// In a list its addresses are only offsets; the functions below have the real ones.
-  const copy_desc& operator[](std::int64_t i) const { return is_list() ? parts_[i].copy : first; }
-  /// Part `i` as a copy of its own, not simplified.
-  [[nodiscard]] copy_desc alone(std::int64_t i) const {
-    return is_list() ? bound.copy((*this)[i].view) : *given_;
+  /// The most parts of the call that a job has room for.
+  static std::int64_t most_parts(const call_desc& call) {
+    return lesser(max_cells / greater(call.whole.form.rank(), 1), +max_parts);
   }
 
-  [[nodiscard]] address dst(std::int64_t i) const {
-    return (*this)[i].dst + base(i, !call.splitting());
+  part_axis& of(const job_axis& axis, int i) { return cells[axis.first_cell + i * axis.cell_step]; }
+  [[nodiscard]] const part_axis& of(const job_axis& axis, int i) const {
+    return cells[axis.first_cell + i * axis.cell_step];
   }
-  [[nodiscard]] address src(std::int64_t i) const {
-    return (*this)[i].fill_only ? 0 : (*this)[i].src + base(i, call.splitting());
-  }
-  [[nodiscard]] address in_whole(std::int64_t i) const {
-    return call.splitting() ? src(i) : dst(i);
-  }
-  [[nodiscard]] address own(std::int64_t i) const { return call.splitting() ? dst(i) : src(i); }
-
-  [[nodiscard]] std::int64_t whole_stride(int k) const {
-    return call.splitting() ? first.axis[k].src_stride : first.axis[k].dst_stride;
-  }
-  [[nodiscard]] std::int64_t own_stride(std::int64_t i, int k) const {
-    const copy_axis& axis = (*this)[i].axis[k];
-    return axis.extent == 1 ? 0 : (call.splitting() ? axis.dst_stride : axis.src_stride);
+  /// How many different `part_axis` an axis has.
+  [[nodiscard]] int cells_of(const job_axis& axis) const {
+    return axis.cell_step == 0 ? 1 : part_count;
   }
 
-  [[nodiscard]] int rank() const { return first.rank; }
-  /// -1 if there is none; 0 if each part's bytes in a row of the whole are one run.
-  [[nodiscard]] int join_axis() const {
-    int k = rank() - 1;
-    while (k >= 0 && !first.axis[k].joins) --k;
-    return k;
+  template <class Test>
+  [[nodiscard]] bool all_parts(const job_axis& axis, Test test) const {
+    int i = 0;
+    while (i < cells_of(axis) && test(of(axis, i), i)) ++i;
+    return i == cells_of(axis);
   }
-  /// In the whole.
-  [[nodiscard]] std::int64_t extent(int k) const {
-    std::int64_t total = first.axis[k].extent;
-    for (std::int64_t i = 1; i < size && first.axis[k].joins; ++i)
-      total += (*this)[i].axis[k].extent;
-    return total;
+
+  [[nodiscard]] bool is_list() const { return part_count > 1; }
+  [[nodiscard]] int dst_bytes() const { return writes_mapped ? mapped_bytes : dense_bytes; }
+  [[nodiscard]] int src_bytes() const { return writes_mapped ? dense_bytes : mapped_bytes; }
+  [[nodiscard]] std::int64_t dst_stride(int k, int i = 0) const {
+    return writes_mapped ? of(axes[k], i).stride : axes[k].stride;
   }
-  /// Of the destination.
-  [[nodiscard]] std::int64_t elements() const {
-    std::int64_t total = 0;
-    for (std::int64_t i = 0; i < size; ++i) total += (*this)[i].count();
-    return total;
+  [[nodiscard]] std::int64_t src_stride(int k, int i = 0) const {
+    return writes_mapped ? axes[k].stride : of(axes[k], i).stride;
   }
-  [[nodiscard]] std::int64_t bytes() const { return elements() * first.dst_element; }
-  /// Read and written, if each element has a source of its own.
+
+  /// The lanes from one index of axis `k` to the next.
+  [[nodiscard]] std::int64_t weight(int k) const {
+    std::int64_t product = 1;
+    for (int inner = 0; inner < k; ++inner) product *= axes[inner].extent;
+    return product;
+  }
+  [[nodiscard]] std::int64_t lanes() const { return weight(rank); }
+  /// Read and written, if each lane has a source of its own.
   [[nodiscard]] double traffic() const {
-    return static_cast<double>(elements()) *
-           static_cast<double>(first.dst_element + first.src_element);
+    return static_cast<double>(lanes()) * (dense_bytes + mapped_bytes);
   }
 
-  /// The extent of a channel axis that does not alternate along the rows, or else 1.
+  /// The first axis that passes a test, or -1.
+  template <class Test>
+  [[nodiscard]] int find_axis(Test test) const {
+    int k = 0;
+    while (k < rank && !test(axes[k])) ++k;
+    return k < rank ? k : -1;
+  }
+  [[nodiscard]] int axis_with(axis_role role) const {
+    return find_axis([&](const job_axis& axis) { return axis.role == role; });
+  }
+  /// The axis along which the parts, the sequences or the crops follow each other, or -1.
+  [[nodiscard]] int part_axis_number() const {
+    return find_axis([](const job_axis& axis) {
+      return axis.role == axis_role::join || axis.role == axis_role::item;
+    });
+  }
+  /// The channel axis, unless that is the innermost.
+  [[nodiscard]] int plane_axis() const {
+    return find_axis([](const job_axis& axis) { return axis.is_channels; });
+  }
   [[nodiscard]] std::int64_t planes() const {
-    return first.channel_axis() < 0 ? 1 : extent(first.channel_axis());
+    return plane_axis() < 0 ? 1 : axes[plane_axis()].extent;
   }
 
-  /// All addresses, strides and sizes of pixels, or-ed together.
-  [[nodiscard]] HIPBLIT_OUT_OF_LINE std::int64_t alignment_bits() const {
-    std::int64_t bits = first.alignment_bits() | unwalked_bits(true) | unwalked_bits(false);
-    for (std::int64_t i = 1; i < size; ++i) {
-      bits |= dst(i) | src(i) | (*this)[i].pixel_bytes();
-      for (int k = 1; k < rank(); ++k) bits |= own_stride(i, k);
+  /// The addresses of the lowest byte of the view that part `i` reads, and of the one after its
+  /// last.
+  [[nodiscard]] index_range source_ends(int i) const {
+    const geometry& form = call.source(parts[i].number).form;
+    const address first = call.splitting() ? run.whole : run.parts[parts[i].number];
+    return {first + form.low, first + form.high};
+  }
+
+  [[nodiscard]] bool uses_constant() const {
+    if (call.scatters()) return false;
+    if (call.lookup.kind == lookup_kind::offsets || fills) return true;
+    return call.mode == border_mode::constant &&
+           (call.is_indexed() || axis_with(axis_role::bordered) >= 0);
+  }
+
+  /// Whether each part's lanes follow each other along axis 0. A fill's are taken to.
+  [[nodiscard]] bool mapped_is_contiguous() const {
+    return fills || all_parts(axes[0], [&](const part_axis& own, int /*i*/) {
+             return own.stride == mapped_bytes;
+           });
+  }
+
+  /// The strides that an array on the device multiplies, or-ed together.
+  [[nodiscard]] std::int64_t indexed_stride_bits() const {
+    std::int64_t bits = 0;
+    for (int i = 0; i < call.lookup.axis_count; ++i) {
+      const int k = call.lookup.axes[i];
+      bits |= call.indexed().shape[k] > 1 ? call.indexed().strides[k] : 0;
     }
     return bits;
   }
 
-  /// The strides on one side that no axis shows, or-ed together: those that an index picks.
-  [[nodiscard]] std::int64_t unwalked_bits(bool in_dst) const {
-    std::int64_t bits = 0;
-    for (int i = 0; i < call.lookup.axis_count && in_dst == call.scatters(); ++i)
-      bits |= call.indexed().strides[call.lookup.axes[i]];
-    return bits;
+  /// How many neighbouring lanes, up to `most`, are always one aligned access on each side.
+  [[nodiscard]] HIPBLIT_FOR_SPEED int aligned_lanes(int most) const {
+    const job_axis& inner = axes[0];
+    const bool is_straight =
+        inner.role == axis_role::plain || inner.role == axis_role::join ||
+        (inner.role == axis_role::bordered && call.mode == border_mode::constant);
+    if (!is_straight || inner.is_channels || inner.stride != dense_bytes || !mapped_is_contiguous())
+      return 1;
+    std::int64_t lane_bits = inner.extent, dense_bits = dense, mapped_bits = indexed_stride_bits();
+    for (int i = 0; i < part_count; ++i) {
+      lane_bits |= of(inner, i).extent | of(inner, i).before;
+      mapped_bits |= parts[i].data;
+    }
+    for (int k = 1; k < rank; ++k) {
+      dense_bits |= axes[k].stride;
+      for (int i = 0; i < cells_of(axes[k]); ++i) mapped_bits |= of(axes[k], i).stride;
+    }
+    return common_alignment(
+        lane_bits | dense_bits >> log2_of(dense_bytes) | mapped_bits >> log2_of(mapped_bytes),
+        most);
   }
 
- private:
-  [[nodiscard]] address base(std::int64_t i, bool in_whole) const {
-    return !is_list() ? 0 : (in_whole ? bound.whole : bound.parts[(*this)[i].view]);
+  /// Makes each so many aligned lanes one.
+  HIPBLIT_FOR_SPEED void widen(int by) {
+    if (by == 1) return;
+    const int shift = log2_of(by);
+    dense_bytes *= by;
+    mapped_bytes *= by;
+    axes[0].extent >>= shift;
+    axes[0].stride *= by;
+    for (int i = 0; i < cells_of(axes[0]); ++i) {
+      part_axis& own = of(axes[0], i);
+      own = {own.stride * by, own.extent >> shift, own.before >> shift};
+    }
+    if (axes[0].extent > 1 || axes[0].role != axis_role::plain || rank == 1) return;
+    --rank;
+    for (int k = 0; k < rank; ++k) axes[k] = axes[k + 1];
   }
 
-  const copy_desc* given_ = nullptr;
-  const part* parts_ = nullptr;
+  /// For one part: the dense side becomes the mapped one. Doing it twice changes nothing.
+  void swap_sides() {
+    std::swap(dense, parts[0].data);
+    std::swap(dense_bytes, mapped_bytes);
+    writes_mapped = !writes_mapped;
+    for (int k = 0; k < rank; ++k) {
+      std::swap(axes[k].stride, of(axes[k], 0).stride);
+      std::swap(axes[k].extent, of(axes[k], 0).extent);
+    }
+  }
 };
-
-/// Gives `f(job)` for so many `parts`, of which one alone is simplified further.
-template <class F>
-auto with_job(const bound_call& run, const part* parts, std::int64_t count, F f) {
-  if (count > 1) return f(job(run, parts, count));
-  const copy_desc alone = run.copy(parts->copy.view);
-  return f(job(run, alone));
-}
 
 }  // namespace hipblit::detail

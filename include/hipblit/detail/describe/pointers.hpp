@@ -5,52 +5,87 @@
 #include <cstdint>
 
 #include "hipblit/detail/describe/checks.hpp"
-#include "hipblit/detail/describe/copies.hpp"
 #include "hipblit/detail/describe/disjoint.hpp"
+#include "hipblit/detail/describe/piece.hpp"
 #include "hipblit/list.hpp"
 
 namespace hipblit::detail {
 
-/// Whether the source of a copy, not yet simplified, is exactly where it would be copied to.
-inline bool is_in_place(const copy_desc& copy) {
-  address dst = copy.dst;
-  address src = copy.src;
-  for (int k = 0; k < copy.rank; ++k) {
-    const copy_axis& axis = copy.axis[k];
-    const std::int64_t first = axis.interior_begin();
-    if (first == axis.interior_end()) return false;
-    if (axis.extent > 1 && axis.src_extent > 1 && axis.dst_stride != axis.src_stride) return false;
-    dst += first * axis.dst_stride;
-    src += (first - axis.before) * axis.src_stride;
-  }
-  return !copy.fill_only && copy.dst_element == copy.src_element && dst == src;
+/// The box of the whole that part `i` and its border fill.
+inline piece window_of(const call_desc& call, std::int64_t i) {
+  const piece all = piece::all_of(call);
+  return call.join_axis < 0 ? all : all.with(call.join_axis, interior_of(call, i, call.join_axis));
 }
 
-/// Whether part `i` has any byte of the whole's span in its own. Only such a part can be in place.
-inline bool is_near_whole(const call_desc& call, std::int64_t i, address whole, address at) {
-  return spans_meet(whole, call.whole.form, at, call.parts[i].view.form);
+/// Whether part `i`, at `at`, is exactly where it would be copied to or from.
+HIPBLIT_OUT_OF_LINE inline bool is_in_place(const call_desc& call, std::int64_t i, address whole,
+                                            address at) {
+  const geometry& all = call.whole.form;
+  const geometry& own = call.parts[i].view.form;
+  const piece window = window_of(call, i);
+  for (int k = 0; k < all.rank(); ++k) {
+    const index_range interior = window.interior(call, i, k);
+    if (interior.size() == 0) return false;
+    if (window.range[k].size() > 1 && own.shape[k] > 1 && all.strides[k] != own.strides[k])
+      return false;
+    whole += interior.begin * all.strides[k];
+    at += (interior.begin - interior_of(call, i, k).begin) * own.strides[k];
+  }
+  return own.size > 0 && all.element_bytes == own.element_bytes && whole == at;
 }
+
+/// A call with the pointers of one run.
+struct bound_call {
+  const call_desc& call;
+  address whole;
+  const address_list& parts;
+  address array;  ///< of indices
+
+  /// Whether part `i` needs no copying, since it is in place.
+  [[nodiscard]] bool is_placed(std::int64_t i) const {
+    return !call.converts && !call.is_indexed() &&
+           spans_meet(whole, call.whole.form, parts[i], call.parts[i].view.form) &&
+           is_in_place(call, i, whole, parts[i]);
+  }
+};
 
 /// For part `i`, which overlaps the whole, or may. That is allowed only in place, and then nothing
 /// that is written may be read by another thread.
 HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
                                                  address whole, address at, overlap found) {
   if (call.is_indexed()) return check_apart(found, the_destination, the_source);
-  const copy_desc copy = copy_of(call, i, whole, at);
+  const geometry& all = call.whole.form;
+  const geometry& own = call.parts[i].view.form;
   const bool single = call.kind == arrangement::single;
-  bool allowed = is_in_place(copy) && !(call.converts && copy.padded());
-  // What a negative margin crops could lie in another part's window.
-  for (int k = 0; k < copy.rank && !single; ++k) {
-    const copy_axis& axis = copy.axis[k];
-    allowed = allowed && axis.interior_end() - axis.interior_begin() == axis.src_extent;
+  piece rest = window_of(call, i);
+  bool allowed = is_in_place(call, i, whole, at);
+  for (int k = 0; k < all.rank(); ++k) {
+    // What a negative margin crops could lie in another part's window.
+    const std::int64_t inside = rest.interior(call, i, k).size();
+    allowed = allowed && (inside == own.shape[k] || (single && !call.converts)) &&
+              (inside == rest.range[k].size() || !call.converts);
   }
   if (!allowed)
     return single ? check_apart(found, the_destination, the_source)
                   : check_apart(found, call.part_name(i), call.whole_name());
-  return copy.for_each_slab([&](const copy_desc& slab) {
-    return check_apart(overlap_of(slab.dst, slab.dst_geometry(), at, call.parts[i].view.form),
-                       {"the border"}, call.part_name(i));
-  });
+
+  const auto check_margin = [&](const piece& box) {
+    dims shape;
+    address first = whole;
+    for (int k = 0; k < all.rank(); ++k) {
+      shape.push_back(box.range[k].size());
+      first += box.range[k].begin * all.strides[k];
+    }
+    return check_apart(overlap_of(first, all.with(shape, all.strides), at, own), {"the border"},
+                       call.part_name(i));
+  };
+  for (int k = 0; k < all.rank(); ++k) {
+    const index_range interior = rest.interior(call, i, k);
+    HIPBLIT_TRY(check_margin(rest.with(k, {rest.range[k].begin, interior.begin})));
+    HIPBLIT_TRY(check_margin(rest.with(k, {interior.end, rest.range[k].end})));
+    rest.range[k] = interior;
+  }
+  return {};
 }
 
 /// For the view that was planned, now at `at`.

@@ -6,7 +6,7 @@
 
 #include "hipblit/border.hpp"
 #include "hipblit/detail/describe/shapes.hpp"
-#include "hipblit/detail/kernels/resample/resample_work.hpp"
+#include "hipblit/detail/resample/resample_work.hpp"
 #include "hipblit/image.hpp"
 
 namespace hipblit::detail {

@@ -1,154 +1,181 @@
 #pragma once
 
-// Rewrites copies with as few axes as they can have, so that equal work takes equal paths.
-//
-// Afterwards axis 0 is the pixel: the elements that are contiguous on both sides, perhaps just one.
-// The other axes follow by rising stride in the whole. None has extent 1, or continues the one
-// before it. The parts of a list keep the same axes as each other, and an axis with a role is only
-// moved.
+// Rewrites a job with as few axes as it can have, so that equal work takes equal paths. Afterwards
+// the axes are in the order of the destination's strides. Those
+// strides are positive where that can be arranged, and no axis continues the one before it.
 
 #include <cstdint>
 #include <utility>
 
-#include "hipblit/detail/describe/copy_desc.hpp"
+#include "hipblit/detail/describe/job.hpp"
 
 namespace hipblit::detail {
 
-/// Turns a padded axis whose source indices are evenly spaced into a plain one, and makes any
-/// other's margin small.
-HIPBLIT_OUT_OF_LINE inline void settle_border(copy_desc& copy, copy_axis& axis) {
-  const std::int64_t first = -axis.before;
-  const bool has_border = first < 0 || first + axis.extent > axis.src_extent;
-  const bool misses_source = axis.interior_begin() == axis.interior_end();
-  if (copy.mode == border_mode::constant && has_border) {
-    copy.fill_only = copy.fill_only || misses_source;
-    return;
-  }
-  if (copy.border_only && has_border) return;
-
-  const stretch<std::int64_t> even = axis.src_extent == 1
-                                         ? stretch<std::int64_t>{0, 0, UINT64_MAX}
-                                         : border_stretch(first, axis.src_extent, copy.mode);
-  if (even.count >= static_cast<std::uint64_t>(axis.extent)) {
-    copy.advance_source(axis, even.index);
-    axis.src_extent = axis.extent;
-    axis.step_source_by(even.step);
-    axis.before = 0;
-  } else if (misses_source) {
-    axis.before = -static_cast<std::int64_t>(
-        floor_modulo(first, border_period(static_cast<std::uint64_t>(axis.src_extent), copy.mode)));
-  }
-}
-
-/// The parts of a ragged list must keep the same axes, so they settle only those of one index.
-HIPBLIT_OUT_OF_LINE inline void settle_borders(copy_desc& copy, std::int64_t longest = max_size) {
-  for (int k = 0; k < copy.rank && !copy.fill_only; ++k) {
-    copy_axis& axis = copy.axis[k];
-    if (axis.padded() && !axis.has_role() && axis.extent <= longest) settle_border(copy, axis);
-  }
-  copy.border_only = copy.border_only && !copy.fill_only;
-  // A fill's source is made to look like its destination, so that it keeps no axes apart.
-  for (int k = 0; k < copy.rank && copy.fill_only; ++k) {
-    copy_axis& axis = copy.axis[k];
-    axis.src_extent = axis.extent;
-    axis.src_stride = axis.dst_stride;
-    axis.before = 0;
-  }
+/// The stride that orders an axis: the destination's, or in a split that of its first part to have
+/// one.
+inline std::int64_t leading_stride(const job& work, const job_axis& axis) {
+  if (!work.writes_mapped || axis.role == axis_role::item) return axis.stride;
+  int i = 0;
+  while (i + 1 < work.cells_of(axis) && work.of(axis, i).extent == 1) ++i;
+  return work.of(axis, i).stride;
 }
 
 /// Walks an axis the other way on both sides. Every border mode reads the same from either end.
-inline void reverse(copy_desc& copy, copy_axis& axis) {
-  copy.dst += (axis.extent - 1) * axis.dst_stride;
-  copy.advance_source(axis, axis.src_extent - 1);
-  axis.dst_stride = -axis.dst_stride;
-  axis.step_source_by(-1);
-  axis.before = axis.extent - axis.src_extent - axis.before;
-  if (axis.channels) {
-    copy.first_channel += axis.extent - 1;
-    copy.channel_step = -1;
+HIPBLIT_OUT_OF_LINE inline void reverse(job& work, job_axis& axis) {
+  work.dense += (axis.extent - 1) * axis.stride;
+  axis.stride = -axis.stride;
+  for (int i = 0; i < work.part_count; ++i) {
+    part_axis& own = work.of(axis, i);
+    work.parts[i].data += (own.extent - 1) * own.stride;
+    for (int o = 0; o < operand_count; ++o)
+      work.parts[i].operand[o] += to_int((own.extent - 1) * axis.operand_stride[o]);
+    own = {-own.stride, own.extent, axis.extent - own.extent - own.before};
+  }
+  for (int& stride : axis.operand_stride) stride = -stride;
+  if (axis.is_channels) {
+    work.first_channel += axis.extent - 1;
+    work.channel_step = -1;
   }
 }
 
-/// Drops, reverses and sorts axes by their strides in the whole, which is the source if
-/// `splitting`. Then puts a pixel of one element inside them. Channels are kept apart only if
-/// `by_channel`.
-HIPBLIT_FOR_SPEED inline void sort_axes(copy_desc& copy, bool splitting, bool by_channel) {
-  const auto stride = [&](const copy_axis& axis) {
-    return splitting ? axis.src_stride : axis.dst_stride;
-  };
-  const auto key = [&](const copy_axis& axis) {
-    return stride(axis) == 0 || (axis.extent == 1 && !axis.joins) ? INT64_MAX
-                                                                  : magnitude(stride(axis));
+/// Equal parts need no search: their join axis becomes a plain one, and an item axis round it.
+inline void separate_equal_parts(job& work, int k) {
+  job_axis& join = work.axes[k];
+  const std::int64_t each = work.of(join, 0).extent;
+  if (!work.all_parts(join, [&](const part_axis& own, int /*i*/) { return own.extent == each; }))
+    return;
+  if (each > 1 && (join.is_channels || work.rank == max_job_axes)) return;
+  const job_axis items{work.part_count,  each * join.stride, 0, {}, join.view_axis, axis_role::item,
+                       join.is_channels, work.cell_count++,  0};
+  work.of(items, 0) = {0, 1, 0};
+  if (each > 1) {
+    join.extent = each;
+    join.role = axis_role::plain;
+    for (int i = 0; i < work.part_count; ++i) work.of(join, i).before = 0;
+    k = work.rank++;
+  }
+  work.axes[k] = items;
+}
+
+/// Drops the axes of one index, and sorts the others.
+inline void sort_axes(job& work) {
+  const auto key = [&](const job_axis& axis) {
+    if (axis.view_axis == piece::bytes_axis) return std::int64_t{0};
+    const std::int64_t stride = magnitude(leading_stride(work, axis));
+    return stride == 0 || axis.extent == 1 ? INT64_MAX : stride;
   };
   int kept = 0;
-  for (int k = 0; k < copy.rank; ++k) {
-    copy_axis& axis = copy.axis[k];
-    const bool stays = axis.joins || axis.has_role();
-    if (axis.extent == 1 && !stays) continue;
-    axis.channels = axis.channels && by_channel;
-    if (stride(axis) < 0 && !stays) reverse(copy, axis);
+  for (int k = 0; k < work.rank; ++k) {
+    const job_axis axis = work.axes[k];
+    const bool maps_index = axis.role != axis_role::plain && axis.role != axis_role::item &&
+                            axis.role != axis_role::entry;
+    if (axis.extent == 1 && !maps_index) continue;
     int place = kept++;
-    if (place < k) copy.axis[place] = axis;
-    for (; place > 0 && key(copy.axis[place - 1]) > key(copy.axis[place]); --place)
-      std::swap(copy.axis[place - 1], copy.axis[place]);
+    for (; place > 0 && key(work.axes[place - 1]) > key(axis); --place)
+      work.axes[place] = work.axes[place - 1];
+    work.axes[place] = axis;
   }
-  if (kept > 0 && copy.axis[0].channels && !copy.axis[0].looked_up() && !copy.axis[0].joins &&
-      copy.axis[0].dst_stride == copy.dst_element) {
-    copy.row_channels = copy.axis[0].extent;
-    copy.axis[0].channels = false;
-  }
-  for (int k = kept; k > 0; --k) copy.axis[k] = copy.axis[k - 1];
-  copy.axis[0] = {1, copy.dst_element, 1, copy.src_element, 0};
-  copy.rank = kept + 1;
+  work.rank = kept;
 }
 
-/// Bit k is set if axis k of a sorted copy continues axis k - 1 on both sides.
-inline unsigned continuing_axes(const copy_desc& copy, bool splitting) {
-  unsigned bits = 0;
-  for (int k = 1; k < copy.rank; ++k) {
-    const copy_axis& inner = copy.axis[k - 1];
-    const copy_axis& outer = copy.axis[k];
-    if (inner.padded() || outer.padded() || inner.channels || outer.channels || inner.joins)
+/// Whether one step along `outer` is the same on both sides as going on along `inner`.
+inline bool continues(const job& work, const job_axis& inner, const job_axis& outer) {
+  bool same = outer.stride == limited_product(inner.extent, inner.stride) && !inner.is_channels &&
+              !outer.is_channels;
+  for (int o = 0; o < operand_count; ++o)
+    same =
+        same && outer.operand_stride[o] == limited_product(inner.extent, inner.operand_stride[o]);
+  if (inner.role == axis_role::entry || outer.role == axis_role::entry)
+    return same && inner.role == outer.role &&
+           outer.array_stride == limited_product(inner.extent, inner.array_stride);
+  // A part that has one index of an axis never takes a step along it.
+  return same && inner.role != axis_role::item && outer.role != axis_role::item &&
+         work.all_parts(outer, [&](const part_axis& own, int i) {
+           return own.extent <= 1 ||
+                  own.stride == limited_product(inner.extent, work.of(inner, i).stride);
+         });
+}
+
+inline bool can_merge(const job& work, const job_axis& inner, const job_axis& outer) {
+  const bool is_straight =
+      outer.role == axis_role::plain || outer.role == axis_role::join ||
+      (outer.role == axis_role::bordered && work.call.mode == border_mode::constant);
+  return (inner.role == axis_role::entry || (inner.role == axis_role::plain && is_straight)) &&
+         continues(work, inner, outer);
+}
+
+inline void merge_axes(job& work) {
+  int kept = lesser(work.rank, 1);
+  for (int k = 1; k < work.rank; ++k) {
+    job_axis& inner = work.axes[kept - 1];
+    job_axis outer = work.axes[k];
+    if (!can_merge(work, inner, outer)) {
+      work.axes[kept++] = outer;
       continue;
-    const bool in_dst = outer.dst_stride == inner.extent * inner.dst_stride;
-    const bool in_src = outer.src_stride == inner.extent * inner.src_stride;
-    bool in_operands = true;  // a pixel of one element takes on any stride in them
-    for (int o = 0; o < operand_count && k > 1; ++o)
-      in_operands =
-          in_operands && outer.operand_stride[o] == inner.extent * inner.operand_stride[o];
-    if (!in_operands) continue;
-    // A part that has one index of the join axis never takes a step along it.
-    if (outer.extent == 1 ? (splitting ? in_src : in_dst) : in_dst && in_src) bits |= 1U << k;
+    }
+    for (int i = 0; i < work.cells_of(outer) && outer.role != axis_role::entry; ++i) {
+      part_axis& own = work.of(outer, i);
+      own = {work.of(inner, i).stride, own.extent * inner.extent, own.before * inner.extent};
+    }
+    inner = {outer.extent * inner.extent,
+             inner.stride,
+             inner.array_stride,
+             {inner.operand_stride[scale_operand], inner.operand_stride[zero_operand]},
+             outer.view_axis,
+             outer.role,
+             false,
+             outer.first_cell,
+             outer.cell_step};
   }
-  return bits;
+  work.rank = kept;
 }
 
-/// Merges the axes whose bits are set in `continuing` into those before them.
-HIPBLIT_FOR_SPEED inline void merge_axes(copy_desc& copy, unsigned continuing) {
-  int kept = 1;
-  for (int k = 1; k < copy.rank; ++k) {
-    copy_axis& inner = copy.axis[kept - 1];
-    if ((continuing >> k & 1) != 0) {
-      for (int o = 0; o < operand_count && k == 1; ++o)
-        inner.operand_stride[o] = copy.axis[k].operand_stride[o];
-      inner.src_extent = inner.extent *= copy.axis[k].extent;
-      inner.joins = copy.axis[k].joins;
-    } else if (kept++ < k) {
-      copy.axis[kept - 1] = copy.axis[k];
+/// Gives a fill no mapped side that could keep its axes apart.
+HIPBLIT_OUT_OF_LINE inline void forget_source(job& work) {
+  work.parts[0].data = 0;
+  for (int k = 0; k < work.rank; ++k) {
+    job_axis& axis = work.axes[k];
+    // An operand that differs along a border is not read.
+    for (int& stride : axis.operand_stride) stride = axis.role == axis_role::plain ? stride : 0;
+    axis.role = axis_role::plain;
+    work.of(axis, 0) = {0, axis.extent, 0};
+  }
+}
+
+HIPBLIT_FOR_SPEED inline void simplify(job& work) {
+  if (work.fills) forget_source(work);
+  const bool by_channel =
+      work.call.scaled_by_channel || (work.call.constant.count() > 1 && work.uses_constant());
+  for (int k = work.rank - 1; k >= 0; --k) {
+    job_axis& axis = work.axes[k];
+    axis.is_channels = axis.is_channels && by_channel;
+    const std::int64_t stride =
+        axis.role == axis_role::join ? axis.stride : leading_stride(work, axis);
+    if (stride < 0 && axis.role <= axis_role::join) reverse(work, axis);
+    if (axis.role == axis_role::join) separate_equal_parts(work, k);
+  }
+  sort_axes(work);
+
+  const int first = work.rank > 0 && work.axes[0].view_axis == piece::bytes_axis ? 1 : 0;
+  if (first < work.rank && work.axes[first].is_channels) {
+    work.row_channels = work.axes[first].extent;
+    work.axes[first].is_channels = false;
+  }
+  merge_axes(work);
+
+  if (work.rank == 0) {  // a single lane
+    work.axes[work.rank++] = {
+        1, work.dense_bytes, 0, {}, piece::bytes_axis, axis_role::plain, false, 0, 0};
+    work.cells[0] = {0, 1, 0};
+  }
+  // A stride that is never taken should hinder nothing.
+  for (int k = 0; k < work.rank; ++k) {
+    job_axis& axis = work.axes[k];
+    if (axis.extent == 1) axis.stride = k == 0 ? work.dense_bytes : 0;
+    for (int i = 0; i < work.cells_of(axis) && axis.role != axis_role::item; ++i) {
+      if (work.of(axis, i).extent <= 1) work.of(axis, i).stride = k == 0 ? work.mapped_bytes : 0;
     }
   }
-  copy.rank = kept;
-}
-
-/// A copy on its own, which must not be empty. Its destination's strides end up positive.
-HIPBLIT_FOR_SPEED inline copy_desc simplified(const copy_desc& given) {
-  copy_desc copy;
-  copy.assign(given);
-  settle_borders(copy);
-  sort_axes(copy, false,
-            copy.scaled_by_channel || (copy.constant_stride != 0 && copy.uses_constant()));
-  merge_axes(copy, continuing_axes(copy, false));
-  return copy;
 }
 
 }  // namespace hipblit::detail

@@ -2,20 +2,9 @@
 
 // Integer helpers for both host and device, where the standard library's are not available.
 
-#include <cstdint>
-#include <limits>
-
-#include "hipblit/detail/backend/compiler.hpp"
+#include "hipblit/detail/backend/language.hpp"
 
 namespace hipblit::detail {
-
-template <class T>
-struct type_identity {
-  using type = T;
-};
-/// Keeps a parameter out of template argument deduction.
-template <class T>
-using same = typename type_identity<T>::type;
 
 template <class T>
 HIPBLIT_INLINE constexpr T lesser(T a, same<T> b) {
@@ -34,12 +23,6 @@ HIPBLIT_INLINE constexpr T magnitude(T value) {
   return value < 0 ? -value : value;
 }
 
-// In brackets, because Windows makes macros of `min` and `max`.
-template <class T>
-inline constexpr T lowest = (std::numeric_limits<T>::min)();
-template <class T>
-inline constexpr T highest = (std::numeric_limits<T>::max)();
-
 // These take values that are not negative.
 template <class T>
 HIPBLIT_INLINE constexpr T divide_up(T value, same<T> by) {
@@ -55,16 +38,30 @@ HIPBLIT_INLINE constexpr T round_down(T value, same<T> to) {
 }
 
 /// The largest power of two that is at most `value`, and at least 1.
-constexpr std::int64_t floor_power_of_two(std::int64_t value) {
-  std::int64_t power = 1;
+HIPBLIT_INLINE constexpr int64_t floor_power_of_two(int64_t value) {
+  int64_t power = 1;
   while (power <= value / 2) power *= 2;
   return power;
 }
 
+/// For a power of two.
+HIPBLIT_INLINE constexpr int log2_of(int64_t value) {
+  int bits = 0;
+  while (value >> bits > 1) ++bits;
+  return bits;
+}
+
 /// The largest power of two, up to `most`, that divides all the numbers or-ed into `bits`.
-HIPBLIT_INLINE constexpr int common_alignment(std::int64_t bits, int most) {
+HIPBLIT_INLINE constexpr int common_alignment(int64_t bits, int most) {
   const int low = static_cast<int>(bits & (most - 1)) | most;
   return low & -low;
+}
+
+HIPBLIT_INLINE constexpr bool has_bit(uint32_t bits, int n) { return (bits >> n & 1) != 0; }
+
+/// The low 32 bits, for terms of a sum that fits although they may not.
+HIPBLIT_INLINE constexpr uint32_t wrapping_product(int a, int b) {
+  return static_cast<uint32_t>(a) * static_cast<uint32_t>(b);
 }
 
 /// For values already known to fit an int.

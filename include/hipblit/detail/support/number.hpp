@@ -7,6 +7,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "hipblit/detail/backend/compiler.hpp"
+#include "hipblit/detail/backend/floats.hpp"
 #include "hipblit/detail/support/math.hpp"
 #include "hipblit/detail/support/number_format.hpp"
 

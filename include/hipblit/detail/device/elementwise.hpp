@@ -1,0 +1,55 @@
+#pragma once
+
+// The elementwise kernel. A thread moves a few aligned vectors, and ends. With vectors of one lane
+// it takes every job, and it is the quickest wherever they have 8 bytes or more.
+
+#include "hipblit/detail/device/move.hpp"
+
+namespace hipblit::detail {
+
+/// A thread moves `Count` vectors of `Lanes` lanes. Two `Jobs` share a launch in a scatter_pair.
+template <class Map, class Op, int Lanes, int Count, int Jobs = 1>
+struct elementwise_kernel {
+  static constexpr const char* name = "elementwise";
+
+  int first_job_blocks;
+  bool skips_in_place;  ///< the source is in place, and only its border is written
+  job_arguments<Map> jobs[Jobs];
+  border_constant constant;
+  Op op;
+
+  template <class Block>
+  HIPBLIT_INLINE void operator()(const Block& block) const {
+    const bool is_second = Jobs > 1 && block.index >= first_job_blocks;
+    const job_arguments<Map>& job = jobs[is_second ? Jobs - 1 : 0];
+    const int first = (to_int(block.index) - (is_second ? first_job_blocks : 0)) * threads_for<Op>;
+    op.prepare(block, threads_for<Op>);
+    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+      const job_geometry<Map>& geometry = job.geometry;
+      const int number = (first + thread) * Lanes;
+      if (number >= geometry.count) return;
+      location at = geometry.start(geometry.map.part_of(number));
+      geometry.walk(block, number, 0, geometry.rank, at);
+      auto moves = transfers<Count>::of(geometry.template spread<Count>(block, at), number,
+                                        job.writes_mapped());
+      if (!Op::converts && !Map::may_be_written && skips_in_place) {
+        moves.writes &=
+            ~moves.reads | bits_where<Count>([&](int i) { return moves.dst[i] != moves.src[i]; });
+        moves.reads &= moves.writes;
+      }
+      aligned_move<Op, Lanes, Count> all{moves};
+      all.load(block, op);
+      all.store(block, op, job.operands, constant);
+    });
+  }
+};
+
+template <class Map, class Op, int Lanes, int Count, int Jobs>
+inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
+    Count * decltype(Op::from)::most_bytes > 64 ? 96 : 64;
+
+template <class Map, class Op, int Lanes, int Count, int Jobs>
+inline constexpr int most_threads<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
+    threads_for<Op>;
+
+}  // namespace hipblit::detail

@@ -1,0 +1,153 @@
+#pragma once
+
+// The geometry that all kernels share: from a lane's number to its two addresses.
+//
+// A job has a dense side and a mapped side. Every lane of the dense side takes part, and lanes are
+// numbered along its axes. The mapped side is the source, except in a split or a scatter. A `Map`
+// says where a lane is on that side, and has:
+//   parts.read(column, part)   a number that may differ between parts
+//   part_of(number)            a lane's part, sequence or crop
+//   start(at)                  sets the address of that
+//   window_of(block, a, at)    where it lies along an axis that `is_mapped`
+// The map of a gather or a scatter has `look_up` in place of windows.
+
+#include "hipblit/detail/backend/machine.hpp"
+#include "hipblit/detail/device/borders.hpp"
+#include "hipblit/detail/device/divider.hpp"
+#include "hipblit/detail/device/lanes.hpp"
+#include "hipblit/detail/support/axes.hpp"
+
+namespace hipblit::detail {
+
+/// What is known of one lane. The compiler drops the fields that a kernel does not read.
+struct location {
+  address dense = 0, mapped = 0;
+  bool exists = true;  ///< on the mapped side: false in a constant border, or for a bad index
+  int part = 0;
+  int entry = 0;                         ///< in bytes, of its index in the array of indices
+  uint32_t operand[operand_count] = {};  ///< in elements, of its scale and its zero point
+  int repeat_index = 0;                  ///< its digit on the repeated axis
+};
+
+template <class Column>
+struct alignas(8) axis {
+  divider extent;
+  int dense_stride;
+  Column stride;  ///< of the mapped side
+  int is_mapped, entry_stride;
+  int operand_stride[operand_count];
+};
+
+/// A thread locates one lane, and takes more at even steps along one axis. So the geometry counts
+/// threads and not lanes along that axis. With 4 for each thread on an axis of 11:
+///
+///     index    0 1 2 3 4 5 6 7 8 9 10
+///     thread   0 1 2 0 1 2 0 1 2 0 1      one group, spacing 3
+///     thread   0 1 0 1 0 1 0 1 2 3 2      groups of 2, spacing 2
+///     thread   0 0 0 0 1 1 1 1 2 2 2      groups of 1, spacing 1
+template <class Column>
+struct alignas(8) repeated_axis {
+  int axis;
+  int group_mask;  ///< leaves the first thread of a group, if there are several
+  int is_mapped;
+  Column extent, spacing;
+  Column stride;
+  Column dense_shift;  ///< on a join axis: the indices that earlier parts have no threads for
+  int dense_stride, entry_stride;
+};
+
+/// Where a thread's lanes are. Each bit of a mask stands for one of them.
+template <int Count>
+struct locations {
+  location first;
+  address dense[Count], mapped[Count];
+  uint32_t live, missing;  ///< those within the job; those that do not exist on the mapped side
+};
+
+template <class Map>
+struct job_geometry {
+  using column = typename Map::column;
+
+  address dense;
+  int count;  ///< of numbers
+  int rank;
+  int writes_mapped, has_operands;
+  repeated_axis<column> repeat;
+  axis<column> axes[Map::max_axes];  ///< innermost first
+  Map map;
+
+  [[nodiscard]] HIPBLIT_INLINE int read(column own, int part) const {
+    return map.parts.read(own, part);
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE location start(int part) const {
+    location at;
+    at.dense = dense;
+    at.part = part;
+    map.start(at);
+    return at;
+  }
+
+  /// Adds the offsets along the axes from `first` up to `end`, whose digits are in `number`.
+  template <class Block>
+  HIPBLIT_INLINE void walk(const Block& block, int number, int first, int end, location& at) const {
+    HIPBLIT_ROLLED
+    for (int a = first; a < end; ++a) {
+      const axis<column>& along = axes[a];
+      int index = along.extent.take_digit(number);
+      if (a == repeat.axis) at.repeat_index = index;
+      at.dense += wide_product(index, along.dense_stride);
+      at.mapped += wide_product(index, read(along.stride, at.part));
+      if constexpr (Map::has_indices) {
+        at.entry += index * along.entry_stride;
+      } else if (along.is_mapped != 0) {
+        const auto own = map.window_of(block, a, at);
+        const auto found = own.source_index(index, map.mode);
+        at.exists = at.exists && is_within(found, own.extent);
+        at.mapped += own.offset_of(found);
+        if (writes_mapped == 0) index = to_int(found);  // operands follow the source
+      }
+      if (has_operands == 0) continue;
+      HIPBLIT_EACH(o, operand_count)
+        at.operand[o] += wrapping_product(index, along.operand_stride[o]);
+    }
+  }
+
+  /// Locates the lanes of a thread that has walked to `at`.
+  template <int Count, class Block>
+  [[nodiscard]] HIPBLIT_INLINE locations<Count> spread(const Block& block, location at) const {
+    const int skipped = (at.repeat_index & repeat.group_mask) * (Count - 1),
+              first = at.repeat_index + skipped;
+    const int spacing = read(repeat.spacing, at.part);
+    const int room = read(repeat.extent, at.part) - first, stride = read(repeat.stride, at.part);
+    if constexpr (Map::is_list)
+      at.dense += wide_product(read(repeat.dense_shift, at.part), repeat.dense_stride);
+
+    locations<Count> found;
+    found.live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; });
+    found.missing = 0;
+    if (repeat.is_mapped == 0) {
+      if constexpr (Map::has_indices) map.look_up(block, at);
+      HIPBLIT_EACH(i, Count)
+        found.mapped[i] = at.mapped + wide_product(skipped + i * spacing, stride);
+    } else if constexpr (Map::has_indices) {
+      const auto entries = lane_group<int, Count>::from([&](int i) {
+        return at.entry + (skipped + lesser(i * spacing, room - 1)) * repeat.entry_stride;
+      });
+      found.missing = map.look_up(block, at, entries, found.mapped);
+    } else {
+      const auto own = map.window_of(block, repeat.axis, at);
+      const auto indices = own.source_indices(
+          lane_group<int, Count>::from([&](int i) { return first + i * spacing; }), map.mode,
+          found.live, found.missing);
+      HIPBLIT_EACH(i, Count) found.mapped[i] = at.mapped + own.offset_of(indices.lane[i]);
+    }
+    HIPBLIT_EACH(i, Count)
+      found.dense[i] = at.dense + wide_product(skipped + i * spacing, repeat.dense_stride);
+    if (!at.exists) found.missing = ~0U;
+    found.first = at;
+    return found;
+  }
+};
+
+}  // namespace hipblit::detail

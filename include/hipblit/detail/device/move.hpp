@@ -1,0 +1,120 @@
+#pragma once
+
+// What the kernels do with located lanes: load them, fill the missing ones, apply the `Op`, store.
+
+#include "hipblit/detail/device/constant.hpp"
+#include "hipblit/detail/device/locate.hpp"
+
+namespace hipblit::detail {
+
+/// Where a conversion's scales and zero points are.
+struct operand_arrays {
+  address data[operand_count];
+  int lane_step[operand_count];  ///< in elements, along a vector
+};
+
+/// What an `Op` knows of the vectors that it changes.
+struct first_lane {
+  int number, part;
+  uint32_t operand[operand_count];
+  bool reads;  ///< some of the vectors come from the source, and not from the constant
+};
+
+/// The way of a thread's vectors from the source to the destination. A mask has a bit for each.
+template <int Count>
+struct transfers {
+  first_lane first;
+  address dst[Count], src[Count];
+  uint32_t reads, writes;
+
+  /// `number` is the first lane's.
+  HIPBLIT_INLINE static transfers of(const locations<Count>& found, int number,
+                                     bool writes_mapped) {
+    const location& at = found.first;
+    transfers made;
+    made.reads = found.live & ~found.missing;
+    made.first = {
+        number, at.part, {at.operand[scale_operand], at.operand[zero_operand]}, made.reads != 0};
+    if (writes_mapped) {
+      HIPBLIT_EACH(i, Count) made.dst[i] = found.mapped[i], made.src[i] = found.dense[i];
+      made.writes = made.reads;
+    } else {
+      HIPBLIT_EACH(i, Count) made.dst[i] = found.dense[i], made.src[i] = found.mapped[i];
+      made.writes = found.live;
+    }
+    return made;
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE bool is_read(int i) const { return has_bit(reads, i); }
+  [[nodiscard]] HIPBLIT_INLINE bool is_written(int i) const { return has_bit(writes, i); }
+};
+
+/// The threads of a block of the elementwise or the rows kernel. A block holds its registers until
+/// its last wavefront ends, so it is small, unless it has a table to repay.
+template <class Op>
+inline constexpr int threads_for = Op::has_table ? 256 : 128;
+
+/// A job, as its kernel gets it.
+template <class Map>
+struct job_arguments {
+  operand_arrays operands;
+  job_geometry<Map> geometry;
+
+  [[nodiscard]] HIPBLIT_INLINE bool writes_mapped() const {
+    return Map::may_be_written && geometry.writes_mapped != 0;
+  }
+};
+
+/// Turns loaded vectors into those to store, and stores them.
+template <int Lanes, int LeastBytes, int MostBytes, class Block, class Op, int Count>
+HIPBLIT_INLINE void convert_and_store(const Block& block, const Op& op,
+                                      const operand_arrays& operands,
+                                      const border_constant& constant, int stored_bytes,
+                                      vector (&vectors)[Count], const transfers<Count>& moves) {
+  const auto fill = [&] {
+    if (moves.reads == moves.writes) return;
+    const vector value = constant.at(moves.first.number);
+    HIPBLIT_EACH(i, Count) {
+      if (!moves.is_read(i)) vectors[i] = value;
+    }
+  };
+  if (Op::converts && constant.is_converted) fill();
+  op.template apply<Lanes>(block, vectors, moves.first, operands);
+  if (!Op::converts || !constant.is_converted) fill();
+  HIPBLIT_EACH(i, Count)
+    HIPBLIT_EACH(w, divide_up(MostBytes, 4)) await(vectors[i].word[w]);
+  with_size<LeastBytes, MostBytes>(stored_bytes, [&](auto size) {
+    HIPBLIT_EACH(i, Count) {
+      if (moves.is_written(i)) store_aligned<size.bytes>(block, moves.dst[i], vectors[i]);
+    }
+  });
+}
+
+/// A thread's vectors of so many lanes that are aligned on both sides, on their way.
+template <class Op, int Lanes, int Count>
+struct aligned_move {
+  using From = decltype(Op::from);
+  using To = decltype(Op::to);
+
+  transfers<Count> moves;
+  vector vectors[Count] = {};
+
+  template <class Block>
+  HIPBLIT_INLINE void load(const Block& block, const Op& op) {
+    with_size<Lanes * From::least_bytes, Lanes * From::most_bytes>(
+        Lanes * op.from.bytes, [&](auto size) {
+          HIPBLIT_EACH(i, Count) {
+            if (moves.is_read(i)) vectors[i] = load_aligned<size.bytes>(block, moves.src[i]);
+          }
+        });
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void store(const Block& block, const Op& op, const operand_arrays& operands,
+                            const border_constant& constant) {
+    convert_and_store<Lanes, Lanes * To::least_bytes, Lanes * To::most_bytes>(
+        block, op, operands, constant, Lanes * op.to.bytes, vectors, moves);
+  }
+};
+
+}  // namespace hipblit::detail

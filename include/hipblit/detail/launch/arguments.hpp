@@ -1,0 +1,291 @@
+#pragma once
+
+// Writes a job as the kernels take it: its geometry and its map.
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "hipblit/detail/device/lookup_maps.hpp"
+#include "hipblit/detail/launch/launcher.hpp"
+#include "hipblit/detail/launch/repeat_shape.hpp"
+
+namespace hipblit::detail {
+
+/// The axes that a kernel walks, and the digits that it has of each.
+struct walk_order {
+  int rank = 0;
+  int axis[max_job_axes];
+  std::int64_t extent[max_job_axes];
+
+  static walk_order of(const job& work, const repeat_shape& repeat = {}) {
+    walk_order all;
+    for (int k = 0; k < work.rank; ++k)
+      all.add(k, k == repeat.axis ? repeat.all_digits(work) : work.axes[k].extent);
+    return all;
+  }
+  void add(int k, std::int64_t digits) {
+    axis[rank] = k;
+    extent[rank++] = digits;
+  }
+
+  /// The numbers that the axes from `first` up to `end` make.
+  [[nodiscard]] std::int64_t count(int first = 0, int end = max_job_axes) const {
+    std::int64_t product = 1;
+    for (int n = first; n < lesser(end, rank); ++n) product *= extent[n];
+    return product;
+  }
+
+  /// The digit of the job's axis `k`, in a number that starts with `weight` for the `first` axis.
+  [[nodiscard]] digit digit_of(int k, int first = 0, std::int64_t weight = 1) const {
+    for (int n = first; n < rank; weight *= extent[n++]) {
+      if (axis[n] == k) return {divider_for(weight), divider_for(extent[n])};
+    }
+    return no_digit;
+  }
+};
+
+template <class Map>
+class geometry_writer {
+ public:
+  using column_type = typename Map::column;
+
+  geometry_writer(job_geometry<Map>& made, const job& work) : made_(made), work_(work) {}
+
+  /// A number for each part, and if it `has_end` one more.
+  template <class Number>
+  column_type column(Number number_of, bool has_end = false) {
+    const auto low_bits = [&](int i) { return static_cast<std::uint32_t>(number_of(i)); };
+    const std::uint32_t first = low_bits(0);
+    if constexpr (Map::is_list) {
+      const int count = work_.part_count + (has_end ? 1 : 0);
+      const std::uint32_t step = low_bits(1) - first;
+      int even = 2;
+      while (even < count && low_bits(even) == first + static_cast<std::uint32_t>(even) * step)
+        ++even;
+      if (even == count && step != list_column::listed) return {to_int(first), to_int(step)};
+      int numbers[job::max_parts + 1];
+      for (int i = 0; i < count; ++i) numbers[i] = to_int(low_bits(i));
+      return {find_or_add(numbers, count), list_column::listed};
+    } else {
+      return to_int(first);
+    }
+  }
+  static column_type uniform(std::int64_t value) {
+    if constexpr (Map::is_list) {
+      return {to_int(value), 0};
+    } else {
+      return to_int(value);
+    }
+  }
+
+  /// More than 1, if the columns do not fit the table.
+  [[nodiscard]] int launches_needed() const {
+    if constexpr (Map::is_list)
+      return greater(divide_up(words_, decltype(Map::parts)::capacity), 1);
+    return 1;
+  }
+
+  /// For a kernel that walks the job's axes as they are.
+  HIPBLIT_FOR_SPEED void write(const walk_order& order, const repeat_shape& repeat) {
+    const int join = work_.axis_with(axis_role::join);
+    std::int64_t starts[job::max_parts];
+    starts[0] = 0;
+    for (int i = 0, total = 0; i < work_.part_count && join >= 0; ++i) {
+      const part_axis& own = work_.of(work_.axes[join], i);
+      starts[i] = join == repeat.axis
+                      ? std::exchange(total, total + to_int(repeat.digits(own.extent)))
+                      : own.before;
+    }
+    write_axes(order, [&](int k, int i) { return work_.of(work_.axes[k], i).stride; });
+    write_parts(join, starts);
+    if (repeat.axis >= 0) write_repeat(repeat, starts);
+  }
+
+  /// `stride_of(n, i)` is part i's stride along the n-th walked axis.
+  template <class Stride>
+  void write_axes(const walk_order& order, Stride stride_of) {
+    made_.dense = work_.dense;
+    made_.rank = order.rank;
+    made_.writes_mapped = work_.writes_mapped;
+    made_.has_operands = 0;
+    made_.repeat = {-1, 0, 0, uniform(1), uniform(1), {}, {}, 0, 0};
+    for (int n = 0; n < order.rank; ++n) {
+      const job_axis& own = work_.axes[order.axis[n]];
+      const column_type stride = column([&](int i) { return stride_of(n, i); });
+      made_.axes[n] = {divider_for(order.extent[n]),
+                       to_int(own.stride),
+                       own.is_mapped() ? column_type{} : stride,
+                       own.is_mapped(),
+                       own.role == axis_role::entry ? to_int(own.array_stride) : 0,
+                       {own.operand_stride[scale_operand], own.operand_stride[zero_operand]}};
+      made_.has_operands |= own.operand_stride[scale_operand] | own.operand_stride[zero_operand];
+      if (own.is_mapped()) write_window(made_.map, n, own, stride);
+    }
+  }
+
+  /// Part i starts at digit `starts[i]` of the `join` axis, if there is one.
+  void write_parts(int join, const std::int64_t* starts) { write_parts(made_.map, join, starts); }
+
+  /// Says which digit of a thread's number is its part, its sequence or its crop. On a join axis,
+  /// the parts start at `starts`.
+  template <class Start>
+  void find_parts_by([[maybe_unused]] const digit& own, [[maybe_unused]] Start start_of) {
+    if constexpr (Map::is_list) {
+      made_.map.parts.join = own;
+      made_.map.parts.starts = column(start_of, true);
+    } else if constexpr (!is_same<Map, single_map>) {
+      made_.map.item = own;
+    }
+  }
+
+  /// The same, where the part's axis is one of those in `order`, which starts at `first` with
+  /// `weight`.
+  void find_parts(const walk_order& order, const repeat_shape& repeat, int first = 0,
+                  std::int64_t weight = 1) {
+    const int k = work_.part_axis_number();
+    if (k < 0) return find_parts_by(no_digit, [](int i) { return i; });
+    std::int64_t starts[job::max_parts + 1];
+    starts[0] = 0;
+    for (int i = 0; i < work_.part_count; ++i) {
+      const std::int64_t extent = work_.of(work_.axes[k], i).extent;
+      starts[i + 1] = starts[i] + (k == repeat.axis ? repeat.digits(extent) : extent);
+    }
+    find_parts_by(order.digit_of(k, first, weight), [&](int i) { return starts[i]; });
+  }
+
+ private:
+  /// Where the table has these numbers. Columns are often equal, as a packed part's extent and
+  /// stride are.
+  int find_or_add(const int* numbers, int count) {
+    int* words = made_.map.parts.words;
+    const auto bytes = static_cast<std::size_t>(count) * sizeof(int);
+    for (int start = 0; start < words_ && launches_needed() == 1; start += work_.part_count + 1) {
+      if (std::memcmp(words + start, numbers, bytes) == 0) return start;
+    }
+    const int start = std::exchange(words_, words_ + work_.part_count + 1);
+    if (launches_needed() > 1) return 0;
+    words[start + work_.part_count] = 0;
+    std::memcpy(words + start, numbers, bytes);
+    return start;
+  }
+
+  void write_repeat(const repeat_shape& repeat, const std::int64_t* starts) {
+    const job_axis& own = work_.axes[repeat.axis];
+    const bool joins = own.role == axis_role::join;
+    axis<column_type>& walked = made_.axes[repeat.axis];
+    const auto extent_of = [&](int i) { return joins ? work_.of(own, i).extent : own.extent; };
+    made_.repeat = {repeat.axis,
+                    to_int(-repeat.group),
+                    walked.is_mapped,
+                    column([&](int i) { return extent_of(i) + (joins ? starts[i] : 0); }),
+                    column([&](int i) {
+                      return repeat.group > 0 ? repeat.group : repeat.digits(extent_of(i));
+                    }),
+                    walked.stride,
+                    column([&](int i) { return joins ? work_.of(own, i).before - starts[i] : 0; }),
+                    walked.dense_stride,
+                    walked.entry_stride};
+    walked.is_mapped = 0;
+  }
+
+  template <class Parts>
+  void write_window(view_map<Parts>& map, int n, const job_axis& own, column_type stride) {
+    map.axes[n] = {column([&](int i) { return work_.of(own, i).before; }),
+                   column([&](int i) { return work_.of(own, i).extent; }), stride};
+  }
+  void write_window(index_map& /*map*/, int /*n*/, const job_axis& /*own*/, int /*stride*/) {}
+  void write_window(sequence_map& map, int /*n*/, const job_axis& own, int /*stride*/) {
+    map.first_position = -work_.of(own, 0).before;
+    for (int o = 0; o < operand_count; ++o)
+      map.row_operand_stride[o] = work_.writes_mapped ? 0 : own.operand_stride[o];
+  }
+  void write_window(crop_map& map, int n, const job_axis& own, int /*stride*/) {
+    const part_axis& source = work_.of(own, 0);
+    map.axes[n] = {source.stride, source.extent, -source.before,
+                   work_.call.dense().shape[own.view_axis], own.array_stride};
+  }
+
+  template <class Parts>
+  void write_parts(view_map<Parts>& map, int join, const std::int64_t* starts) {
+    // With these addresses, a digit of the join axis needs no correction for the parts before it.
+    const auto data_of = [&](int i) {
+      return work_.parts[i].data -
+             (join < 0 ? 0 : starts[i] * work_.of(work_.axes[join], i).stride);
+    };
+    map.address_low = column(data_of);
+    map.address_high = column([&](int i) { return data_of(i) >> 32; });
+    for (int o = 0; o < operand_count; ++o) {
+      map.operand_offset[o] = !work_.call.converts ? column_type{} : column([&](int i) {
+        return work_.parts[i].operand[o] -
+               (join < 0 ? 0 : starts[i] * work_.axes[join].operand_stride[o]);
+      });
+    }
+    map.mode = work_.call.mode;
+    map.has_source = !work_.fills;
+    if constexpr (Parts::is_list) {
+      map.parts.last_part = work_.part_count - 1;
+      map.parts.first_step = to_int(floor_power_of_two(work_.part_count - 1));
+    }
+  }
+
+  template <bool HasIndices, bool MayBeWritten>
+  void write_lookup(lookup_map<HasIndices, MayBeWritten>& map) {
+    const lookup_desc& lookup = work_.call.lookup;
+    const number_format format = number_format::of(lookup.array.type);
+    const bool is_signed = format.kind == number_kind::signed_integer;
+    map.data = work_.parts[0].data;
+    for (int o = 0; o < operand_count; ++o) map.operand_offset[o] = work_.parts[0].operand[o];
+    map.mode = work_.call.mode;
+    map.array = {work_.array, is_signed ? static_cast<std::uint32_t>(sign_bit(format)) : 0,
+                 format.bytes, is_signed, lookup.from_end};
+  }
+
+  void write_parts(index_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    write_lookup(map);
+    const call_desc& call = work_.call;
+    map.rows = call.indexed_rows();
+    map.plain_rows = static_cast<std::uint64_t>(
+        map.array.narrow_sign == 0 ? map.rows : lesser(map.rows, map.array.narrow_sign));
+    map.indexed_rank = call.lookup.axis_count;
+    // An index is prefetched as far ahead as the GPU moves while it waits for memory.
+    constexpr int bytes_ahead = 12 << 20;
+    const int e = work_.axis_with(axis_role::entry);
+    const std::int64_t entries = e < 0 ? 0 : work_.axes[e].extent * work_.axes[e].array_stride;
+    const std::int64_t ahead =
+        e < 0 ? 0
+              : bytes_ahead / (work_.weight(e) * (work_.dense_bytes + work_.mapped_bytes)) *
+                    work_.axes[e].array_stride;
+    map.prefetch_bytes = to_int(ahead < entries ? ahead : 0);
+    map.prefetch_end = ahead > 0 && ahead < entries ? to_int(entries - ahead) : INT32_MIN;
+    for (int i = 0; i < map.indexed_rank; ++i) {
+      const int k = call.lookup.axes[map.indexed_rank - 1 - i];
+      const bool is_outermost = i + 1 == map.indexed_rank;
+      index_map::indexed_axis& own = is_outermost ? map.outermost : map.inner[i];
+      own = {call.indexed().strides[k],
+             divider_for(is_outermost ? 1 : clamped(call.indexed().shape[k], 1, INT32_MAX)),
+             {}};
+      for (int o = 0; o < operand_count && !call.scatters(); ++o)
+        own.operand_stride[o] = call.operands[o].strides[k];
+    }
+  }
+
+  void write_parts(sequence_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    write_lookup(map);
+    map.rows = work_.call.indexed().shape[0];
+    map.row_stride = work_.call.indexed().strides[0];
+    map.entry_stride = work_.call.lookup.array.form.strides[0];
+    map.padded_length = work_.call.dense().shape[1];
+  }
+
+  void write_parts(crop_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    write_lookup(map);
+    map.entry_stride = work_.call.lookup.array.form.strides[0];
+  }
+
+  job_geometry<Map>& made_;
+  const job& work_;
+  int words_ = 0;
+};
+
+}  // namespace hipblit::detail

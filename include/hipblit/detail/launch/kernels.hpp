@@ -1,0 +1,151 @@
+#pragma once
+
+// One launcher for each of the three kernels. Each gives `too_long` the number of launches that the
+// job's list needs instead, if its table does not fit the kernel's arguments.
+
+#include <cstdint>
+
+#include "hipblit/detail/device/elementwise.hpp"
+#include "hipblit/detail/device/rows.hpp"
+#include "hipblit/detail/device/verbatim.hpp"
+#include "hipblit/detail/launch/rules.hpp"
+#include "hipblit/detail/launch/tiles.hpp"
+
+namespace hipblit::detail {
+
+/// The table of a list gets what a kernel's other arguments leave, of which so many bytes are its
+/// own.
+template <class Op, int OwnBytes = 0>
+using list_map =
+    view_map<part_table<(max_argument_bytes - 64 - OwnBytes -
+                         static_cast<int>(sizeof(Op) + sizeof(border_constant) +
+                                          sizeof(job_arguments<view_map<part_table<2>>>))) /
+                        8 * 2>>;
+
+/// Stands for the list_map of each kernel.
+struct any_list_map {};
+
+template <class Map, class Op, int OwnBytes = 0>
+using map_for = conditional<is_same<Map, any_list_map>, list_map<Op, OwnBytes>, Map>;
+
+/// A thread takes enough vectors to repay finding the first.
+template <class Op, int Lanes>
+inline constexpr int thread_vectors =
+    (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
+
+/// Writes one job of an elementwise kernel, and its `Op`. Returns its blocks.
+template <int Lanes, class Kernel, class Map, class Transform>
+HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<Map>& made,
+                                                    const job& work, const Transform& transform,
+                                                    const repeat_shape& repeat, int& too_long) {
+  const walk_order order = walk_order::of(work, repeat);
+  geometry_writer<Map> writer(made.geometry, work);
+  writer.write(order, repeat);
+  writer.find_parts(order, repeat);
+  too_long = writer.launches_needed();
+  made.geometry.count = to_int(order.count());
+  const digit plane = order.digit_of(work.plane_axis());
+  describe_constant(body.constant, work, plane);
+  transform.describe_op(body.op, made.operands, work, plane);
+  return divide_up(order.count(), most_threads<Kernel> * Lanes);
+}
+
+template <class Map, class Op, int Lanes, class Executor, class Transform>
+status launch_elementwise(const launcher<Executor>& on, const job& work, const Transform& transform,
+                          bool is_in_place, int& too_long) {
+  constexpr int count = thread_vectors<Op, Lanes>;
+  elementwise_kernel<map_for<Map, Op>, Op, Lanes, count> body;
+  body.skips_in_place = is_in_place;
+  const std::int64_t blocks =
+      describe_elementwise<Lanes>(body, body.jobs[0], work, transform,
+                                  repeat_shape::of(work, {count, Lanes}, on.tuned()), too_long);
+  return too_long > 1 ? status() : on.launch(body, blocks, body.op.table_bytes());
+}
+
+/// The job is one of `cut_into_squares`, and had lanes of so many `Bytes`.
+template <int Bytes, class Executor, class Transform>
+status launch_squares(const launcher<Executor>& on, const job& work, const Transform& transform) {
+  constexpr int side = square_side(Bytes);
+  elementwise_kernel<single_map, transposing<Bytes>, 1, side> body;
+  body.skips_in_place = false;
+  int launches = 1;
+  const std::int64_t blocks =
+      describe_elementwise<1>(body, body.jobs[0], work, transform, {work.rank - 1, side}, launches);
+  --body.jobs[0].geometry.rank;  // each thread has all of the last axis
+  return on.launch(body, blocks);
+}
+
+template <class Map>
+HIPBLIT_FOR_SPEED int describe_rows(row_layout<typename Map::column>& made,
+                                    job_geometry<Map>& geometry, const job& work,
+                                    const row_shape& row, const walk_order& order) {
+  geometry_writer<Map> writer(geometry, work);
+  writer.write(order, row.repeat);
+  const int join = row.join_axis(work);
+  std::int64_t starts[job::max_parts + 1];
+  starts[0] = 0;
+  for (int i = 0; i < (join < 0 ? 1 : work.part_count); ++i)
+    starts[i + 1] = starts[i] + row.threads(work, i);
+  const std::int64_t threads = starts[join < 0 ? 1 : work.part_count];
+  if (join < 0) {
+    writer.find_parts(order, row.repeat, row.axes, threads);
+  } else {
+    writer.find_parts_by({divider_for(1), divider_for(threads)}, [&](int i) { return starts[i]; });
+  }
+  geometry.count = to_int(threads * order.count(row.axes));
+
+  const std::int64_t length = work.weight(row.axes);
+  const index_range ends = work.source_ends(0);
+  made = {divider_for(threads),
+          row.axes,
+          to_int(length),
+          work.axes[row.axes - 1].is_mapped() ? to_int(work.weight(row.axes - 1)) : 0,
+          log2_of(row.lanes),
+          log2_of(work.dst_bytes()),
+          row.aligned_lanes - 1,
+          to_int(work.src_stride(0)),
+          row.is_strided,
+          row.repeats_within,
+          join >= 0,
+          writer.column(
+              [&](int i) {
+                return join < 0 || i == work.part_count
+                           ? length
+                           : work.of(work.axes[join], i).before * work.weight(join);
+              },
+              true),
+          row.is_strided || work.fills ? 0 : greater(4 / work.src_bytes() - 1, 0),
+          static_cast<std::uint32_t>(ends.begin),
+          static_cast<std::uint32_t>(ends.end)};
+  return writer.launches_needed();
+}
+
+template <class Map, class Op, int MostLanes, class Executor, class Transform>
+status launch_rows(const launcher<Executor>& on, const job& work, const Transform& transform,
+                   const row_shape& row, int& too_long) {
+  rows_kernel<map_for<Map, Op, sizeof(row_layout<list_column>)>, Op, MostLanes> body;
+  const walk_order order = walk_order::of(work, row.repeat);
+  too_long = describe_rows(body.row, body.job.geometry, work, row, order);
+  if (too_long > 1) return {};
+  const digit plane = order.digit_of(work.plane_axis());
+  describe_constant(body.constant, work, plane);
+  transform.describe_op(body.op, body.job.operands, work, plane);
+  return on.launch(body, divide_up(body.job.geometry.count, threads_for<Op>),
+                   body.op.table_bytes());
+}
+
+template <class Map, class Op, int Lanes, class Executor, class Transform>
+status launch_tiled(const launcher<Executor>& on, const job& work, const Transform& transform,
+                    const tile_plan& plan, int& too_long) {
+  using Tiled = map_for<Map, Op, sizeof(tile_layout<list_column>)>;
+  tiled_kernel<Tiled, Op, Lanes> body;
+  tile_writer<Tiled> writer(body.tile, body.job.geometry, plan);
+  too_long = writer.write();
+  if (too_long > 1) return {};
+  const digit plane = walk_order::of(work).digit_of(work.plane_axis());
+  describe_constant(body.constant, work, plane);
+  transform.describe_op(body.op, body.job.operands, work, plane);
+  return on.launch(body, writer.blocks, plan.shared_bytes, plan.threads);
+}
+
+}  // namespace hipblit::detail
