@@ -5,17 +5,20 @@
 namespace hb = hipblit;
 
 int main() {
-  uint8_t* nv12;
-  hb::float16* batch;
-  if (hipMalloc(&nv12, 1620 * 1920) || hipMalloc(&batch, 3 * 640 * 640 * 2)) return 1;
+  uint8_t *a, *b, *c, *d;
+  for (uint8_t** buffer : {&a, &b, &c, &d})
+    if (hipMalloc(buffer, 4 << 20) != hipSuccess) return 1;
+  hb::view frame(a, {360, 640, 3}), mirrored(b, {360, 640, 3});
+  hb::view pair(c, {360, 1280, 3}), framed(d, {368, 1288, 3});
 
-  // A 1080p NV12 frame becomes a letterboxed, scaled, RGB, f16 NCHW batch, with OpenCV's bytes.
-  hb::view luma(nv12, {1080, 1920}), chroma(nv12 + 1080 * 1920, {540, 960, 2});
-  hb::status s = hb::resize_and_stack(
-      hb::view(batch, {1, 3, 640, 640}).permute({0, 2, 3, 1}),  // seen as NHWC
-      {hb::yuv420(luma, chroma, hb::yuv::bt601_limited)}, {hb::letterbox(1080, 1920, 640, 640)},
-      hb::filter::opencv_linear, hb::constant(114), hb::conversion{}.with_scale(1 / 255.F));
+  // mirrored = frame[:, ::-1]
+  hb::status s = hb::copy(mirrored, frame.flip(1));
+  // pair = np.concatenate([frame, mirrored], axis=1)
+  if (s.ok()) s = hb::concat(pair, {frame, mirrored}, 1);
+  // framed = cv2.copyMakeBorder(pair, 4, 4, 4, 4, cv2.BORDER_REFLECT_101)
+  if (s.ok())
+    s = hb::copy_make_border(framed, pair, hb::layout::nhwc, {4, 4, 4, 4}, hb::border::reflect101);
 
-  std::puts(s.ok() ? "done, in one launch" : s.message());
+  std::puts(s.ok() ? "done" : s.message());
   return s.ok() && hipDeviceSynchronize() == hipSuccess ? 0 : 1;
 }
