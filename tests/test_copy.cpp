@@ -8,6 +8,17 @@
 namespace test {
 namespace {
 
+TEST_EVERYWHERE(long_fill, "three channels keep their values all along a very long row") {
+  const support::buffer<float, Place> pixels(std::vector<float>(1200000));
+  REQUIRE_OK(hb::fill(hb::view(pixels.data(), {400000, 3}), hb::constant({1.0F, 2.0F, 3.0F}),
+                      Place::on()));
+  const std::vector<float> found = pixels.read();
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < found.size(); ++i)
+    wrong += found[i] == static_cast<float>(i % 3 + 1) ? 0U : 1U;
+  CHECK(wrong == 0);
+}
+
 TEST_EVERYWHERE(buffer_offsets, "a buffer copies between all offsets") {
   for (const std::int64_t bytes : {0, 1, 15, 16, 17, 31, 33, 4111}) {
     for (std::int64_t offsets = 0; offsets < 256; ++offsets) {

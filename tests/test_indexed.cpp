@@ -139,6 +139,27 @@ TEST_EVERYWHERE(wide_pair, "a pair of scatters takes rows of whole vectors") {
   }
 }
 
+TEST_EVERYWHERE(short_planes,
+                "a bad index gets each plane's constant, in short misaligned planes") {
+  const std::vector<std::uint64_t> values = {0x0102030405060708, 0x1112131415161718,
+                                             0x2122232425262728};
+  const literal<std::uint64_t, Place> src({2, 3});
+  const literal<int, Place> indices({2}, {7, 7});
+  hb::detail::tuning tuned = as_if_large();
+  for (const auto kernel : all_kernels) {
+    tuned.forced = kernel;
+    std::vector<u8> expected(128);
+    const support::buffer<u8, Place> bytes(expected);
+    const auto dst =
+        hb::byte_strided_view(reinterpret_cast<std::uint64_t*>(bytes.data()), {2, 3}, {8, 35});
+    REQUIRE_OK(hb::gather(dst, src.view, indices.view, 0, hb::constant(values),
+                          with_tuning(Place{}, tuned)));
+    for (std::size_t i = 0; i < 6; ++i)
+      std::memcpy(&expected[i % 3 * 35 + i / 3 * 8], &values[i % 3], 8);
+    CHECK(bytes.read() == expected);
+  }
+}
+
 TEST_EVERYWHERE(repeated_rows, "where scattered indices repeat, each element is whole") {
   constexpr std::int64_t rows = 512;
   for (const std::int64_t width : {1, 3, 40}) {

@@ -181,9 +181,9 @@ struct audit_block {
   }
 
   template <class T>
-  [[nodiscard]] T get(int at) const {
+  [[nodiscard]] T get(int at, int shift = 0) const {
     T value{};
-    if (const u8* bytes = log->shared(at, sizeof(T), alignof(T), thread, false))
+    if (const u8* bytes = log->shared(at + shift, sizeof(T), alignof(T), thread, false))
       std::memcpy(&value, bytes, sizeof(T));
     return value;
   }

@@ -116,23 +116,41 @@ class random_lookups : public random_operands<Place> {
     for (const std::size_t k : axes)
       along.push_back(static_cast<int>(k) - (one_in(2) ? static_cast<int>(indexed.size()) : 0));
     const window flat = packed(1, shape);
-    check(
-        scatters, dense, indexed,
-        [&](const ints& index, ints& place) {
-          const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(),
-                                                index.begin() + first, std::int64_t{0});
-          std::int64_t row = row_of(values[static_cast<std::size_t>(entry)]);
-          if (row < 0) return false;
-          for (std::size_t k = 0; k < place.size(); ++k)
-            place[k] = in_dense[k] < index.size() ? index[in_dense[k]] : 0;
-          for (auto k = axes.rbegin(); k != axes.rend(); row /= indexed[*k++])
-            place[*k] = row % indexed[*k];
-          return true;
-        },
-        [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
-          return scatters ? hb::scatter(dst, src, indices, along, how..., on)
-                          : hb::gather(dst, src, indices, along, rule, how..., on);
-        });
+    const lookup find = [&](const ints& index, ints& place) {
+      const auto entry = std::inner_product(flat.strides.begin(), flat.strides.end(),
+                                            index.begin() + first, std::int64_t{0});
+      std::int64_t row = row_of(values[static_cast<std::size_t>(entry)]);
+      if (row < 0) return false;
+      for (std::size_t k = 0; k < place.size(); ++k)
+        place[k] = in_dense[k] < index.size() ? index[in_dense[k]] : 0;
+      for (auto k = axes.rbegin(); k != axes.rend(); row /= indexed[*k++])
+        place[*k] = row % indexed[*k];
+      return true;
+    };
+    const bool is_pair = scatters && !converts && one_in(2);
+    check(scatters, dense, indexed, find,
+          [&](const auto& dst, const auto& src, const hb::border& rule, const auto&... how) {
+            if constexpr (sizeof...(how) == 0) {
+              if (is_pair) return scatter_beside(dst, src, indices, along, dense, indexed, find);
+            }
+            return scatters ? hb::scatter(dst, src, indices, along, how..., on)
+                            : hb::gather(dst, src, indices, along, rule, how..., on);
+          });
+  }
+
+  /// Scatters in a pair, whose second half has the same shapes and other strides.
+  template <class View, class Indices>
+  hb::status scatter_beside(const View& dst, const View& src, const Indices& indices,
+                            const hb::axes& along, const ints& dense, const ints& indexed,
+                            const lookup& find) {
+    check(true, dense, indexed, find,
+          [&](const auto& other_dst, const auto& other_src, const hb::border& /*rule*/,
+              const auto&... how) {
+            if constexpr (sizeof...(how) == 0)
+              return hb::scatter_pair({dst, other_dst}, {src, other_src}, indices, along, on);
+            return hb::status(hb::errc::invalid_argument, "a pair does not convert here");
+          });
+    return {};
   }
 
   void sequences(bool packs) {

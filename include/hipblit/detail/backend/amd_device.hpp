@@ -47,6 +47,9 @@ struct device_memory {
     extern __attribute__((shared)) vector hipblit_shared_memory[];
     return reinterpret_cast<char*>(hipblit_shared_memory);
   }
+  static HIPBLIT_DEVICE void* shared_memory(int at, int shift) {
+    return shared_memory() + (at + shift);
+  }
 
   template <class T>
   static HIPBLIT_DEVICE T add_atomically(T* sum, T value) {

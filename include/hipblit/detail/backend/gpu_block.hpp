@@ -59,6 +59,10 @@ struct gpu_block : device_memory {
     return *reinterpret_cast<T*>(shared_memory() + at);
   }
   template <class T>
+  HIPBLIT_DEVICE T get(int at, int shift) const {
+    return *reinterpret_cast<T*>(shared_memory(at, shift));
+  }
+  template <class T>
   HIPBLIT_DEVICE void put(int at, const T& value) const {
     *reinterpret_cast<T*>(shared_memory() + at) = value;
   }

@@ -59,8 +59,8 @@ struct host_block {
   }
 
   template <class T>
-  [[nodiscard]] HIPBLIT_INLINE T get(int at) const {
-    return load<T>(shared + at);
+  [[nodiscard]] HIPBLIT_INLINE T get(int at, int shift = 0) const {
+    return load<T>(shared + at + shift);
   }
   template <class T>
   HIPBLIT_INLINE void put(int at, const T& value) const {

@@ -168,13 +168,18 @@ HIPBLIT_INLINE int uniform(int value) {
 #endif
 }
 
-/// Frees the registers of a value that only some threads will load anew. Not on AMD, which has
-/// registers to spare, and would first wait for all its stores.
+/// Whether a few registers more cost a kernel its occupancy.
+#if defined(__CUDA_ARCH__)
+inline constexpr bool has_few_registers = true;
+#else
+inline constexpr bool has_few_registers = false;
+#endif
+
+/// Frees the registers of a value that only some threads will load anew. AMD would first wait for
+/// all its stores.
 template <class T>
 HIPBLIT_INLINE void forget([[maybe_unused]] T& value) {
-#if defined(__CUDA_ARCH__)
-  value = {};
-#endif
+  if constexpr (has_few_registers) value = {};
 }
 
 /// 4 or 8 bytes of a kernel's arguments, where neighbouring threads may want different ones.

@@ -12,6 +12,7 @@
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset
+//   get<T>(at, shift)              at their sum, where `shift` is the same for all threads
 //   registers<T, Threads>()        a T for each thread, indexed by thread, that outlasts phases
 //   await_launches()               waits for the call's earlier launches, which may still run
 //   load_recent(at)                64 bits that one of those wrote

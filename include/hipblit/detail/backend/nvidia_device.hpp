@@ -24,6 +24,13 @@ struct device_memory {
     extern __shared__ vector hipblit_shared_memory[];
     return reinterpret_cast<char*>(hipblit_shared_memory);
   }
+  /// An access can add one uniform register to its address. The empty statement keeps nvcc from
+  /// splitting that sum, which would cost an addition for each access.
+  static HIPBLIT_DEVICE void* shared_memory(int at, int shift) {
+    int start = static_cast<int>(__cvta_generic_to_shared(shared_memory())) + shift;
+    asm("" : "+r"(start));
+    return __cvta_shared_to_generic(static_cast<uint32_t>(start + at));
+  }
 
   template <class T>
   static HIPBLIT_DEVICE T add_atomically(T* sum, T value) {

@@ -13,7 +13,9 @@ struct elementwise_kernel {
   static constexpr const char* name = "elementwise";
 
   int first_job_blocks;
-  bool skips_in_place;  ///< the source is in place, and only its border is written
+  bool skips_in_place = false;  ///< the source is in place, and only its border is written
+  divider gapped_run =
+      {};  ///< the lanes of the destination's runs, if their ends cut sectors; else 0
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;
@@ -39,8 +41,24 @@ struct elementwise_kernel {
       }
       aligned_move<Op, Lanes, Count> all{moves};
       all.load(block, op);
+      if (gapped_run.value != 0) prefetch_ends(block, number, moves);
       all.store(block, op, job.operands, constant);
     });
+  }
+
+ private:
+  /// Memory has to read a sector that is written only in part. That is quicker early than when the
+  /// cache evicts it.
+  template <class Block>
+  HIPBLIT_INLINE void prefetch_ends(const Block& block, int number,
+                                    const transfers<Count>& moves) const {
+    const int lane = gapped_run.divide(number).remainder;
+    HIPBLIT_EACH(i, Count) {
+      const address start = lane == 0 ? moves.dst[i] : 0;
+      const address end = lane + Lanes == gapped_run.value ? moves.dst[i] + Lanes * op.to.bytes : 0;
+      if (moves.is_written(i) && ((start | end) & (sector_bytes - 1)) != 0)
+        block.prefetch(moves.dst[i]);
+    }
   }
 };
 

@@ -55,6 +55,12 @@ struct alignas(8) row_layout {
   uint32_t source_low, source_high;
 };
 
+/// Whether a thread's last leftover is loaded with its middle, so that it waits for memory just
+/// once. That takes registers, which a conversion never has to spare.
+template <class Map, class Op>
+inline constexpr bool defers_leftovers =
+    !Op::converts && !(has_few_registers && (Map::is_list || is_same<Map, crop_map>));
+
 template <class Map, class Op, int MostLanes>
 struct rows_kernel {
   static constexpr const char* name = "rows";
@@ -88,9 +94,7 @@ struct rows_kernel {
 
   /// One lane of each of a thread's rows.
   using leftover = aligned_move<Op, 1, count>;
-  /// A thread's last leftover is loaded with its middle, so that it waits for memory just once. A
-  /// conversion has no registers to spare for that.
-  static constexpr bool defers = !Op::converts;
+  static constexpr bool defers = defers_leftovers<Map, Op>;
 
   /// A thread's rows. They are all equally aligned in the destination.
   struct thread_rows {
@@ -336,7 +340,8 @@ struct rows_kernel {
 };
 
 template <class Map, class Op, int MostLanes>
-inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes>> = Op::converts ? 80 : 64;
+inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes>> =
+    Op::converts ? 80 : (defers_leftovers<Map, Op> ? 64 : 56);
 
 template <class Map, class Op, int MostLanes>
 inline constexpr int most_threads<rows_kernel<Map, Op, MostLanes>> = threads_for<Op>;

@@ -132,7 +132,7 @@ struct tile_layout {
   int skew_mask;  ///< a run's first thread starts at a multiple of this plus 1 bytes
   int steps;
   Column destination_step, shared_step;  ///< the latter after padding
-  int period;  ///< the lanes after which interleaved channels repeat; else 1
+  small_divider period;  ///< the lanes after which interleaved channels repeat; else 1
 
   int is_linear;    ///< the picks have one level, and it has no table
   int table_count;  ///< the levels up to the last that has one

@@ -202,8 +202,10 @@ struct tiled_kernel {
     own.from = -lesser(run_origin, tile.halo) * unit - lane;
     own.to = lesser(run_room - tile.halo, tile.run_count + tile.halo) * unit - lane;
     own.room = least_room <= 0 || own.to <= 0 ? 0 : (tile.steps_along_run != 0 ? own.to : room);
-    // Lane 0 may lie before the run. This lane is in it, or else has the same channel.
-    own.job_number += lane + greater(own.from, 0) * tile.period;
+    // Lane 0 may lie before the run. Then this is the run's first lane that has the same channel.
+    int periods = greater(own.from, 0) + tile.period.value - 1;
+    tile.period.take_digit(periods);
+    own.job_number += lane + periods * tile.period.value;
     return placed;
   }
 
@@ -478,10 +480,7 @@ struct tiled_kernel {
       vector one[1];
       with_size<From::least_bytes, From::most_bytes>(
           op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
-            using Lane = unsigned_of<size.bytes>;
-            one[0] = pack<Lane>(lane_group<lane_word<Lane>, Lanes>::from([&](int i) {
-              return pick<Lane>(block, own.picks.lane[i] + multiply_short(step, own.steps.lane[i]));
-            }));
+            one[0] = pick_vector<unsigned_of<size.bytes>>(block, own, step);
           });
       if constexpr (Op::converts)
         op.template apply<Lanes>(block, one, first_lane{own.job_number, 0, {}, true}, operands);
@@ -495,13 +494,25 @@ struct tiled_kernel {
     }
   }
 
+  template <class Lane, class Block>
+  HIPBLIT_INLINE vector pick_vector(const Block& block, const thread_state& own, int step) const {
+    return pack<Lane>(lane_group<lane_word<Lane>, Lanes>::from([&](int i) {
+      if constexpr (Map::is_list) {
+        return pick<Lane>(block, own.picks.lane[i] + multiply_short(step, own.steps.lane[i]), 0);
+      } else {
+        return pick<Lane>(block, own.picks.lane[i], step * tile.shared_step);
+      }
+    }));
+  }
+
   /// Padding keeps words aligned, and nothing longer.
   template <class Lane, class Block>
-  HIPBLIT_INLINE static lane_word<Lane> pick(const Block& block, int at) {
+  HIPBLIT_INLINE static lane_word<Lane> pick(const Block& block, int at, int shift) {
     if constexpr (sizeof(Lane) == 8) {
-      return join_words(block.template get<uint32_t>(at), block.template get<uint32_t>(at + 4));
+      return join_words(block.template get<uint32_t>(at, shift),
+                        block.template get<uint32_t>(at + 4, shift));
     } else {
-      return block.template get<Lane>(at);
+      return block.template get<Lane>(at, shift);
     }
   }
 

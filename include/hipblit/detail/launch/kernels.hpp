@@ -33,6 +33,24 @@ template <class Op, int Lanes>
 inline constexpr int thread_vectors =
     (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
 
+/// The lanes of each run of the destination, if gaps between them cut sectors; else 0.
+HIPBLIT_FOR_SPEED inline std::int64_t gapped_run_lanes(const job& work,
+                                                       const repeat_shape& repeat) {
+  // The other parts of a split, or the other rows of a dense scatter, may soon fill the gaps.
+  const int e = work.axis_with(axis_role::entry);
+  if (work.writes_mapped && (e < 0 || 2 * work.axes[e].extent > work.call.indexed_rows())) return 0;
+  int k = 0;
+  while (k < work.rank && work.dst_stride(k) == work.weight(k) * work.dst_bytes() &&
+         !(work.writes_mapped && work.axes[k].is_mapped()))
+    ++k;
+  if (k == work.rank || (repeat.axis >= 0 && repeat.axis < k)) return 0;
+  std::int64_t bits =
+      work.weight(k) * work.dst_bytes() |
+      (work.writes_mapped ? work.parts[0].data | work.indexed_stride_bits() : work.dense);
+  for (int outer = k; outer < work.rank; ++outer) bits |= work.dst_stride(outer);
+  return bits % sector_bytes == 0 ? 0 : work.weight(k);
+}
+
 /// Writes one job of an elementwise kernel, and its `Op`. Returns its blocks.
 template <int Lanes, class Kernel, class Map, class Transform>
 HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<Map>& made,
@@ -56,9 +74,11 @@ status launch_elementwise(const launcher<Executor>& on, const job& work, const T
   constexpr int count = thread_vectors<Op, Lanes>;
   elementwise_kernel<map_for<Map, Op>, Op, Lanes, count> body;
   body.skips_in_place = is_in_place;
+  const repeat_shape repeat = repeat_shape::of(work, {count, Lanes}, on.tuned());
+  const std::int64_t run = on.tuned().caches(work.traffic()) ? 0 : gapped_run_lanes(work, repeat);
+  if (run > 0) body.gapped_run = divider_for(run);
   const std::int64_t blocks =
-      describe_elementwise<Lanes>(body, body.jobs[0], work, transform,
-                                  repeat_shape::of(work, {count, Lanes}, on.tuned()), too_long);
+      describe_elementwise<Lanes>(body, body.jobs[0], work, transform, repeat, too_long);
   return too_long > 1 ? status() : on.launch(body, blocks, body.op.table_bytes());
 }
 
@@ -67,7 +87,6 @@ template <int Bytes, class Executor, class Transform>
 status launch_squares(const launcher<Executor>& on, const job& work, const Transform& transform) {
   constexpr int side = square_side(Bytes);
   elementwise_kernel<single_map, transposing<Bytes>, 1, side> body;
-  body.skips_in_place = false;
   int launches = 1;
   const std::int64_t blocks =
       describe_elementwise<1>(body, body.jobs[0], work, transform, {work.rank - 1, side}, launches);

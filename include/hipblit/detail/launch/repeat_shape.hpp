@@ -114,7 +114,8 @@ struct repeat_shape {
     // On a long axis, a block's vectors then still lie in a few pages of memory.
     const std::int64_t group =
         greater(own.grain, floor_power_of_two(greater(tuned.page_bytes / inner_bytes, 1)));
-    const bool is_long = axis.role != axis_role::join && group == floor_power_of_two(group) &&
+    const bool is_long = axis.role != axis_role::join &&
+                         own.grain == floor_power_of_two(own.grain) &&
                          axis.extent >= 32 * group * asked.count;
     own.group = is_adjacent ? 1 : (is_long ? group : 0);
 

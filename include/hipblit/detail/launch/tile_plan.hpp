@@ -392,7 +392,9 @@ class tile_plan {
     prefetches = work.part_count <= 8 && shape.source_runs(0).bytes >= line_bytes;
     const std::int64_t entries = table_entries[0] + table_entries[1];
     const double set_up = 1 +
-                          (entries > 0 ? 0.5 + 0.3 * static_cast<double>(entries) / threads : 0) +
+                          (entries > 0 ? 0.5 + (work.call.is_indexed() ? 1.0 : 0.3) *
+                                                   static_cast<double>(entries) / threads
+                                       : 0) +
                           (work.is_list() ? 0.3 : 0) + (inner_rank < pick_rank ? 0.2 : 0);
     const double worth = set_up * tuned.thread_bytes /
                          (shape.steps * shape.lanes * (work.src_bytes() + work.dst_bytes()));

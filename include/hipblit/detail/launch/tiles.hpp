@@ -38,7 +38,7 @@ class tile_writer {
     tile_.padded = plan_.padding;
     tile_.prefetches = plan_.prefetches;
     tile_.shares_words = plan_.shares_words();
-    tile_.period = to_int(shape_.period);
+    tile_.period = small_divider::of(to_int(shape_.period));
     write_geometry();
     write_axes();
     write_source();
