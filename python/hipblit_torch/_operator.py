@@ -77,6 +77,19 @@ def require_tensor(name: str, given: object) -> None:
         raise TypeError(f"{name}: expected a tensor, but got {type(given).__name__}")
 
 
+def _through_plain_copies(write: Function, outs: tuple[Any, ...], rest: tuple[Any, ...]) -> None:
+    """Writes tensors that are lazily conjugated or negated.
+
+    PyTorch's own fallback for those reads the operator's result. These have none, so it would
+    use freed memory.
+    """
+    plain = [out.resolve_conj().resolve_neg() if isinstance(out, Tensor) else out for out in outs]
+    write(*plain, *rest)
+    for out, result in zip(outs, plain, strict=True):
+        if result is not out:
+            out.copy_(result)
+
+
 def checked(name: str, kernel: Any) -> Function:
     """`kernel`, with the documented exceptions, and refusing a tensor that has a derivative."""
     written = sum(parameter.is_write for parameter in kernel._schema.arguments)
@@ -90,6 +103,8 @@ def checked(name: str, kernel: Any) -> Function:
                 raise RuntimeError(f"{name}: an inference tensor is written only in inference mode")
             if torch._C._len_torch_dispatch_stack():  # which hides the kernel's own bump
                 torch.autograd.graph.increment_version(out)
+            if out.is_conj() or out.is_neg():
+                return _through_plain_copies(function, arguments[:written], arguments[written:])
         try:
             return kernel(*arguments)
         except (RuntimeError, ValueError) as error:

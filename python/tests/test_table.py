@@ -137,7 +137,7 @@ class Checks:
         for dtype in (torch.complex64, torch.complex128, torch.int64, torch.bfloat16, torch.bool):
             for call in calls(self.row, dtype=dtype):
                 call.check(call)
-                call.tensors = [x if i == 1 else x.conj() for i, x in enumerate(call.tensors)]
+                call.tensors = [x.conj() for x in call.tensors]
                 call.check(call)
 
     def test_inference_mode(self):

@@ -87,6 +87,7 @@ class Values(unittest.TestCase):
         x = torch.complex(BYTES.float(), BYTES + 1.0)
         equal(hb.copy(x.conj().imag), -x.imag)
         equal(hb.copy(x, out=torch.empty_like(x).conj()), x)
+        equal(hb.copy(x.real, out=torch.empty_like(x).conj().imag), x.real)
 
     def test_cache_layouts(self):
         rows = torch.rand(3, 2, 4, device=DEVICE)
