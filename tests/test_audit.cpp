@@ -42,6 +42,14 @@ TEST_CASE("rare combinations touch each byte once", "[host][audit]") {
   }
 }
 
+TEST_CASE("a constant round a flipped source is picked from within shared memory", "[host]") {
+  constexpr std::uint64_t seed = 406717;  // the tile is padded, and its steps go backwards
+  const hb::detail::tuning tuned = tuning_for_seed(seed);
+  audit log;
+  random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
+  CHECK(log.paths.count("tiled constant") + log.paths.count("tiled constant by channel") == 1);
+}
+
 TEST_CASE("random resizes touch each byte once, with any type", "[host][audit-resizes]") {
   for_each_seed("[audit-resizes]", 300, [&](std::uint64_t seed) {
     const hb::detail::tuning tuned = tuning_for_seed(seed);

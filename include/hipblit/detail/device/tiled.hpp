@@ -444,19 +444,21 @@ struct tiled_kernel {
     own.picks = own.steps;
     if (own.room <= 0) return;
     own.picks = offsets_of_lanes(block, own);
-    if (constant.is_used || has_holes()) {
-      with_size<To::least_bytes, To::most_bytes>(op.to.bytes, [&](auto size) {
-        using Lane = unsigned_of<size.bytes>;
-        own.missing = pack<Lane>(own.picks.template map<lane_word<Lane>>(
-            [](int pick) { return (max_shared_bytes - pick) >> 31; }));
-      });
-      const int spare = read(tile.shared_start, own.part) +
-                        greater(-read(tile.shared_step, own.part), 0) * (tile.steps - 1);
-      own.picks = own.picks.template map<int>(
-          [&](int pick) { return pick > max_shared_bytes ? spare : pick; });
-    }
+    const lane_group<int, Lanes> offsets = own.picks;
     if (tile.padded.bytes != 0)
-      own.picks = own.picks.template map<int>([&](int pick) { return tile.padded(pick); });
+      own.picks = offsets.template map<int>([&](int offset) { return tile.padded(offset); });
+    if (!constant.is_used && !has_holes()) return;
+    with_size<To::least_bytes, To::most_bytes>(op.to.bytes, [&](auto size) {
+      using Lane = unsigned_of<size.bytes>;
+      own.missing = pack<Lane>(offsets.template map<lane_word<Lane>>(
+          [](int offset) { return (max_shared_bytes - offset) >> 31; }));
+    });
+    // A lane that has no source is picked all the same, from a place that every step keeps in the
+    // tile.
+    const int spare = tile.padded(read(tile.shared_start, own.part)) +
+                      greater(-read(tile.shared_step, own.part), 0) * (tile.steps - 1);
+    own.picks = own.picks.from(
+        [&](int i) { return offsets.lane[i] > max_shared_bytes ? spare : own.picks.lane[i]; });
   }
 
   template <class Block>
