@@ -27,7 +27,7 @@ inline hb::detail::tuning tuning_for_seed(std::uint64_t seed) {
   if (variant > 2) tuned.units = 1, tuned.unit_threads = 32, tuned.page_bytes = 4;
   if (variant % 2 == 1) tuned.cache_mib = 0;
   if (variant == 4 || variant == 5) tuned.tile_bytes = variant == 4 ? 512 : 2048;  // many tiles
-  if (variant == 7) tuned.limits = {20, 4000, 3};
+  if (variant == 7) tuned.limits = {5, 4000, 3};
   // Each kernel must be right on any job that it can take, whatever that costs.
   using kind = hb::detail::kernel_kind;
   if (variant > 1) tuned.forced = static_cast<kind>(seed * 2654435761U % 1009 % 5);
