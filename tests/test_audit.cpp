@@ -31,15 +31,26 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   }
 }
 
-TEST_CASE("rare combinations touch each byte once", "[host][audit]") {
-  // Channels across a concat's parts, very long windows, constants that lanes cut unevenly, and a
-  // scatter of a broadcast.
-  for (const std::uint64_t seed : {1939U, 3780U, 7705U, 8399U, 11020U, 13399U, 20038U, 103998U}) {
-    CAPTURE(seed);
-    const hb::detail::tuning tuned = tuning_for_seed(seed);
-    audit log;
-    random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
-  }
+TEST_CASE("no thread is left to tabulate a whole broadcast part of a concat", "[host]") {
+  using host_tensor = tensor<support::on_host>;
+  const host_tensor plane(packed(1, {512, 512, 1})), column(packed(1, {512, 1, 1}));
+  host_tensor pixels(packed(1, {512, 512, 2}));
+  window broadcast = column.form, channel = pixels.form;
+  broadcast.shape = channel.shape = plane.form.shape;
+  broadcast.strides[1] = 0;
+  pixels.expect(channel, plane, plane.form);
+  ++channel.origin;
+  pixels.expect(channel, column, broadcast);
+
+  audit log;
+  log.reads(plane, plane.form);
+  log.reads(column, column.form);
+  log.writes(pixels);
+  REQUIRE_OK(hb::concat(pixels.view<u8>(), {plane.view<u8>(), column.view<u8>(broadcast)}, 2,
+                        audit_executor{{}, &log, &hb::detail::tuning_for("sm_90")}));
+  log.finish();
+  REQUIRE_AS_EXPECTED(pixels);
+  CHECK(log.most_puts <= 64);
 }
 
 TEST_CASE("a constant round a flipped source is picked from within shared memory", "[host]") {
@@ -48,6 +59,7 @@ TEST_CASE("a constant round a flipped source is picked from within shared memory
   audit log;
   random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
   CHECK(log.paths.count("tiled constant") + log.paths.count("tiled constant by channel") == 1);
+  CHECK(log.paths.count("tiled padded") == 1);
 }
 
 TEST_CASE("random resizes touch each byte once, with any type", "[host][audit-resizes]") {

@@ -24,6 +24,7 @@ class audit : public watcher<support::on_host> {
   bool as_amd = false;    ///< which loads a vector from any address, as NVIDIA does not
   std::set<std::string> faults;
   std::set<std::string> paths;
+  int most_puts = 0;  ///< to shared memory, by one thread between two barriers
 
   void reads(const host_tensor& t, const window& part) override {
     if (part.size() > 0)
@@ -82,6 +83,7 @@ class audit : public watcher<support::on_host> {
     if (!holds(at >= 0 && at + size <= static_cast<int>(shared_.size()), "outside shared memory"))
       return nullptr;
     holds(at % alignment == 0, "misaligned access");
+    if (writing) most_puts = std::max(most_puts, ++puts_[thread]);
     for (use *byte = uses_.data() + at, *end = byte + size; byte != end; ++byte) {
       if (byte->interval != interval_) *byte = {interval_, thread, false};
       if (byte->thread != thread) byte->thread = all_threads;
@@ -102,7 +104,10 @@ class audit : public watcher<support::on_host> {
     shared_.assign(static_cast<std::size_t>(shared_bytes), 0xcd);
     uses_.assign(shared_.size(), {});
   }
-  void barrier() { ++interval_; }
+  void barrier() {
+    ++interval_;
+    puts_.clear();
+  }
 
   bool holds(bool condition, const char* fault) {
     if (!condition) faults.insert(fault);
@@ -128,6 +133,7 @@ class audit : public watcher<support::on_host> {
   std::pair<address, address> scratch_;
   std::vector<u8> shared_;
   std::vector<use> uses_;
+  std::map<int, int> puts_;
   int interval_ = 1;
   bool admitted_ = false;
   hb::detail::launch_order last_order_ = hb::detail::launch_order::waiting;

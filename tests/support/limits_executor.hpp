@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "hipblit/detail/backend/dispatch.hpp"
 
@@ -23,6 +24,10 @@ struct limits_executor : hipblit::detail::executor_tag {
 
   template <class Body>
   hipblit::status launch(const Body& /*body*/, const hipblit::detail::grid& grid) const {
+    // These kernels number their blocks in 32 bits, through all of a job's launches.
+    const std::string_view name = Body::name;
+    if (name == "elementwise" || name == "rows" || name == "tiled")
+      seen->within_limits = seen->within_limits && grid.first + grid.blocks <= INT32_MAX;
     seen->within_limits = seen->within_limits && grid.blocks > 0 && grid.threads <= 1024 &&
                           grid.blocks * grid.threads < std::int64_t{1} << 32 &&
                           grid.shared_bytes >= 0 && grid.shared_bytes <= 48 * 1024 &&

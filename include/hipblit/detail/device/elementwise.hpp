@@ -14,8 +14,7 @@ struct elementwise_kernel {
 
   int first_job_blocks;
   bool skips_in_place = false;  ///< the source is in place, and only its border is written
-  divider gapped_run =
-      {};  ///< the lanes of the destination's runs, if their ends cut sectors; else 0
+  divider gapped_run = {};      ///< the lanes of a destination's run that cuts sectors; else 0
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;

@@ -478,7 +478,7 @@ struct tiled_kernel {
     address at = own.dst;
     HIPBLIT_ROLLED
     for (int step = 0; step < tile.steps; ++step, at += dst_step) {
-      if (step * room_step >= own.room) continue;
+      if (step * room_step >= own.room || own.from - step * lane_step >= Lanes) continue;
       vector one[1];
       with_size<From::least_bytes, From::most_bytes>(
           op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
@@ -538,7 +538,7 @@ struct tiled_kernel {
       });
     } else if (from <= 0 && to >= Lanes) {
       store_whole(block, at, v);
-    } else if (from < Lanes) {
+    } else {
       store_some<true>(block, at, v, greater(from, 0) * to_bytes(), lesser(to, Lanes) * to_bytes(),
                        To::least_bytes);
     }

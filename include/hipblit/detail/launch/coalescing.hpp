@@ -22,6 +22,13 @@ bool side_coalesces(const job& work, std::int64_t run_bytes, std::int64_t enough
     }
     // No axis makes the run longer, so no other kernel would do better.
     if (next < 0 || stride(next) > run_bytes + sector_bytes) return true;
+    // A short run will do, if it is broadcast to many neighbouring threads.
+    std::int64_t used_bytes = run_bytes;
+    for (int k = 0; k < next; ++k) {
+      if (stride(k) == 0 && work.axes[k].role <= axis_role::bordered)
+        used_bytes = limited_product(used_bytes, work.axes[k].extent);
+    }
+    if (used_bytes >= enough_bytes) return true;
     if (work.weight(next) * work.dense_bytes > line_bytes ||
         work.axes[next].role == axis_role::entry)
       return false;

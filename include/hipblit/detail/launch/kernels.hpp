@@ -51,6 +51,15 @@ HIPBLIT_FOR_SPEED inline std::int64_t gapped_run_lanes(const job& work,
   return bits % sector_bytes == 0 ? 0 : work.weight(k);
 }
 
+/// Writes what a kernel does to the lanes that it has located: its constant and its `Op`.
+template <class Kernel, class Transform>
+void describe_values(Kernel& body, operand_arrays& operands, const job& work,
+                     const Transform& transform, const walk_order& order) {
+  const digit plane = order.digit_of(work.plane_axis());
+  describe_constant(body.constant, work, plane);
+  transform.describe_op(body.op, operands, work, plane);
+}
+
 /// Writes one job of an elementwise kernel, and its `Op`. Returns its blocks.
 template <int Lanes, class Kernel, class Map, class Transform>
 HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<Map>& made,
@@ -62,9 +71,7 @@ HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<
   writer.find_parts(order, repeat);
   too_long = writer.launches_needed();
   made.geometry.count = to_int(order.count());
-  const digit plane = order.digit_of(work.plane_axis());
-  describe_constant(body.constant, work, plane);
-  transform.describe_op(body.op, made.operands, work, plane);
+  describe_values(body, made.operands, work, transform, order);
   return divide_up(order.count(), most_threads<Kernel> * Lanes);
 }
 
@@ -146,9 +153,7 @@ status launch_rows(const launcher<Executor>& on, const job& work, const Transfor
   const walk_order order = walk_order::of(work, row.repeat);
   too_long = describe_rows(body.row, body.job.geometry, work, row, order);
   if (too_long > 1) return {};
-  const digit plane = order.digit_of(work.plane_axis());
-  describe_constant(body.constant, work, plane);
-  transform.describe_op(body.op, body.job.operands, work, plane);
+  describe_values(body, body.job.operands, work, transform, order);
   return on.launch(body, divide_up(body.job.geometry.count, threads_for<Op>),
                    body.op.table_bytes());
 }
@@ -161,9 +166,7 @@ status launch_tiled(const launcher<Executor>& on, const job& work, const Transfo
   tile_writer<Tiled> writer(body.tile, body.job.geometry, plan);
   too_long = writer.write();
   if (too_long > 1) return {};
-  const digit plane = walk_order::of(work).digit_of(work.plane_axis());
-  describe_constant(body.constant, work, plane);
-  transform.describe_op(body.op, body.job.operands, work, plane);
+  describe_values(body, body.job.operands, work, transform, walk_order::of(work));
   return on.launch(body, writer.blocks, plan.shared_bytes, plan.threads);
 }
 

@@ -12,7 +12,7 @@
 namespace hipblit::detail {
 
 struct row_shape {
-  static constexpr int thread_vectors = row_thread_vectors;
+  static constexpr int thread_vectors = row_thread_vectors, least_lanes = 4;
 
   int axes = 0;   ///< the innermost ones, which make up a row; 0 if the kernel cannot take the job
   int lanes = 0;  ///< of a vector
@@ -30,7 +30,7 @@ struct row_shape {
              work.src_stride(0, i) == work.src_stride(0);
     });
     if (!is_even || inner.role == axis_role::item || inner.role == axis_role::entry ||
-        inner.is_channels)
+        inner.is_channels || (vector_lanes > 0 && vector_lanes < least_lanes))
       return {};
 
     row_shape row;
@@ -42,7 +42,8 @@ struct row_shape {
     for (row.axes = 1; row.axes < work.rank && joins_row(work, row.axes);) ++row.axes;
     if (work.weight(row.axes) > tuned.limits.int32) return {};
     row.share_out(work, tuned);
-    return row;
+    // A thread converts all its vectors, even if it has just one.
+    return vector_lanes == 0 || row.repeats_within || row.repeat.axis >= 0 ? row : row_shape{};
   }
 
   /// The axis within a row along which parts follow each other, or -1.

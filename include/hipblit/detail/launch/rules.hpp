@@ -62,6 +62,9 @@ class rules {
     const bool is_tiny = !outlasts(0.125);  // planning a tile would cost more than it saves
     const bool is_coalesced = coalesces(work_, 2 * sector_bytes);
 
+    // A conversion's vectors of two lanes are too short to repay a row's set-up, or a tile's.
+    if (is_coalesced && facts_.vector_lanes == 2) return take_elementwise();
+
     // Long rows are nearly all whole vectors. Lanes of 4 bytes are quick enough without them,
     // unless the rows are very long, or each has an origin to load.
     const bool has_long_rows = is_coalesced && !row.is_strided && row_bytes >= line_bytes &&
@@ -87,8 +90,9 @@ class rules {
     if (has_wide_lanes && (!is_large || lane_traffic > 8)) return take_elementwise();
 
     // A tile does the rest. The better the other kernels would do, the fuller it has to be.
+    const bool has_large_parts = parts_repay_launches(is_coalesced || lane_traffic >= 8 ? 4 : 1);
     const bool has_own_kernels =
-        !is_coalesced && work_.axis_with(axis_role::join) >= 0 && parts_repay_launches(1);
+        has_large_parts && !is_coalesced && work_.axis_with(axis_role::join) >= 0;
     if (!is_tiny && !has_own_kernels && (is_coalesced || is_large || lane_traffic < 8)) {
       const bool has_rival = (is_coalesced && (lane_traffic > 2 || row_bytes >= sector_bytes)) ||
                              (!is_large && coalesces(work_, sector_bytes));
@@ -98,16 +102,17 @@ class rules {
     if (has_wide_lanes) return take_elementwise();
 
     // A large part, or an interior, gets a launch of its own, and so the kernel that suits it.
-    if (!has_strided_rows && parts_repay_launches(is_coalesced ? 4 : 1)) {
+    if (!has_strided_rows && has_large_parts) {
       made_.instead = between_parts(work_, work_.part_count);
       return;
     }
-    if (!has_strided_rows && outlasts(4) && cuts_margins(&rules::has_long_interior)) return;
+    if (!has_strided_rows && outlasts(12) && cuts_margins(&rules::has_long_interior)) return;
 
     // Even with many leftovers, rows beat moving narrow lanes one by one.
     const bool has_rows = row_bytes >= sector_bytes && 2 * row.leftovers <= row.lanes &&
                           (!row.is_strided || lane_stride <= 8);
-    has_rows&& aligned_ == 1 && lane_traffic < 8 ? take(kernel_kind::rows) : take_elementwise();
+    if (has_rows && aligned_ == 1 && lane_traffic < 8) return take(kernel_kind::rows);
+    take_elementwise();
   }
 
   [[nodiscard]] bool moves_bytes() const { return facts_.vector_lanes == 0; }
@@ -137,8 +142,8 @@ class rules {
     if (needs_cut() || (tuned_.forced == kernel_kind::squares && takes_squares())) return;
     if (tuned_.forced == kernel_kind::tiled && takes_tile(0, 0)) return;
     made_.row = row_shape::of(work_, facts_.vector_lanes, tuned_);
-    made_.row.axes > 0 && tuned_.forced == kernel_kind::rows ? take(kernel_kind::rows)
-                                                             : take_elementwise();
+    if (made_.row.axes > 0 && tuned_.forced == kernel_kind::rows) return take(kernel_kind::rows);
+    take_elementwise();
   }
 
   bool takes_squares() {
@@ -182,7 +187,10 @@ class rules {
   /// Whether a tile's runs are long enough for memory. A few short ones in the source do no harm.
   static bool has_runs(const tile_shape& tile, int least_bytes) {
     const tile_runs source = tile.source_runs(0);
-    return tile.destination_runs(0).bytes >= least_bytes &&
+    // A run of one sector would write half of each of two.
+    const bool cuts_sectors = least_bytes == sector_bytes && tile.halo == 0 &&
+                              tile.destination_alignment() < sector_bytes;
+    return tile.destination_runs(0).bytes >= (cuts_sectors ? 2 : 1) * least_bytes &&
            (source.bytes >= lesser(least_bytes, sector_bytes) || source.count <= 4);
   }
 

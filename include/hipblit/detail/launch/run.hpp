@@ -54,13 +54,16 @@ status launch_choice(const launcher<Executor>& on, const job& work, const Transf
         return launch_tiled<Map, typename decltype(tag)::type, lanes.bytes>(on, work, transform,
                                                                             *chosen.tile, too_long);
     }
-    return status();
+    return status(errc::runtime, "the rules chose the tiled kernel without a tile");
   };
   if constexpr (Transform::converts) {
     return Transform::with_vector_op(work, [&](auto tag) {
       using Op = typename decltype(tag)::type;
-      if (chosen.kernel == kernel_kind::tiled) return in_tiles(tag, size_tag<Op::vector_lanes>{});
-      return launch_rows<Map, Op, Op::vector_lanes>(on, work, transform, chosen.row, too_long);
+      if constexpr (Op::vector_lanes >= row_shape::least_lanes) {
+        if (chosen.kernel == kernel_kind::rows)
+          return launch_rows<Map, Op, Op::vector_lanes>(on, work, transform, chosen.row, too_long);
+      }
+      return in_tiles(tag, size_tag<Op::vector_lanes>{});
     });
   } else {
     if constexpr (is_plain_copy<Map, Transform>) {

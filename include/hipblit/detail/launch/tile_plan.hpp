@@ -110,14 +110,17 @@ class tile_plan {
   /// The threads that share one of part `i`'s runs in the source, and all that part's.
   [[nodiscard]] std::int64_t source_run_threads(int i) const {
     const tile_runs runs = shape.source_runs(i);
-    return divide_up(
+    const std::int64_t loading = divide_up(
         vectors_touched(runs.bytes, shape.source_of(i) + runs.start, shape.source_steps(i)),
         load_axis < 0 ? loads : 1);
+    if (!shape.joins()) return loading;
+    // They also fill the part's entries of the table, which are many even if it is broadcast.
+    const job_axis& join = work.axes[shape.join];
+    const std::int64_t entries = table_entries[0] * work.of(join, i).extent / join.extent;
+    return greater(loading, entries / (most_entries * first_runs(i)));
   }
   [[nodiscard]] std::int64_t loading_threads(int i) const {
-    const std::int64_t runs = shape.source_runs(i).count;
-    return (load_axis < 0 ? runs : runs / shape.window(load_axis, i) * load_spacing) *
-           source_run_threads(i);
+    return first_runs(i) * source_run_threads(i);
   }
   [[nodiscard]] std::int64_t destination_run_threads(int i) const {
     const int bytes = shape.lanes * work.dst_bytes();
@@ -152,6 +155,14 @@ class tile_plan {
   }
 
  private:
+  static constexpr int most_entries = 12;  ///< that a thread fills, of a concat's table
+
+  /// Those of part `i` in which some thread has its first load.
+  [[nodiscard]] std::int64_t first_runs(int i) const {
+    const std::int64_t runs = shape.source_runs(i).count;
+    return load_axis < 0 ? runs : runs / shape.window(load_axis, i) * load_spacing;
+  }
+
   /// The first stride from this one that makes a step of so many indices as aligned as it can be.
   static std::int64_t for_aligned_steps(std::int64_t stride, std::int64_t indices) {
     std::int64_t best = stride;
@@ -233,12 +244,11 @@ class tile_plan {
     std::int64_t margin = 0, step_bits = 0, longest = 0;
     const std::int64_t bytes = over_parts(!work.writes_mapped, [&](int i) {
       const shared_part own = in_shared(i);
-      // The lanes of a vector that lie outside its run are picked all the same.
+      // The lanes of a vector that hang over an end of its run are picked all the same.
+      const std::int64_t overhang =
+          divide_up<std::int64_t>(shape.lanes - 1, shape.splits() ? 1 : shape.unit(i));
       if (shape.cuts_runs() && !work.axes[run].is_mapped())
-        margin = greater(
-            margin, (shape.halo +
-                     divide_up<std::int64_t>(shape.lanes - 1, shape.splits() ? 1 : shape.unit(i))) *
-                        magnitude(own.strides[run]));
+        margin = greater(margin, overhang * magnitude(own.strides[run]));
       step_bits |= step_of(own);
       if (inner_rank < pick_rank)
         longest = greater(longest, magnitude(own.strides[pick_axes[inner_rank]]));
