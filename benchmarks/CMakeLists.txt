@@ -32,7 +32,7 @@ set(HIPBLIT_EARLIER "" CACHE STRING "Folders that hold the include/ of earlier c
 foreach(folder IN LISTS HIPBLIT_EARLIER)
   cmake_path(GET folder FILENAME commit)
   add_library(${commit} MODULE)
-  hipblit_sources(${commit} ${calls})
+  hipblit_sources(${commit} ${calls} earlier_resize.cpp)
   target_include_directories(${commit} BEFORE PRIVATE ${folder}/include)
   target_compile_definitions(${commit} PRIVATE BENCH_EARLIER)
   set_target_properties(${commit} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)

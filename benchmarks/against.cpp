@@ -11,17 +11,20 @@
 namespace bench {
 
 earlier_commit::earlier_commit(const std::string& module)
-    : name(std::filesystem::path(module).stem()) {
-  void* loaded = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
-  entry_ = loaded == nullptr
-               ? nullptr
-               : reinterpret_cast<decltype(entry_)>(dlsym(loaded, "with_earlier_hipblit"));
-  if (entry_ == nullptr) throw std::runtime_error(dlerror());  // NOLINT(concurrency-mt-unsafe)
+    : name(std::filesystem::path(module).stem()),
+      module_(dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (module_ == nullptr) throw std::runtime_error(dlerror());  // NOLINT(concurrency-mt-unsafe)
+}
+
+void* earlier_commit::find(const char* function) const {
+  void* found = dlsym(module_, function);
+  if (found == nullptr) throw std::logic_error(name + " has no " + function);
+  return found;
 }
 
 timed_calls earlier_commit::calls(const workload& job, arenas at) const try {
   timed_calls made;
-  entry_(job, at, made);
+  reinterpret_cast<decltype(&with_earlier_hipblit)>(find("with_earlier_hipblit"))(job, at, made);
   return made;
 } catch (const std::runtime_error& refusal) {
   std::printf("%s refuses %s: %s\n", name.c_str(), job.name.c_str(), refusal.what());

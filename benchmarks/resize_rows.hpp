@@ -4,41 +4,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <hipblit/resize.hpp>
 #include <random>
 #include <set>
 
-#include "support/memory.hpp"
-#include "workload.hpp"
+#include "resize_call.hpp"
 
 namespace bench {
 
-namespace hb = hipblit;
-using hb::filter;
-using support::check;
-
-struct resize_row {
-  std::string name;
-  std::int64_t frames, height, width;
-  bool is_nv12;
-  std::int64_t to_height, to_width;  ///< of the canvas
-  filter way = filter::opencv_linear;
-  bool letterboxes = false;
-  std::int64_t boxes = 0;
-
-  [[nodiscard]] hb::placement placed() const {
-    return letterboxes ? hb::letterbox(height, width, to_height, to_width)
-                       : hb::placement{to_height, to_width, 0, 0};
-  }
-  [[nodiscard]] std::int64_t frame_bytes() const { return height * width * 3 / (is_nv12 ? 2 : 1); }
-  [[nodiscard]] std::int64_t items() const { return boxes > 0 ? boxes : frames; }
-  [[nodiscard]] ints batch_shape() const { return {items(), 3, to_height, to_width}; }
-};
+inline bool is_nearest(filter way) { return way >= filter::opencv_nearest; }
 
 /// Of `n` source rows, those that have weight in any of `m`.
 inline std::set<std::int64_t> weighted_rows(std::int64_t n, std::int64_t m, filter way) {
   std::set<std::int64_t> rows;
-  for (std::int64_t i = 0; i < (way == filter::opencv_linear ? m : n); ++i) {
+  for (std::int64_t i = 0; i < m && is_nearest(way); ++i) rows.insert(i * n / m);
+  for (std::int64_t i = 0; i < (way == filter::opencv_linear ? m : n) && !is_nearest(way); ++i) {
     const double position =
         way == filter::opencv_linear
             ? (static_cast<double>(i) + 0.5) * static_cast<double>(n) / static_cast<double>(m) - 0.5
@@ -80,53 +59,31 @@ inline std::vector<float> draw_boxes(const resize_row& row) {
   return boxes;
 }
 
-/// Items `first` up to `end` of a row.
-template <class On>
-void resize_items(const resize_row& row, std::uint8_t* dst, const std::uint8_t* src,
-                  const float* boxes, std::int64_t first, std::int64_t end, On on) {
-  const auto batch = hb::view(reinterpret_cast<hb::float16*>(dst), row.batch_shape())
-                         .permute({0, 2, 3, 1})
-                         .slice(0, first, end);
-  const hb::conversion normalize({1 / 58.4F, 1 / 57.1F, 1 / 57.4F}, {-2.12F, -2.04F, -1.8F});
-  const auto frames = [&](std::int64_t begin, std::int64_t stop) -> hb::image {
-    if (!row.is_nv12)
-      return hb::view(src, {row.frames, row.height, row.width, 3}).slice(0, begin, stop);
-    const auto planes =
-        hb::view(src, {row.frames, row.height * 3 / 2, row.width}).slice(0, begin, stop);
-    return hb::yuv420(planes.slice(1, 0, row.height),
-                      planes.slice(1, row.height, planes.extent(1))
-                          .reshape({stop - begin, row.height / 2, row.width / 2, 2}),
-                      hb::yuv::bt601_limited);
-  };
-  if (row.boxes > 0)
-    return check(hb::crop_and_resize(batch, frames(0, row.frames),
-                                     hb::view(boxes, {row.boxes, 5}).slice(0, first, end), row.way,
-                                     hb::constant(114), normalize, on));
-  if (!row.letterboxes) return check(hb::resize(batch, frames(first, end), row.way, normalize, on));
-  std::vector<hb::image> images;
-  for (std::int64_t n = first; n < end; ++n) images.push_back(frames(n, n + 1));
-  check(hb::resize_and_stack(batch, images, std::vector(images.size(), row.placed()), row.way,
-                             hb::constant(114), normalize, on));
-}
-
 /// Those of well-known pipelines, with `n` times the usual frames.
 inline std::vector<resize_row> pipeline_rows(std::int64_t n) {
   const filter linear = filter::opencv_linear;
   return {{"yolo-1080p", 64 * n, 1080, 1920, false, 640, 640, linear, true},
           {"yolo-1440", 64 * n, 1080, 1440, false, 640, 640, linear, true},
           {"yolo-1080p-nv12", 64 * n, 1080, 1920, true, 640, 640, linear, true},
+          {"yolo-720p-nv12", 64 * n, 720, 1280, true, 640, 640, linear, true},
           {"stretch-1080p-nv12", 64 * n, 1080, 1920, true, 544, 960},
           {"enlarge-vga", 32 * n, 480, 640, false, 960, 1280},
           {"imagenet", 256 * n, 480, 640, false, 256, 341, filter::pillow_bilinear},
           {"sam-vga", 48 * n, 480, 640, false, 768, 1024, filter::pillow_bilinear},
           {"clip-720p", 128 * n, 720, 1280, false, 224, 398, filter::pillow_bicubic},
+          {"siglip-1080p", 48 * n, 1080, 1920, false, 384, 384, filter::pillow_bicubic},
+          {"siglip-portrait", 192 * n, 640, 480, false, 384, 384, filter::pillow_bicubic},
           {"qwen-1080p", 24 * n, 1080, 1920, false, 728, 1288, filter::pillow_bicubic}};
 }
 
 /// These are not in the means.
 inline std::vector<resize_row> further_rows(std::int64_t n) {
   return {{"nv12-same-size", 16 * n, 1080, 1920, true, 1080, 1920},
-          {"boxes-to-224", 16, 1080, 1920, false, 224, 224, filter::opencv_linear, false, 512 * n}};
+          {"nearest-1080p", 64 * n, 1080, 1920, false, 544, 960, filter::torch_nearest},
+          {"photos-12mp", 12 * n, 3000, 4000, false, 224, 298, filter::pillow_bicubic},
+          {"boxes-to-224", 16, 1080, 1920, false, 224, 224, filter::opencv_linear, false, 512 * n},
+          {"boxes-antialiased", 16, 1080, 1920, false, 224, 224, filter::pillow_bilinear, false,
+           512 * n}};
 }
 
 }  // namespace bench

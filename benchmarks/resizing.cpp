@@ -9,7 +9,7 @@
 namespace bench {
 namespace {
 
-double share_of(rig& bench, const resize_row& row) {
+double share_of(rig& bench, const resize_row& row, const options& chosen) {
   const std::vector<float> boxes = draw_boxes(row);
   const std::int64_t bytes = bytes_moved(row, boxes);
   const std::int64_t item_bytes = 6 * row.to_height * row.to_width;
@@ -30,8 +30,19 @@ double share_of(rig& bench, const resize_row& row) {
     resize_items(row, wanted.data(), frames.data(), boxes.data(), item, item + 1, hb::host);
   if (found != wanted) throw std::runtime_error(row.name + " gave a wrong result");
 
-  const double share = 100 * bench.ceiling(bytes) / time;
-  std::printf("%-34s %9.1f us %7.1f%%\n", row.name.c_str(), time, share);
+  const double ceiling = 100 * bench.ceiling(bytes), share = ceiling / time;
+  std::printf("%-34s %9.1f us %7.1f%%", row.name.c_str(), time, share);
+  for (const earlier_commit& commit : chosen.against) {
+    const auto resize =
+        reinterpret_cast<decltype(&with_earlier_resize)>(commit.find("with_earlier_resize"));
+    try {
+      std::printf("  %s %5.1f%%", commit.name.c_str(),
+                  ceiling / bench.microseconds([&] { resize(row, at.dst, at.src, held.data()); }));
+    } catch (const std::runtime_error& /*refusal*/) {
+      std::printf("  %s refuses it", commit.name.c_str());
+    }
+  }
+  std::printf("\n");
   return share;
 }
 
@@ -59,6 +70,16 @@ std::vector<resize_row> drawn_rows(std::uint64_t seed, std::int64_t scale) {
   return rows;
 }
 
+/// Too few pixels are written to fill a GPU, so their times say more than their shares.
+std::vector<resize_row> lone_rows() {
+  const filter cubic = filter::pillow_bicubic;
+  return {{"one-letterbox", 1, 1080, 1920, false, 640, 640, filter::opencv_linear, true},
+          {"one-photo", 1, 480, 640, false, 224, 298, cubic},
+          {"3x3000-to-300x3", 1, 3, 3000, false, 300, 3, cubic},
+          {"3x30000-to-3000x3", 1, 3, 30000, false, 3000, 3, cubic},
+          {"4k-to-1x1", 1, 2160, 3840, false, 1, 1, cubic}};
+}
+
 }  // namespace
 
 void run_resizing(rig& bench, const options& chosen) {
@@ -68,13 +89,15 @@ void run_resizing(rig& bench, const options& chosen) {
   double sums[2] = {}, counts[2] = {};
   for (const resize_row& row : rows) {
     if (row.name.find(chosen.filter) == std::string::npos) continue;
-    sums[row.way == linear ? 0 : 1] += std::log(share_of(bench, row));
+    sums[row.way == linear ? 0 : 1] += std::log(share_of(bench, row, chosen));
     ++counts[row.way == linear ? 0 : 1];
   }
   std::printf("geometric means: %.1f%% for opencv_linear, %.1f%% antialiased\n",
               std::exp(sums[0] / counts[0]), std::exp(sums[1] / counts[1]));
-  for (const resize_row& row : further_rows(chosen.scale)) {
-    if (row.name.find(chosen.filter) != std::string::npos) share_of(bench, row);
+  for (const auto& others : {further_rows(chosen.scale), lone_rows()}) {
+    for (const resize_row& row : others) {
+      if (row.name.find(chosen.filter) != std::string::npos) share_of(bench, row, chosen);
+    }
   }
 }
 

@@ -15,9 +15,11 @@ class earlier_commit {
 
   std::string name;
   [[nodiscard]] timed_calls calls(const workload& job, arenas at) const;
+  /// One of its functions. Throws if it has none of that name.
+  [[nodiscard]] void* find(const char* function) const;
 
  private:
-  decltype(&with_earlier_hipblit) entry_;
+  void* module_;
 };
 
 struct options {

@@ -73,10 +73,10 @@ void run_tuner(rig& bench, const options& chosen) {
 
   std::printf(
       "\nAdd this row at the top of tuning_table in include/hipblit/detail/backend/tuning.hpp:\n"
-      "    {\"%s\", true, %d, %d, %d, %d, %s, %d, %d, %d, %d, %#.3gF},\n",
+      "    {\"%s\", true, %d, %d, %d, %d, %s, %d, %d, %d, %d, %d, %#.3gF},\n",
       architecture().c_str(), best.units, best.dies, best.cache_mib, best.bandwidth,
-      best.streams ? "true" : "false", best.die_blocks, best.tile_bytes, best.tile_steps,
-      best.thread_bytes, static_cast<double>(best.few_leftovers));
+      best.streams ? "true" : "false", best.die_blocks, best.block_kib, best.tile_bytes,
+      best.tile_steps, best.thread_bytes, static_cast<double>(best.few_leftovers));
 }
 
 }  // namespace bench

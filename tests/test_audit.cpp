@@ -71,6 +71,42 @@ TEST_CASE("random resizes touch each byte once, with any type", "[host][audit-re
   });
 }
 
+/// Of one `call(dst, src, on)` on grey images.
+template <class Call>
+double accesses_of(const ints& source, const ints& size, Call call) {
+  const tensor<support::on_host> src(packed(1, {source[0], source[1], 1}));
+  tensor<support::on_host> dst(packed(1, {1, size[0], size[1], 1}));
+  std::fill(dst.writes.begin(), dst.writes.end(), 1);
+  audit log;
+  log.reads(src, src.form);
+  log.writes(dst);
+  REQUIRE_OK(call(dst.view<u8>(), src.view<u8>(), log,
+                  audit_executor{{}, &log, &hb::detail::tuning_for("gfx942")}));
+  log.finish();
+  return static_cast<double>(log.accesses);
+}
+
+TEST_CASE("an antialiased resize works in proportion to its pixels, at any ratio", "[host]") {
+  const auto resize = [](const auto& dst, const auto& src, audit& /*log*/, const auto& on) {
+    return hb::resize(dst, src, hb::filter::pillow_bicubic, on);
+  };
+  CHECK(accesses_of({3, 20000}, {2000, 3}, resize) < 12 * accesses_of({3, 2000}, {200, 3}, resize));
+  CHECK(accesses_of({20000, 3}, {3, 2000}, resize) < 12 * accesses_of({2000, 3}, {3, 200}, resize));
+  CHECK(accesses_of({600, 600}, {1, 1}, resize) < 12 * accesses_of({200, 200}, {1, 1}, resize));
+
+  // What a box has outside its frame is not filtered pixel by pixel.
+  const auto box_of = [](float reach) {
+    return [reach](const auto& dst, const auto& src, audit& log, const auto& on) {
+      tensor<support::on_host> boxes(packed(4, {1, 5}));
+      boxes.memory.write(bytes_of(std::vector<float>{0, -reach, -reach, reach, reach}));
+      log.reads(boxes, boxes.form);
+      return hb::crop_and_resize(dst, src, boxes.view<float>(), hb::filter::pillow_bicubic, {}, on);
+    };
+  };
+  CHECK(accesses_of({100, 100}, {8, 8}, box_of(16384)) <
+        2 * accesses_of({100, 100}, {8, 8}, box_of(160)));
+}
+
 /// A copy of 32 bytes through shared memory, with one fault planted in it.
 struct faulty_kernel {
   static constexpr const char* name = "faulty";

@@ -1,3 +1,4 @@
+#include <array>
 #include <hipblit/hipblit.hpp>
 
 #include "tests/support/random_cases.hpp"
@@ -56,6 +57,38 @@ TEST_EVERYWHERE(resize_reports, "resizing avoids what has gone wrong elsewhere")
                         filter::opencv_linear, Place::on()));
   const pixels colours = rgb.read();
   CHECK(pixels(colours.end() - 3, colours.end()) == pixels{83, 162, 72});
+}
+
+TEST_EVERYWHERE(halved_pairs, "OpenCV rounds ties to even when it halves two channels") {
+  const literal<u8, Place> src({2, 4, 2}, {1, 1, 1, 1, 3, 2, 3, 2, 0, 0, 0, 0, 0, 1, 0, 0});
+  const literal<u8, Place> dst({1, 2, 2});
+  REQUIRE_OK(hb::resize(dst.view, src.view, filter::opencv_linear, Place::on()));
+  CHECK(dst.read() == pixels{0, 0, 2, 1});
+}
+
+TEST_EVERYWHERE(nearest_and_mirrored, "the nearest filters differ, and a mirror follows them") {
+  const pixels line = {0, 1, 2, 3, 4, 5, 6, 7};
+  CHECK(resized<Place>(line, 1, 1, 3, filter::opencv_nearest) == pixels{0, 2, 5});
+  CHECK(resized<Place>(line, 1, 1, 3, filter::torch_nearest) == pixels{0, 2, 5});
+  CHECK(resized<Place>(line, 1, 1, 3, filter::torch_nearest_exact) == pixels{1, 4, 6});
+
+  const literal<u8, Place> src({1, 8, 1}, line), dst({1, 1, 4, 1});
+  REQUIRE_OK(hb::resize_and_stack(dst.view, {src.view}, {{1, 3, 0, 1, true}}, filter::torch_nearest,
+                                  hb::constant(9), Place::on()));
+  CHECK(dst.read() == pixels{9, 5, 2, 0});
+}
+
+TEST_EVERYWHERE(long_windows, "windows of any length give the same bytes, in either order") {
+  for (const auto& [height, width, to_height, to_width] :
+       {std::array{3, 3000, 300, 3}, {3000, 3, 3, 300}, {300, 500, 1, 1}, {700, 90, 9, 70}}) {
+    const bitmap image = bitmap{0, 0, 1}.drawn(
+        height, width, [](int y, int x, int /*c*/) { return (y * y / 64 + x * x / 32) % 256; });
+    for (const filter way : {filter::pillow_bicubic, filter::pillow_bilinear}) {
+      const bitmap wanted = reference_resize(image, to_height, to_width, way);
+      CHECK((resized<Place>({image.values.begin(), image.values.end()}, height, to_height, to_width,
+                            way) == pixels(wanted.values.begin(), wanted.values.end())));
+    }
+  }
 }
 
 TEST_EVERYWHERE(longest_sides, "a side can have 32,768 pixels, before or after") {
@@ -151,6 +184,9 @@ TEST_CASE("a resize that cannot be done is refused by name", "[host]") {
                 hb::crop_and_resize(dst.view, src.view, boxes.view, filter::torch_bicubic, {}, on));
   CHECK_REFUSED(shape_mismatch, "`boxes`",
                 hb::crop_and_resize(dst.view, src.view, boxes.view.slice(1, 0, 4), linear, {}, on));
+  CHECK_REFUSED(invalid_argument, "10 is not a filter",
+                hb::resize(dst.view, src.view, static_cast<filter>(10),
+                           on));  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
   CHECK(dst.read() == pixels(12, 99));
 }
 

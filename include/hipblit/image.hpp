@@ -6,12 +6,10 @@
 #include <type_traits>
 
 #include "hipblit/detail/backend/floats.hpp"
+#include "hipblit/detail/support/filters.hpp"
 #include "hipblit/view.hpp"
 
 namespace hipblit {
-
-/// Each gives the bytes of the library that it is named after. All but the first antialias.
-enum class filter { opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear, torch_bicubic };
 
 /// The matrix and the range of a YUV frame.
 enum class yuv { bt601_limited, bt601_full, bt709_limited, bt709_full };
@@ -19,6 +17,7 @@ enum class yuv { bt601_limited, bt601_full, bt709_limited, bt709_full };
 /// An image is resized to `height` x `width`, and its corner goes to (`top`, `left`).
 struct placement {
   std::int64_t height, width, top, left;
+  bool mirrored = false;  ///< the resized image, from left to right
 };
 
 /// Ultralytics' rule: as large as fits with the same proportions, and centred. If a side is not

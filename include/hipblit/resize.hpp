@@ -204,8 +204,9 @@ convert_crop_and_resize_plan<Dst> plan_crop_and_resize(const view<Dst>& dst, con
 }
 
 /// Cuts box n from its frame, and resizes it to `dst[n]`. `boxes` is [N, 5] numbers that only the
-/// kernel reads: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are the
-/// constant, and so is all of a box that is empty, too large, not finite or of no frame.
+/// kernel reads: frame, x0, y0, x1, y1, each rounded down. A sixth mirrors the result, unless it is
+/// 0. Pixels outside the frame are the constant, and so is all of a box that is empty, too large,
+/// not finite or of no frame.
 template <class Dst, class On = detail::default_on, class = detail::this_file>
 status crop_and_resize(const view<Dst>& dst, const image& frames, const view<const void>& boxes,
                        filter way, const border& rule, On on = {}) {

@@ -9,7 +9,11 @@ from torch import Tensor
 from ._arguments import Factors, factors, fixed, number_of
 from ._operator import returning
 
-FILTERS = ("opencv_linear", "pillow_bilinear", "pillow_bicubic", "torch_bilinear", "torch_bicubic")
+FILTERS = (
+    *("opencv_linear", "pillow_bilinear", "pillow_bicubic", "torch_bilinear", "torch_bicubic"),
+    *("pillow12_bilinear", "pillow12_bicubic"),
+    *("opencv_nearest", "torch_nearest", "torch_nearest_exact"),
+)
 MATRICES = ("bt601_limited", "bt601_full", "bt709_limited", "bt709_full")
 
 _resize, _resize_and_stack = returning("resize"), returning("resize_and_stack")
@@ -29,12 +33,16 @@ class Yuv420(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """An image is resized to `height` x `width`, and its corner goes to (`top`, `left`)."""
+    """An image is resized to `height` x `width`, and its corner goes to (`top`, `left`).
+
+    If it is `mirrored`, the resized image is first flipped from left to right.
+    """
 
     height: int
     width: int
     top: int = 0
     left: int = 0
+    mirrored: bool = False
 
 
 Image: TypeAlias = Tensor | Yuv420
@@ -57,6 +65,11 @@ def _planes_of(image: Image) -> tuple[Tensor, Tensor | None, int]:
     return image, None, -1
 
 
+def _numbers_of(given: Placement) -> tuple[int, ...]:
+    place = Placement(*given)
+    return *place[:4], 1 if place.mirrored else 0
+
+
 def _fill_of(fill: Fill) -> list[float]:
     values = fill.tolist() if hasattr(fill, "tolist") else fill
     return [float(fixed(x)) for x in (values if isinstance(values, Sequence) else [values])]
@@ -74,7 +87,8 @@ def resize(
 ) -> Tensor:
     """Resizes [N, C, H, W] or [C, H, W] of uint8, with any strides, to (height, width).
 
-    `filter` is opencv_linear, pillow_bilinear, pillow_bicubic, torch_bilinear or torch_bicubic.
+    `filter` is opencv_linear; the bilinear or bicubic of pillow_, pillow12_ or torch_, which
+    antialias; or opencv_nearest, torch_nearest or torch_nearest_exact.
     Each byte becomes `byte * gain + bias` in `dtype`, with a number for all channels or for each.
     A float among them makes the result a float by default. A channels_last `x` gives such a result.
     """
@@ -106,7 +120,7 @@ def resize_and_stack(
         raise ValueError("resize_and_stack: there are no images")
     described = [_planes_of(image) for image in images]
     planes = [plane for one in described for plane in one[:2] if plane is not None]
-    numbers = None if placements is None else [n for place in placements for n in Placement(*place)]
+    numbers = None if placements is None else [n for one in placements for n in _numbers_of(one)]
     dtype, given = factors(gain, bias, planes[0], dtype, out)
     way = number_of("filter", filter, FILTERS), _fill_of(fill), after_conversion
     matrices = [one[2] for one in described]
@@ -125,10 +139,11 @@ def crop_and_resize(
     bias: Factors = None,
     out: Tensor | None = None,
 ) -> Tensor:
-    """Cuts each box from its frame and resizes it, with any filter but the `torch_` ones.
+    """Cuts each box from its frame and resizes it, with any filter but PyTorch's antialiased ones.
 
-    `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. Pixels outside the frame are
-    `fill`, a byte or one for each channel, and so is all of a box that is empty or not finite.
+    `boxes` is [N, 5]: frame, x0, y0, x1, y1, each rounded down. A sixth number, unless it is 0,
+    mirrors the result. Pixels outside the frame are `fill`, a byte or one for each channel, and so
+    is all of a box that is empty or not finite.
     """
     planes = _planes_of(frames)
     dtype, given = factors(gain, bias, planes[0], dtype, out)

@@ -95,7 +95,7 @@ inline void crop_and_resize(call& own, const Tensor& frames, const maybe_tensor&
                 {gain, gain_tensor, bias, bias_tensor});
 }
 
-/// Each image has a matrix, or -1 if it is one plane and not two, and four numbers of `placements`.
+/// Each image has a matrix, or -1 if it is one plane and not two, and five numbers of `placements`.
 inline void resize_and_stack(call& own, const tensors& planes, const integers& matrices,
                              const integers& size, const maybe_integers& placements,
                              std::int64_t filter, const std::vector<double>& fill,
@@ -117,9 +117,9 @@ inline void resize_and_stack(call& own, const tensors& planes, const integers& m
                          {gain, gain_tensor, bias, bias_tensor});
   to.rule = after_conversion ? fill_of(fill).after_conversion() : fill_of(fill);
   std::vector<hb::placement> places(placements ? 0 : images.size(), {size[0], size[1], 0, 0});
-  for (std::size_t i = 0; placements && i + 3 < placements->size(); i += 4) {
+  for (std::size_t i = 0; placements && i + 4 < placements->size(); i += 5) {
     const std::int64_t* fields = placements->data() + i;
-    places.push_back({fields[0], fields[1], fields[2], fields[3]});
+    places.push_back({fields[0], fields[1], fields[2], fields[3], fields[4] != 0});
   }
   own.run([&](auto on) {
     return resizing_calls<decltype(on)>::stack(to, images, places, static_cast<hb::filter>(filter),

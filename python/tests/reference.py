@@ -120,8 +120,8 @@ def resize(x, size, filter="torch_bilinear", *, dtype=None, gain=None, bias=None
     shape = [*x.shape[:-2], *size]
     if not x.numel():
         return _affine(x.new_empty(shape), dtype, gain, bias, -3)
-    mode = filter.removeprefix("torch_")
-    resized = functional.interpolate(batch.contiguous(), size, mode=mode, antialias=True)
+    mode = filter.removeprefix("torch_").replace("_", "-")
+    resized = functional.interpolate(batch.contiguous(), size, mode=mode, antialias="bi" in mode)
     return _affine(resized.view(shape), dtype, gain, bias, -3)
 
 
@@ -129,10 +129,10 @@ def resize_and_stack(images, size, placements=None, filter="torch_bilinear", *, 
     batch = torch.empty([len(images), len(images[0]), *size], dtype=torch.uint8)
     batch[:] = torch.tensor(fill).view(-1, 1, 1)
     for i, image in enumerate(images):
-        height, width, top, left = placements[i] if placements else (*size, 0, 0)
-        batch[i, :, top : top + height, left : left + width] = resize(
-            image, (height, width), filter
-        )
+        height, width, top, left, *mirrored = placements[i] if placements else (*size, 0, 0)
+        resized = resize(image, (height, width), filter)
+        placed = resized.flip(-1) if any(mirrored) else resized
+        batch[i, :, top : top + height, left : left + width] = placed
     return _affine(batch, others.get("dtype"), others.get("gain"), others.get("bias"), 1)
 
 

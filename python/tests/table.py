@@ -146,7 +146,8 @@ def resize(d):
 
 
 def resize_and_stack(d):
-    others = dict(placements=[(3, 4, 1, 2), (6, 7, 0, 0)], fill=[1, 2], dtype=torch.half, gain=2.0)
+    placements = [(3, 4, 1, 2, True), (6, 7, 0, 0)]
+    others = dict(placements=placements, fill=[1, 2], dtype=torch.half, gain=2.0)
     return [[d.image(2), d.image(2)], [6, 7]], d.either({}, others)
 
 

@@ -115,14 +115,25 @@ class Values(unittest.TestCase):
             write(caches, **scales, cache_dtype=dtype)
             self.assertEqual(caches.view(dtype)[:, 5].float().tolist(), [[4], [4]])
 
-    def test_torch_filters_at_random_sizes(self):
+    def test_torch_filters_at_random_sizes_and_whole_ratios(self):
         draw = Draw(0, False)
-        for i in range(300):
+        for i in range(400):
             height, width, *size = (draw.randint(2, 200) for _ in range(4))
+            if i % 3 == 0:
+                small = [draw.randint(2, 40) for _ in range(2)]
+                large = [side * draw.randint(1, 6) for side in small]
+                (height, width), size = (large, small) if i // 12 % 2 else (small, large)
             image = torch.randint(256, (1 + i % 4, height, width), dtype=torch.uint8)
-            for name in ("torch_bilinear", "torch_bicubic"):
-                found = hb.resize(image.to(DEVICE), size, name)
-                equal(found.cpu(), reference.resize(image, size, name))
+            for name in ("bilinear", "bicubic", "nearest", "nearest_exact"):
+                found = hb.resize(image.to(DEVICE), size, f"torch_{name}")
+                equal(found.cpu(), reference.resize(image, size, f"torch_{name}"))
+
+    def test_a_mask_is_cut_and_mirrored_as_its_image_is(self):
+        mask = torch.randint(256, (1, 1, 30, 40), dtype=torch.uint8)
+        boxes = torch.tensor([[0, 3, 5, 36, 22, flag] for flag in (0, 1)], device=DEVICE)
+        found = hb.crop_and_resize(mask.to(DEVICE), boxes, (12, 50), "torch_nearest_exact")
+        wanted = reference.resize(mask[..., 5:22, 3:36], (12, 50), "torch_nearest_exact")
+        equal(found.cpu(), torch.cat([wanted, wanted.flip(-1)]))
 
     def test_resize_keeps_channels_last(self):
         x = zeros(2, 4, 5, 3, dtype=torch.uint8).permute(0, 3, 1, 2)
@@ -141,7 +152,7 @@ class Values(unittest.TestCase):
         for result in (hb.resize(frame, (1, 1)), stacked[1]):
             self.assertEqual(result.flatten().tolist(), [83, 162, 72])
         self.assertRaisesRegex(TypeError, "matrix", hb.Yuv420, *planes)
-        self.assertEqual(hb.letterbox((721, 1280), (640, 640)), (360, 640, 140, 0))
+        self.assertEqual(hb.letterbox((721, 1280), (640, 640)), (360, 640, 140, 0, False))
 
     def test_refusals(self):
         out, x = zeros(2, 3, dtype=torch.int8), torch.ones(2, 3, device=DEVICE)

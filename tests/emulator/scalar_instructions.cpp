@@ -109,6 +109,7 @@ table scalar_instructions() {
       {"s_lshl_b64", scalar([](u64 a, u32 b) { return nonzero(a << (b & 63)); })},
       {"s_lshr_b64", scalar([](u64 a, u32 b) { return nonzero(a >> (b & 63)); })},
       {"s_ashr_i64", scalar([](i64 a, u32 b) { return nonzero(a >> (b & 63)); })},
+      {"s_bfm_b32", scalar([](u32 a, u32 b) { return ((1U << (a & 31)) - 1) << (b & 31); })},
       {"s_bfe_u32", scalar([](u32 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},
       {"s_bfe_i32", scalar([](i32 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},
       {"s_bfe_i64", scalar([](i64 a, u32 b) { return nonzero(bit_field(a, b, b >> 16)); })},

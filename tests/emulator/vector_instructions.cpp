@@ -28,6 +28,14 @@ u32 permute_bytes(u32 a, u32 b, u32 selectors) {
   return result;
 }
 
+/// `sum`, and the products of four pairs of signed bytes.
+u32 dot_of_bytes(u32 a, u32 b, u32 sum) {
+  for (int bit = 0; bit < 32; bit += 8)
+    sum +=
+        static_cast<u32>(static_cast<std::int8_t>(a >> bit) * static_cast<std::int8_t>(b >> bit));
+  return sum;
+}
+
 template <class T>
 action select(const instruction& parsed) {
   return [all = with_halves_selected(parsed, sizeof(T))](wavefront& wave) {
@@ -157,6 +165,7 @@ table vector_instructions() {
       {"v_xnor_b32", lanewise([](u32 a, u32 b) { return ~(a ^ b); })},
       {"v_and_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a & b); })},
       {"v_or_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a | b); })},
+      {"v_xor_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a ^ b); })},
       {"v_or3_b32", lanewise([](u32 a, u32 b, u32 c) { return a | b | c; })},
       {"v_xor3_b32", lanewise([](u32 a, u32 b, u32 c) { return a ^ b ^ c; })},
       {"v_and_or_b32", lanewise([](u32 a, u32 b, u32 c) { return (a & b) | c; })},
@@ -208,6 +217,8 @@ table vector_instructions() {
       {"v_mul_i32_i24", lanewise([](i32 a, i32 b) { return static_cast<i32>(signed_24(a) * signed_24(b)); })},
       {"v_mad_u32_u24", lanewise([](u32 a, u32 b, u32 c) { return low_24(a) * low_24(b) + c; })},
       {"v_mad_i32_i24", lanewise([](i32 a, i32 b, i32 c) { return static_cast<i32>(signed_24(a) * signed_24(b) + c); })},
+      {"v_dot4_i32_i8", lanewise([](u32 a, u32 b, u32 c) { return dot_of_bytes(a, b, c); })},
+      {"v_dot4c_i32_i8", accumulating(lanewise([](u32 a, u32 b, u32 c) { return dot_of_bytes(a, b, c); }))},
       {"v_mad_u64_u32 v_mad_co_u64_u32", wide_multiply_add<u32, u64>},
       {"v_mad_i64_i32 v_mad_co_i64_i32", wide_multiply_add<i32, i64>},
 

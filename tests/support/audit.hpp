@@ -24,7 +24,8 @@ class audit : public watcher<support::on_host> {
   bool as_amd = false;    ///< which loads a vector from any address, as NVIDIA does not
   std::set<std::string> faults;
   std::set<std::string> paths;
-  int most_puts = 0;  ///< to shared memory, by one thread between two barriers
+  std::int64_t accesses = 0;  ///< reads of memory, and uses of shared memory
+  int most_puts = 0;          ///< to shared memory, by one thread between two barriers
 
   void reads(const host_tensor& t, const window& part) override {
     if (part.size() > 0)
@@ -56,6 +57,7 @@ class audit : public watcher<support::on_host> {
 
   // Each of these returns whether the access is safe to make.
   bool read(address at, int size, int alignment) {
+    ++accesses;
     const auto after = readable_.upper_bound(at);
     return holds(at % alignment == 0, "misaligned access") &&
            holds(after != readable_.begin() && at + size <= std::prev(after)->second,
@@ -83,6 +85,7 @@ class audit : public watcher<support::on_host> {
     if (!holds(at >= 0 && at + size <= static_cast<int>(shared_.size()), "outside shared memory"))
       return nullptr;
     holds(at % alignment == 0, "misaligned access");
+    ++accesses;
     if (writing) most_puts = std::max(most_puts, ++puts_[thread]);
     for (use *byte = uses_.data() + at, *end = byte + size; byte != end; ++byte) {
       if (byte->interval != interval_) *byte = {interval_, thread, false};

@@ -17,7 +17,7 @@ class random_resize : random_operands<Place> {
   random_resize(std::uint64_t seed, On on, watcher<Place>& told) : base(seed, told), on_(on) {}
 
   void run() {
-    way_ = static_cast<filter>(between(0, 4));
+    way_ = one_in(5) ? filter::opencv_linear : static_cast<filter>(between(0, 9));
     channels_ = one_in(2) ? 3 : number(1, 4);
     // Now and then one side is very long.
     height_ = side(one_in(12) ? 3 : 70);
@@ -29,6 +29,7 @@ class random_resize : random_operands<Place> {
     } else if (converts_) {
       numbers_.to = type_of<Dst>();
     }
+    CAPTURE(way_, channels_, height_, width_);
     one_in(3) ? fill(one_in(2)) : stack();
     base::finish();
   }
@@ -79,17 +80,17 @@ class random_resize : random_operands<Place> {
     if (many) height_ = width_ = 3;
     for (int i = many ? 35 : number(1, 3); i > 0; --i) {
       images.push_back(draw_image(1));
-      // At an odd whole ratio, a linear filter only takes samples.
-      const bool samples = one_in(5);
+      // Whole ratios have ties, and at an odd one a linear filter only takes samples.
+      const int ratio = one_in(4) ? number(1, 5) : 0;
       const auto size = [&](int source, int canvas) {
-        return samples ? source / (source % 5 == 0 ? 5 : (source % 3 == 0 ? 3 : 1))
-                       : side(2 * canvas);
+        return ratio == 0 ? side(2 * canvas) : (source % ratio == 0 ? source / ratio : source);
       };
       const int height = size(frames_.back().height, height_),
                 width = size(frames_.back().width, width_);
       const int top = number(-height / 2, height_ / 2), left = number(-width / 2, width_ / 2);
-      placements.push_back({height, width, top, left});
-      const bitmap resized = reference_resize(frames_.back(), height, width, way_);
+      placements.push_back({height, width, top, left, one_in(3)});
+      const bitmap resized = reference_resize(frames_.back(), height, width, way_)
+                                 .mirrored(placements.back().mirrored);
       wanted.push_back(resized.drawn(height_, width_, [&](int y, int x, int c) {
         return y >= top && y < top + height && x >= left && x < left + width
                    ? resized.at(y - top, x - left, c)
@@ -106,16 +107,22 @@ class random_resize : random_operands<Place> {
   void fill(bool has_boxes) {
     const int count = number(1, 3);
     const hb::image src = draw_image(count);
-    if (has_boxes && way_ >= filter::torch_bilinear) way_ = filter::pillow_bicubic;
+    if (has_boxes && is_torch_antialiased(way_)) way_ = filter::pillow_bicubic;
     const int items = has_boxes ? number(1, 4) : count;
     draw_conversion(static_cast<std::size_t>(items), has_boxes);
     std::vector<bitmap> wanted;
     floats boxes;
-    for (int n = 0; n < items; ++n)
-      wanted.push_back(has_boxes ? draw_box(boxes)
-                                 : reference_resize(frames_[static_cast<std::size_t>(n)], height_,
-                                                    width_, way_));
-    tensor<Place>& held = base::source(packed(4, {has_boxes ? items : 0, 5}));
+    const int fields = number(5, 6);
+    for (int n = 0; n < items && !has_boxes; ++n)
+      wanted.push_back(
+          reference_resize(frames_[static_cast<std::size_t>(n)], height_, width_, way_));
+    for (int n = 0; n < items && has_boxes; ++n) {
+      const float flag = floats{0, -0.0F, 1, 0.5F, -3, NAN}[base::index_below(fields == 6 ? 6 : 1)];
+      wanted.push_back(draw_box(boxes).mirrored(flag != 0));
+      if (fields == 6) boxes.push_back(flag);
+    }
+    tensor<Place>& held = base::source(packed(4, {has_boxes ? items : 0, fields}));
+    CAPTURE(boxes);
     if (has_boxes) held.memory.write(held.expected = bytes_of(boxes));
     check(wanted, [&](const auto& dst, const auto&... how) {
       return has_boxes ? hb::crop_and_resize(dst, src, held.template view<float>(), way_,
@@ -127,7 +134,7 @@ class random_resize : random_operands<Place> {
   bitmap draw_box(floats& boxes) {
     const int n = number(0, static_cast<int>(frames_.size()) - 1);
     const bitmap& frame = frames_[static_cast<std::size_t>(n)];
-    const int beyond = one_in(2) ? 0 : 40;
+    const int beyond = one_in(2) ? 0 : (one_in(8) ? 200 : 40);
     const int left = number(-beyond, frame.width - 1), top = number(-beyond, frame.height - 1);
     const int right = number(left + 1, frame.width + beyond),
               bottom = number(top + 1, frame.height + beyond);

@@ -33,7 +33,15 @@ struct bitmap {
           value(i / channels / columns, i / channels % columns, i % channels);
     return result;
   }
+  [[nodiscard]] bitmap mirrored(bool turns) const {
+    return drawn(height, width,
+                 [&](int y, int x, int c) { return at(y, turns ? width - 1 - x : x, c); });
+  }
 };
+
+inline bool is_torch_antialiased(filter way) {
+  return way == filter::torch_bilinear || way == filter::torch_bicubic;
+}
 
 inline int reference_rgb(int y, int u, int v, int matrix, int channel) {
   constexpr int rows[][6] = {{16, 1220542, 1673527, -409993, -852492, 2116026},
@@ -57,6 +65,13 @@ inline bitmap reference_linear(const bitmap& src, int height, int width) {
     return std::pair(tap{std::clamp(j, 0, n - 1), static_cast<int>(std::lrint((1 - f) * 2048))},
                      tap{std::clamp(j + 1, 0, n - 1), static_cast<int>(std::lrint(f * 2048))});
   };
+  if (src.channels == 2 && src.height == 2 * height && src.width == 2 * width) {
+    return src.drawn(height, width, [&](int y, int x, int c) {
+      int sum = 0;
+      for (int i = 0; i < 4; ++i) sum += src.at(2 * y + i / 2, 2 * x + i % 2, c);
+      return static_cast<int>(std::lrint(sum / 4.0));
+    });
+  }
   const bitmap across = src.drawn(src.height, width, [&](int y, int x, int c) {
     const auto [left, right] = taps(x, src.width, width, true);
     return (src.at(y, left.index, c) * left.weight + src.at(y, right.index, c) * right.weight) >> 4;
@@ -69,11 +84,25 @@ inline bitmap reference_linear(const bitmap& src, int height, int width) {
   });
 }
 
+inline bitmap reference_nearest(const bitmap& src, int height, int width, filter way) {
+  const auto index = [&](int i, int n, int m) {
+    if (way == filter::opencv_nearest)
+      return std::min(static_cast<int>(i * step(1.0 / (static_cast<double>(m) / n))), n - 1);
+    const auto scale = static_cast<float>(static_cast<double>(n) / m);
+    const double centre = way == filter::torch_nearest ? i : i + 0.5;
+    return std::min(static_cast<int>(static_cast<float>(centre * scale)), n - 1);
+  };
+  return src.drawn(height, width, [&](int y, int x, int c) {
+    return src.at(index(y, src.height, height), index(x, src.width, width), c);
+  });
+}
+
 /// The windows of one axis.
 class reference_windows {
  public:
   reference_windows(int n, int m, filter way) {
-    const bool cubic = way == filter::pillow_bicubic || way == filter::torch_bicubic;
+    const bool cubic = way == filter::pillow_bicubic || way == filter::torch_bicubic ||
+                       way == filter::pillow12_bicubic;
     const double s = static_cast<double>(n) / m, g = std::max(s, 1.0), reach = (cubic ? 2 : 1) * g;
     double largest = 0;
     for (int i = 0; i < m; ++i) {
@@ -90,7 +119,7 @@ class reference_windows {
       }
       for (double& weight : weights) largest = std::max(largest, weight /= sum);
     }
-    while (way >= filter::torch_bilinear && std::ldexp(largest, bits_) + 0.5 >= 32768) --bits_;
+    while (is_torch_antialiased(way) && std::ldexp(largest, bits_) + 0.5 >= 32768) --bits_;
   }
 
   template <class F>
@@ -110,14 +139,23 @@ class reference_windows {
 
 inline bitmap reference_resize(const bitmap& src, int height, int width, filter way) {
   if (way == filter::opencv_linear) return reference_linear(src, height, width);
+  if (way >= filter::opencv_nearest) return reference_nearest(src, height, width, way);
   const reference_windows columns(src.width, width, way);
   const reference_windows rows(src.height, height, way);
-  const bitmap across = src.drawn(src.height, width, [&](int y, int x, int c) {
-    return columns.apply(x, [&](int j) { return src.at(y, j, c); });
-  });
-  return src.drawn(height, width, [&](int y, int x, int c) {
-    return rows.apply(y, [&](int j) { return across.at(j, x, c); });
-  });
+  const auto across = [&](const bitmap& from) {
+    return from.drawn(from.height, width, [&](int y, int x, int c) {
+      return columns.apply(x, [&](int j) { return from.at(y, j, c); });
+    });
+  };
+  const auto down = [&](const bitmap& from) {
+    return from.drawn(height, from.width, [&](int y, int x, int c) {
+      return rows.apply(y, [&](int j) { return from.at(j, x, c); });
+    });
+  };
+  const bool is_pillow13 = way == filter::pillow_bilinear || way == filter::pillow_bicubic;
+  return is_pillow13 && height < src.height && src.height - height > 2 * (src.width - width)
+             ? across(down(src))
+             : down(across(src));
 }
 
 }  // namespace test

@@ -19,28 +19,32 @@ HIPBLIT_OUT_OF_LINE inline canvas canvas_of(const resize_desc& resize, address d
   const geometry& form = resize.canvas_form();
   const auto stride = [&](int k) { return form.shape[k] > 1 ? form.strides[k] : 0; };
   const int bytes = to_int(form.element_bytes);
-  canvas out{dst,
-             stride(0),
-             stride(3),
-             to_int(stride(1)),
-             to_int(stride(2)),
-             to_int(form.shape[1]),
-             to_int(form.shape[2]),
-             to_int(form.shape[3]),
-             bytes,
-             canvas::pairing::none,
-             {},
-             {},
-             {},
-             {},
-             {}};
+  canvas out{
+      dst,
+      stride(0),
+      stride(3),
+      to_int(stride(1)),
+      to_int(stride(2)),
+      to_int(form.shape[1]),
+      to_int(form.shape[2]),
+      to_int(form.shape[3]),
+      bytes,
+      canvas::table_place +
+          round_up(greater(to_int(form.shape[3]), 3) * channel_entries * bytes, vector_bytes),
+      pairing::none,
+      {},
+      {},
+      {},
+      {},
+      {}};
   const auto aligns_pairs = [&](std::int64_t also) {
     return bytes < 8 && (dst | stride(0) | stride(1) | also) % (std::int64_t{2} * bytes) == 0;
   };
-  if (stride(2) == bytes && aligns_pairs(stride(3))) out.pairs = canvas::pairing::in_planes;
+  if (out.channels >= 3 && stride(2) == bytes)
+    out.pairs = aligns_pairs(stride(3)) ? pairing::in_planes : pairing::in_misaligned_planes;
   if (out.channels >= 3 && stride(3) == bytes && stride(2) == out.channels * stride(3) &&
       aligns_pairs(0))
-    out.pairs = canvas::pairing::interleaved;
+    out.pairs = pairing::interleaved;
 
   const constant_values& constant = resize.constant;
   for (int c = 0; c < out.channels; ++c) {
@@ -123,9 +127,8 @@ struct resize_work : resize_desc {
   }
   template <int Channels, class... Arguments>
   status launch_for(const Arguments&... all) const {
-    return way == filter::opencv_linear
-               ? launch_as<resize_linear_kernel<op_type, Channels>>(all...)
-               : launch_as<resize_antialiased_kernel<op_type, Channels>>(all...);
+    return antialiases(way) ? launch_as<resize_antialiased_kernel<op_type, Channels>>(all...)
+                            : launch_as<resize_linear_kernel<op_type, Channels>>(all...);
   }
 
   template <class Kernel, class Executor>
@@ -147,25 +150,27 @@ struct resize_work : resize_desc {
       }
     }
 
-    // Tall tiles share their set-up among more pixels, but the device needs several rounds of them.
-    constexpr std::int64_t rounds = 2;
+    tile_needs most{1, 1, body.out.table_end};
+    for (const placed_image& one : images) {
+      const picture whole = one.at(0, 0).whole(body.out, 0);
+      const tile_needs own =
+          whole.is_visible() ? body.needs(whole, on.tuned().block_kib * 1024) : most;
+      most = {greater(most.strips, own.strips), greater(most.length, own.length),
+              greater(most.shared_bytes, own.shared_bytes)};
+    }
+    // Long tiles share their set-up among more pixels, but the device needs several rounds of them.
     const std::int64_t items = canvas_form().shape[0];
-    const std::int64_t column_tiles = divide_up(body.out.width, Kernel::tile_columns);
-    const std::int64_t steps = divide_up(body.out.height, Kernel::row_step);
-    const std::int64_t tile_steps =
-        clamped(lesser(items, is_list ? most_placed_frames : items) * column_tiles * steps /
-                    (rounds * on.tuned().resident_blocks() / 2),
-                1, Kernel::most_rows / Kernel::row_step);
-    body.column_tiles = divider_for(column_tiles);
-    body.row_tiles = divider_for(divide_up(steps, tile_steps));
-    body.tile_rows = to_int(divide_up(steps, body.row_tiles.value) * Kernel::row_step);
+    const std::int64_t most_items =
+        is_list ? lesser(most_placed_frames, on.tuned().limits.parts) : items;
+    const std::int64_t item_blocks =
+        most.strips * clamped(divide_up<std::int64_t>(on.tuned().units * Kernel::unit_blocks,
+                                                      lesser(items, most_items) * most.strips),
+                              divide_up(most.length, Kernel::most_length),
+                              divide_up(most.length, Kernel::least_length));
+    body.item_blocks = divider_for(item_blocks);
+    body.shared_bytes = most.shared_bytes;
 
-    const int shared_bytes = body.lay_out(longest_steps());
-
-    const std::int64_t item_blocks = column_tiles * body.row_tiles.value;
-    const std::int64_t launches =
-        divide_up(items, is_list ? lesser(most_placed_frames, on.tuned().limits.parts)
-                                 : max_job_lanes / item_blocks);
+    const std::int64_t launches = divide_up(items, lesser(most_items, max_job_lanes / item_blocks));
     for (std::int64_t piece = 0, next = 0; piece < launches; ++piece) {
       const std::int64_t count = divide_up(items - body.first_item, launches - piece);
       for (std::int64_t i = 0; i < (is_list ? count : 1); ++i) {
@@ -174,32 +179,24 @@ struct resize_work : resize_desc {
         next += is_list ? own.planes() : 0;
       }
       HIPBLIT_TRY((launches == 1 ? on : on.overlapping(piece, piece + 1 == launches))
-                      .launch(body, count * item_blocks, shared_bytes));
+                      .launch(body, count * item_blocks, body.shared_bytes));
       body.first_item += to_int(count);
     }
     return {};
   }
 
-  /// A box is taken to be its whole frame.
-  [[nodiscard]] resize_steps longest_steps() const {
-    resize_steps longest{};
-    for (const placed_image& one : images) {
-      const dims& shape = one.pixels.form.shape;
-      longest = {greater(longest.down, static_cast<double>(shape[1]) / one.rows.extent),
-                 greater(longest.across, static_cast<double>(shape[2]) / one.columns.extent)};
-    }
-    return longest;
-  }
-
   void describe_sources(resample_arguments& body, address box_data) const {
-    body.is_cubic = is_cubic();
+    body.way = way;
     body.is_list = is_list;
-    body.frames = to_int(lesser(images[0].frames(), box_array::farthest));
     body.frame_stride = images[0].pixels.form.strides[0];
     body.chroma_frame_stride = images[0].plane_view(images[0].planes() - 1).form.strides[0];
     if (has_boxes)
-      body.boxes = {
-          box_data, boxes.form.strides[0], boxes.form.strides[1], {number_format::of(boxes.type)}};
+      body.boxes = {box_data,
+                    boxes.form.strides[0],
+                    boxes.form.strides[1],
+                    {number_format::of(boxes.type)},
+                    to_int(boxes.form.shape[1]),
+                    to_int(lesser(images[0].frames(), box_array::farthest))};
   }
 };
 

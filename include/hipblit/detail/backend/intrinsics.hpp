@@ -114,13 +114,12 @@ HIPBLIT_INLINE uint32_t byte_of(uint32_t word, int which) {
 #endif
 }
 
-/// Byte `which` of `first` and of `second`, times the low and the high half of `weights`, added up.
-HIPBLIT_INLINE uint32_t weigh_bytes(uint32_t first, uint32_t second, int which, uint32_t weights) {
+/// The two low bytes of `pair`, times the low and the high half of `weights`, added up.
+HIPBLIT_INLINE uint32_t weigh_bytes(uint32_t pair, uint32_t weights) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
-  const uint32_t both = __byte_perm(first, second, which < 2 ? 0x5140 : 0x7362);
-  return which % 2 == 0 ? __dp2a_lo(weights, both, 0U) : __dp2a_hi(weights, both, 0U);
+  return __dp2a_lo(weights, pair, 0U);
 #else
-  return byte_of(first, which) * (weights & 0xffff) + byte_of(second, which) * (weights >> 16);
+  return byte_of(pair, 0) * (weights & 0xffff) + byte_of(pair, 1) * (weights >> 16);
 #endif
 }
 
@@ -130,6 +129,16 @@ HIPBLIT_INLINE int clamped_to_byte(int value) {
   return value;
 #else
   return value < 0 ? 0 : (value > 255 ? 255 : value);
+#endif
+}
+
+/// Shifts `word` up by two bytes, which become two numbers that are each clamped to a byte.
+HIPBLIT_INLINE uint32_t push_saturated(uint32_t word, int high, int low) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 720
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
+  return word;
+#else
+  return word << 16 | static_cast<uint32_t>(clamped_to_byte(high) << 8 | clamped_to_byte(low));
 #endif
 }
 
@@ -159,10 +168,12 @@ HIPBLIT_INLINE void await([[maybe_unused]] const uint32_t& word) {
 #endif
 }
 
-/// For a value that all threads have alike, which AMD can then keep in a scalar register.
+/// For a value that all threads have alike, which can then stay in a scalar register.
 HIPBLIT_INLINE int uniform(int value) {
 #if defined(__HIP_DEVICE_COMPILE__)
   return __builtin_amdgcn_readfirstlane(value);
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(~0U, value);
 #else
   return value;
 #endif

@@ -52,6 +52,9 @@ struct runtime {
     char name[32];
     std::snprintf(name, sizeof name, "sm_%d%d", major, minor);
     found = tuning_for(name);
+#if defined(HIPBLIT_PORTABLE)
+    found.block_kib = tuning_for("gfx942").block_kib;
+#endif
     return cudaDeviceGetAttribute(&found.units, cudaDevAttrMultiProcessorCount, device);
   }
 

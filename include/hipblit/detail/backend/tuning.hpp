@@ -31,6 +31,7 @@ struct tuning {
 
   bool streams;    ///< jobs that outgrow the cache take non-temporal loads and stores; AMD only
   int die_blocks;  ///< neighbouring blocks that share a die; a power of two up to 64; AMD only
+  int block_kib;   ///< of shared memory for a resize, so that blocks share a compute unit; 32 to 48
 
   int tile_bytes = 16384;   ///< about the most that a tile loads or stores
   int tile_steps = 16;      ///< the most vectors that a thread stores of one tile
@@ -51,14 +52,14 @@ struct tuning {
 // The first match wins.
 // clang-format off
 inline constexpr tuning tuning_table[] = {
-    //                  units dies cache GB/s  streams die_blocks
-    {"sm_90",   true,   132,  1,   30,   4300, false,  1},
-    {"gfx94",   false,  304,  8,   256,  4000, true,   64},
-    {"gfx95",   false,  256,  8,   256,  6000, true,   64},
-    {"gfx1250", false,  256,  8,   192,  6000, true,   64},
-    {"gfx9",    false,  110,  1,   8,    1300, false,  1},
-    {"gfx",     false,  48,   1,   64,   800,  false,  1},
-    {"",        false,  96,   1,   30,   1000, false,  1},
+    //                  units dies cache GB/s  streams die_blocks block_kib
+    {"sm_90",   true,   132,  1,   30,   4300, false,  1,         48},
+    {"gfx94",   false,  304,  8,   256,  4000, true,   64,        32},
+    {"gfx95",   false,  256,  8,   256,  6000, true,   64,        48},
+    {"gfx1250", false,  256,  8,   192,  6000, true,   64,        48},
+    {"gfx9",    false,  110,  1,   8,    1300, false,  1,         32},
+    {"gfx",     false,  48,   1,   64,   800,  false,  1,         32},
+    {"",        false,  96,   1,   30,   1000, false,  1,         32},
 };
 // clang-format on
 

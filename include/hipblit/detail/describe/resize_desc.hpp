@@ -34,13 +34,16 @@ struct placed_image : image_planes {
                 static_cast<std::uint16_t>(shape[1]),
                 static_cast<std::uint16_t>(shape[2]),
                 is_yuv ? frame_format::yuv : frame_format::strided,
-                static_cast<std::uint8_t>(matrix)};
-    if (shape[3] > 2 && own.pixel_stride == shape[3] && magnitude(own.row_stride) >= 4 &&
-        magnitude(own.channel_stride) == 1)
-      found.format = own.channel_stride == 1 ? frame_format::packed : frame_format::reversed;
-    if (!is_yuv && own.pixel_stride == 1 && magnitude(own.row_stride) >= 4 &&
-        found.format == frame_format::strided)
-      found.format = frame_format::planar;
+                static_cast<std::uint8_t>(matrix),
+                false};
+    if (!is_yuv && magnitude(own.row_stride) >= frame::overreach) {
+      if (own.pixel_stride == 1) found.format = frame_format::planar;
+      if (shape[3] > 2 && own.pixel_stride == shape[3] && magnitude(own.channel_stride) == 1) {
+        found.format = own.channel_stride == 1 ? frame_format::packed : frame_format::reversed;
+        const address lowest = lesser(first, first + (shape[3] - 1) * own.channel_stride);
+        found.is_aligned = (lowest | own.row_stride | pixels.form.strides[0] | shape[2]) % 4 == 0;
+      }
+    }
     return {found, rows, columns};
   }
 };
@@ -68,9 +71,6 @@ class resize_desc {
   raw_view boxes;
 
   [[nodiscard]] const geometry& canvas_form() const { return call.whole.form; }
-  [[nodiscard]] bool is_cubic() const {
-    return way == filter::pillow_bicubic || way == filter::torch_bicubic;
-  }
   [[nodiscard]] label image_name(std::int64_t i, int plane = 0) const {
     if (is_list) return {plane == 0 ? "image" : "the chroma of image", i};
     return {plane == 0 ? "the source" : "the chroma"};
@@ -94,7 +94,7 @@ class resize_desc {
     if (dst.form.shape[0] > INT32_MAX)
       return {errc::too_large, "the destination has more than 2^31 - 1 items"};
     way = chosen;
-    if (way < filter::opencv_linear || way > filter::torch_bicubic)
+    if (way < filter::opencv_linear || way > filter::torch_nearest_exact)
       return failure(errc::invalid_argument, "{} is not a filter", to_int(way));
     if (rule.mode() != border::constant)
       return {errc::invalid_argument, "the border must be a constant; resizing has no other modes"};
@@ -129,7 +129,9 @@ class resize_desc {
     if (shape[1] == 0 || shape[2] == 0)
       return failure(errc::shape_mismatch, "{} has no pixels", image_name(i));
     HIPBLIT_TRY(place(i, &placed_image::rows, 1, where.height, where.top));
-    return place(i, &placed_image::columns, 2, where.width, where.left);
+    HIPBLIT_TRY(place(i, &placed_image::columns, 2, where.width, where.left));
+    own.columns.is_mirrored = where.mirrored;
+    return {};
   }
 
   HIPBLIT_OUT_OF_LINE status describe_boxes(const raw_view& given) {
@@ -139,15 +141,16 @@ class resize_desc {
     const number_format format = number_format::of(boxes.type);
     if (!format.integer && format.kind != number_kind::floating)
       return {errc::invalid_argument, "`boxes` is not a view of floats or integers"};
-    if (way >= filter::torch_bilinear)
+    if (has_torch_weights(way))
       return {errc::invalid_argument,
-              "torch_bilinear and torch_bicubic need sizes that the host knows; the pillow_ "
+              "torch_bilinear and torch_bicubic need sizes that the host knows; the pillow12_ "
               "filters are within 2 of them"};
     if (constant.after_conversion)
       return {errc::invalid_argument,
               "the constant is resized with the box, so it cannot be after_conversion()"};
-    return check_same_shape({"`boxes`"}, boxes.form.shape, {"[items, 5]"},
-                            {canvas_form().shape[0], 5});
+    const bool may_mirror = boxes.form.rank() == 2 && boxes.form.shape[1] == 6;
+    return check_same_shape({"`boxes`"}, boxes.form.shape, {"[items, 5 or 6]"},
+                            {canvas_form().shape[0], may_mirror ? 6 : 5});
   }
 
   /// Once the conversion has been described.
@@ -192,14 +195,14 @@ class resize_desc {
     }
     placed_axis& own =
         images[i].*axis = {to_int(clamped(first, -max_side, max_side)),
-                           static_cast<std::uint16_t>(extent), window_filter::pillow_bits};
-    if (way < filter::torch_bilinear) return {};
+                           static_cast<std::uint16_t>(extent), window_filter::pillow_bits, false};
+    if (!has_torch_weights(way)) return {};
     const std::int64_t n = images[i].pixels.form.shape[k];
     const bool is_as_last =
         i > 0 && images[i - 1].pixels.form.shape[k] == n && (images[i - 1].*axis).extent == extent;
     own.bits = is_as_last ? (images[i - 1].*axis).bits
-                          : static_cast<std::uint8_t>(
-                                window_filter::torch_bits(to_int(n), to_int(extent), is_cubic()));
+                          : static_cast<std::uint8_t>(window_filter::torch_bits(
+                                to_int(n), to_int(extent), is_bicubic(way)));
     return {};
   }
 };

@@ -1,12 +1,8 @@
 #pragma once
 
-// Frames in any format, and windows of them. A pixel is a word, with a channel in each byte.
+// Frames in any format.
 
-#include <cstdint>
-
-#include "hipblit/detail/backend/intrinsics.hpp"
-#include "hipblit/detail/backend/machine.hpp"
-#include "hipblit/detail/support/math.hpp"
+#include "hipblit/detail/device/lanes.hpp"
 
 namespace hipblit::detail {
 
@@ -17,22 +13,32 @@ inline constexpr int max_image_channels = 4;
 /// In units of 2^-20. The first is OpenCV's.
 struct yuv_matrix {
   int black, luma, v_red, u_green, v_green, u_blue;
+  /// The constant terms of red, green and blue. Renewed, or each pixel would add them up again.
+  int offsets[3] = {offset(v_red), offset(u_green + v_green), offset(u_blue)};
 
   /// `which` is a `yuv`.
   HIPBLIT_INLINE static yuv_matrix of(int which) {
-    if (which == 0) return {16, 1220542, 1673527, -409993, -852492, 2116026};
-    if (which == 1) return {0, 1048576, 1470104, -360853, -748826, 1858077};
-    if (which == 2) return {16, 1220945, 1879825, -223607, -558796, 2215014};
-    return {0, 1048576, 1651297, -196424, -490864, 1945738};
+    const auto pick = [&](int a, int b, int c, int d) {
+      return which < 2 ? (which == 0 ? a : b) : (which == 2 ? c : d);
+    };
+    return {pick(16, 0, 16, 0),
+            pick(1220542, 1048576, 1220945, 1048576),
+            pick(1673527, 1470104, 1879825, 1651297),
+            pick(-409993, -360853, -223607, -196424),
+            pick(-852492, -748826, -558796, -490864),
+            pick(2116026, 1858077, 2215014, 1945738)};
   }
 
-  /// Channel `c` of red, green and blue.
+  /// Channel `c`, before it is clamped to a byte.
   [[nodiscard]] HIPBLIT_INLINE int rgb(int c, int y, int u, int v) const {
-    const int level = greater(y - black, 0) * luma + (1 << 19);
-    const int sum = c == 0 ? level + v_red * (v - 128)
-                           : (c == 1 ? level + u_green * (u - 128) + v_green * (v - 128)
-                                     : level + u_blue * (u - 128));
-    return clamped_to_byte(sum >> 20);
+    int colour = offsets[c];
+    if (c < 2) colour += multiply_short(v, c == 0 ? +v_red : +v_green);
+    if (c > 0) colour += multiply_short(u, c == 2 ? +u_blue : +u_green);
+    return (colour + multiply_short(greater(y, black), luma)) >> 20;
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE int offset(int by_chroma) const {
+    return renewed((1 << 19) - black * luma - 128 * by_chroma);
   }
 };
 
@@ -41,7 +47,7 @@ struct plane {
   int row_stride, pixel_stride, channel_stride;
 };
 
-enum class frame_format : std::uint8_t {
+enum class frame_format : uint8_t {
   strided,
   packed,    ///< of 3 or 4 channels, and a row's bytes follow each other
   reversed,  ///< the same, but each pixel's channels run backwards, as in BGR
@@ -50,34 +56,21 @@ enum class frame_format : std::uint8_t {
 };
 
 struct frame {
+  /// Whole words may reach this far beyond a row, so a frame that is read so has rows as far apart.
+  static constexpr int overreach = 16;
+
   /// Unless it is YUV, `chroma` is the channels after the first, or the last one over again.
   plane pixels, chroma;
-  std::uint16_t height, width;
+  uint16_t height, width;
   frame_format format;
-  std::uint8_t matrix;
-};
+  uint8_t matrix;
+  uint16_t is_aligned;  ///< it is packed or reversed, and its rows are aligned quads of pixels
 
-/// A window of a frame, which is an image of its own. It may reach beyond the frame.
-struct picture {
-  frame source;
-  int top, left, height, width;
-  bool overhangs;
-  std::uint32_t outside;  ///< the pixel that stands for those beyond the frame
-
-  // Pixels are read in pairs, from the nearest place in the frame that has one.
-
-  [[nodiscard]] HIPBLIT_INLINE int nearest_row(int y) const {
-    return clamped(y + top, 0, source.height - 1);
-  }
-  [[nodiscard]] HIPBLIT_INLINE int nearest_column(int x) const {
-    return greater(lesser(x + left, source.width - 2), 0);
-  }
-  [[nodiscard]] HIPBLIT_INLINE bool has_row(int y) const { return nearest_row(y) == y + top; }
-  /// Which of the nearest pair to column `x` is the pixel in `column`: 0, 1, or -1 if the frame has
-  /// none.
-  [[nodiscard]] HIPBLIT_INLINE int place_in_pair(int x, int column) const {
-    return column + left >= 0 && column + left < source.width ? column + left - nearest_column(x)
-                                                              : -1;
+  /// Of channel `c` in a row of its own plane.
+  [[nodiscard]] HIPBLIT_INLINE address row_start(int c, int row) const {
+    return c == 0 ? pixels.data + wide_product(row, pixels.row_stride)
+                  : chroma.data + int64_t{c - 1} * chroma.channel_stride +
+                        wide_product(row, chroma.row_stride);
   }
 };
 

@@ -1,170 +1,190 @@
 #pragma once
 
-// A reader gives the pixel pairs of one column of a picture, in two steps, so that a thread can
-// have several in flight:
-//   load(block, y)            starts to load the nearest pair that the frame has
-//   weigh(loaded, c, weights) channel c of the two, times the halves of `weights`, added up
-//   sample(loaded, c, weights) the same where one has all the weight, and that counts as 1
-//   prefetch(block, y)        asks the cache for it
+// A reader gives 1, 2 or 4 neighbouring `Pixels` of a frame, from column x on. Those past the end
+// of a row are junk. It takes two steps, so that a thread can have several rows in flight:
+//   load(block, y)       starts to load them
+//   planes(loaded)       a word for each channel, whose low bytes are the pixels'
+//   prefetch(block, y)   asks the cache for them
 
-#include <cstdint>
-
-#include "hipblit/detail/resample/frames.hpp"
+#include "hipblit/detail/resample/picture.hpp"
 
 namespace hipblit::detail {
 
-/// For packed pixels. It loads the aligned words that hold a pair, and so is not for the frame's
-/// first row or its last, where those might reach past its bytes.
 template <int Channels>
-class word_reader {
- public:
-  static constexpr bool is_quick = true;  ///< enough to be worth a loop of its own for sampling
-  struct loaded {
-    std::uint32_t word[3];
-    int skew;
+using channel_words = lane_group<uint32_t, Channels>;
 
-    HIPBLIT_INLINE void arrive() const {
-      HIPBLIT_UNROLL
-      for (const std::uint32_t& one : word) await(one);
-    }
-  };
+/// The low bytes of a word, from so many numbers that are each clamped.
+template <int Count>
+HIPBLIT_INLINE uint32_t saturated_bytes(const lane_group<int, Count>& numbers) {
+  if constexpr (Count == 1) return static_cast<uint32_t>(clamped_to_byte(numbers.lane[0]));
+  uint32_t word = 0;
+  HIPBLIT_EACH(i, Count / 2)
+    word = push_saturated(word, numbers.lane[Count - 1 - 2 * i], numbers.lane[Count - 2 - 2 * i]);
+  return word;
+}
 
-  HIPBLIT_INLINE word_reader(const picture& image, int x)
-      : image_(image),
-        column_(image.source.pixels.data + image.nearest_column(x) * Channels -
-                (is_reversed() ? Channels - 1 : 0)) {}
+/// Takes the words as the rows of a square of bytes.
+HIPBLIT_INLINE vector transposed_bytes(const vector& rows) {
+  vector columns;
+  HIPBLIT_EACH(i, 4) {
+    const uint32_t order = i < 2 ? 0x05010400 : 0x07030602;
+    columns.word[i] = pick_bytes(pick_bytes(rows.word[0], rows.word[1], order),
+                                 pick_bytes(rows.word[2], rows.word[3], order),
+                                 i % 2 == 0 ? 0x05040100 : 0x07060302);
+  }
+  return columns;
+}
+
+/// So many `Bytes` at any address, in the aligned words that hold them.
+template <int Bytes, bool IsAligned>
+struct shifted_bytes {
+  lane_group<uint32_t, divide_up(Bytes, 4) + 1> aligned;
+  int skew;
+
+  template <class Block>
+  HIPBLIT_INLINE static shifted_bytes load(const Block& block, address at) {
+    const address first = IsAligned ? at : renewed(at & -4);
+    return {decltype(aligned)::from([&](int i) {
+              const bool is_needed =
+                  4 * i < Bytes || (!IsAligned && (to_int(at) & 3) > 4 * i - Bytes);
+              return is_needed ? block.template load<uint32_t>(first + 4 * i) : 0;
+            }),
+            to_int(at)};
+  }
+  HIPBLIT_INLINE uint32_t operator[](int i) const {
+    return IsAligned ? aligned.lane[i] : align_bytes(aligned.lane[i], aligned.lane[i + 1], skew);
+  }
+  HIPBLIT_INLINE void arrive() const {
+    HIPBLIT_EACH(i, divide_up(Bytes, 4) + 1) await(aligned.lane[i]);
+  }
+};
+
+/// It gives four pixels' channels in the order that they have in memory, even if that is reversed.
+template <int Channels, int Pixels, bool IsAligned = false>
+struct packed_reader {
+  static constexpr int rows_in_flight = 4;
+  using loaded = shifted_bytes<Pixels * Channels, IsAligned>;
+
+  const frame& source;
+  int x;
+  bool is_reversed = source.format == frame_format::reversed;
+  address column = source.pixels.data + x * Channels - (is_reversed ? Channels - 1 : 0);
 
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE loaded load(const Block& block, int y) const {
-    const address at = start(y);
-    const address first = renewed(at & -4);
-    const auto word = [&](int i) { return block.template load<std::uint32_t>(first + 4 * i); };
-    return {{word(0), word(1), (to_int(at) & 3) > 8 - 2 * Channels ? word(2) : 0}, to_int(at)};
+    return loaded::load(block, column + wide_product(y, source.pixels.row_stride));
   }
-
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t weigh(const loaded& in, int c,
-                                                   std::uint32_t weights) const {
-    const std::uint32_t low = align_bytes(in.word[0], in.word[1], in.skew);
-    const std::uint32_t high = align_bytes(in.word[1], in.word[2], in.skew);
-    // The numbers of the first pixel's bytes, in the order of its channels.
-    const std::uint32_t order =
-        is_reversed() ? 0x00010203U >> 8 * (max_image_channels - Channels) : 0x03020100U;
-    return weigh_bytes(pick_bytes(low, high, order),
-                       pick_bytes(low, high, order + 0x01010101U * Channels), c, weights);
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t sample(const loaded& in, int c,
-                                                    std::uint32_t weights) const {
-    return weigh(in, c, weights >> 16 == 0 ? 1 : 1 << 16);
-  }
-
   template <class Block>
   HIPBLIT_INLINE void prefetch(const Block& block, int y) const {
-    block.prefetch(start(y));
+    block.prefetch(column + wide_product(y, source.pixels.row_stride));
   }
 
- private:
-  [[nodiscard]] HIPBLIT_INLINE bool is_reversed() const {
-    return image_.source.format == frame_format::reversed;
+  [[nodiscard]] HIPBLIT_INLINE channel_words<Channels> planes(const loaded& in) const {
+    return channel_words<Channels>::from([&](int c) {
+      const auto own = static_cast<uint32_t>(is_reversed && Pixels < 4 ? Channels - 1 - c : c);
+      if (Pixels == 1) return pick_bytes(in[0], 0, 0x04040400 | own);
+      if (Pixels == 2) return pick_bytes(in[0], in[1], own * 0x101 + Channels * 0x100);
+      if (Channels == 4) return transposed_bytes({{in[0], in[1], in[2], in[3]}}).word[c];
+      return pick_bytes(
+          pick_bytes(in[0], in[1], own * 0x010101 + 0x060300 - (c == 2 ? 0x010000 : 0)), in[2],
+          c == 0 ? 0x05020100 : (c == 1 ? 0x06020100 : 0x07040100));
+    });
   }
-  [[nodiscard]] HIPBLIT_INLINE address start(int y) const {
-    return column_ + wide_product(y + image_.top, image_.source.pixels.row_stride);
-  }
-
-  const picture& image_;
-  address column_;
 };
 
-/// For any strides, and for YUV. Unless it reads `Both` pixels, the column's own has all the
-/// weight.
-template <int Channels, bool IsYuv, bool Both = true>
-class byte_reader {
- public:
-  static constexpr bool is_quick = !Both;
-  struct loaded {
-    std::uint32_t byte[2][static_cast<unsigned>(Channels)];
+/// Fewer than four pixels are as quick byte by byte.
+template <int Channels>
+struct planar_reader {
+  static constexpr int rows_in_flight = 2;
+  using loaded = lane_group<shifted_bytes<4, false>, Channels>;
 
+  const frame& source;
+  int x;
+
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE loaded load(const Block& block, int y) const {
+    return loaded::from(
+        [&](int c) { return shifted_bytes<4, false>::load(block, source.row_start(c, y) + x); });
+  }
+  template <class Block>
+  HIPBLIT_INLINE void prefetch(const Block& block, int y) const {
+    HIPBLIT_EACH(c, Channels) block.prefetch(source.row_start(c, y) + x);
+  }
+  [[nodiscard]] HIPBLIT_INLINE static channel_words<Channels> planes(const loaded& in) {
+    return channel_words<Channels>::from([&](int c) { return in.lane[c][0]; });
+  }
+};
+
+/// For any strides and any row: it takes the nearest that the frame has.
+template <int Channels, int Pixels, bool IsYuv>
+struct byte_reader {
+  static constexpr int rows_in_flight = 1;
+  struct loaded : lane_group<uint32_t, Channels * Pixels> {
     HIPBLIT_INLINE void arrive() const {
-      HIPBLIT_UNROLL
-      for (int i = 0; i < (Both ? 2 : 1) * Channels; ++i) await(byte[i / Channels][i % Channels]);
+      HIPBLIT_EACH(i, Channels * Pixels) await(this->lane[i]);
     }
   };
 
-  HIPBLIT_INLINE byte_reader(const picture& image, int x)
-      : image_(image), matrix_(yuv_matrix::of(image.source.matrix)) {
-    const frame& source = image.source;
-    HIPBLIT_UNROLL
-    for (int p = 0; p < 2; ++p) {
-      const int column =
-          clamped(Both ? image.nearest_column(x) + p : x + image.left, 0, source.width - 1);
-      first_[p] = column * source.pixels.pixel_stride;
-      rest_[p] = (column >> halvings) * source.chroma.pixel_stride;
-    }
-  }
+  const frame& source;
+  int x;
+  yuv_matrix matrix = IsYuv ? yuv_matrix::of(source.matrix) : yuv_matrix{0, 0, 0, 0, 0, 0, {}};
 
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE loaded load(const Block& block, int y) const {
     loaded found{};
-    HIPBLIT_UNROLL
-    for (int i = 0; i < (Both ? 2 : 1) * Channels; ++i)
-      found.byte[i / Channels][i % Channels] =
-          block.template load<std::uint8_t>(at(y, i / Channels, i % Channels));
+    HIPBLIT_EACH(i, Channels * Pixels) {
+      // Four pixels start at an even column, and so share two samples of chroma.
+      const bool is_as_last = IsYuv && Pixels == 4 && i >= Pixels && i % 2 == 1;
+      found.lane[i] = is_as_last ? +found.lane[i & ~1]
+                                 : block.template load<uint8_t>(at(y, i / Pixels, i % Pixels));
+    }
     return found;
   }
-
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t weigh(const loaded& in, int c,
-                                                   std::uint32_t weights) const {
-    return Both ? value(in, 0, c) * (weights & 0xffff) + value(in, 1, c) * (weights >> 16)
-                : value(in, 0, c) * ((weights & 0xffff) + (weights >> 16));
-  }
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t sample(const loaded& in, int c,
-                                                    std::uint32_t /*weights*/) const {
-    return value(in, 0, c);
-  }
-
   template <class Block>
   HIPBLIT_INLINE void prefetch(const Block& block, int y) const {
-    HIPBLIT_UNROLL
-    for (int c = 0; c < (IsYuv ? 2 : Channels); ++c) block.prefetch(at(y, 0, c));
+    HIPBLIT_EACH(c, IsYuv ? 2 : Channels) block.prefetch(at(y, c, 0));
+  }
+
+  [[nodiscard]] HIPBLIT_INLINE channel_words<Channels> planes(const loaded& in) const {
+    return channel_words<Channels>::from([&](int c) {
+      if (!IsYuv) return pack<uint8_t>(in.template part<Pixels>(c)).word[0];
+      return saturated_bytes(lane_group<int, Pixels>::from([&](int p) {
+        const auto sample = [&](int which) { return to_int(in.lane[which * Pixels + p]); };
+        return matrix.rgb(c, sample(0), sample(1), sample(2));
+      }));
+    });
   }
 
  private:
-  static constexpr int halvings = IsYuv ? 1 : 0;
-
-  [[nodiscard]] HIPBLIT_INLINE std::uint32_t value(const loaded& in, int p, int c) const {
-    const auto byte = [&](int which) { return to_int(in.byte[p][which]); };
-    return static_cast<std::uint32_t>(IsYuv ? matrix_.rgb(c, byte(0), byte(1), byte(2)) : byte(c));
+  [[nodiscard]] HIPBLIT_INLINE address at(int y, int c, int p) const {
+    const int halvings = IsYuv && c > 0 ? 1 : 0;
+    // Renewed, or a loop would hold two registers for each product.
+    const int column = renewed(lesser(x + p, source.width - 1) >> halvings);
+    return source.row_start(c, clamped(y, 0, source.height - 1) >> halvings) +
+           wide_product(column, c == 0 ? +source.pixels.pixel_stride : +source.chroma.pixel_stride);
   }
-
-  [[nodiscard]] HIPBLIT_INLINE address at(int y, int p, int c) const {
-    const frame& source = image_.source;
-    const int row = image_.nearest_row(y);
-    if (c == 0)
-      return source.pixels.data + wide_product(row, source.pixels.row_stride) + renewed(first_[p]);
-    return source.chroma.data + std::int64_t{c - 1} * source.chroma.channel_stride +
-           wide_product(row >> halvings, source.chroma.row_stride) + renewed(rest_[p]);
-  }
-
-  const picture& image_;
-  yuv_matrix matrix_;
-  int first_[2], rest_[2];  ///< offsets in a row
 };
 
-/// Calls `f(reader_of)`, where `reader_of(x)` reads the picture's column `x` from row `first` to
-/// `last`.
-template <int Channels, class F>
-HIPBLIT_INLINE void with_readers(const picture& image, int first, int last, bool wants_right, F f) {
-  const frame_format format = image.source.format;
-  if constexpr (Channels == 3) {
-    if (format == frame_format::yuv && wants_right)
-      return f([&](int x) { return byte_reader<3, true>(image, x); });
-    if (format == frame_format::yuv)
-      return f([&](int x) { return byte_reader<3, true, false>(image, x); });
+/// Calls `f(type_tag<Reader>)` for a reader of these `rows`. Words are not read in the frame's
+/// first row or its last, where they might reach outside it.
+template <int Channels, int Pixels, class F>
+HIPBLIT_INLINE void with_reader(const frame& source, span rows, F f) {
+  const bool has_words = rows.first > 0 && rows.end < source.height;
+  if constexpr (Pixels == 4) {
+    if (source.is_aligned && rows.end <= source.height)
+      return f(type_tag<packed_reader<Channels, 4, true>>{});
   }
-  if (format == frame_format::strided || format == frame_format::planar || first + image.top < 1 ||
-      last + image.top > image.source.height - 2)
-    return f([&](int x) { return byte_reader<Channels, false>(image, x); });
-  f([&](int x) { return word_reader<Channels>(image, x); });
+  if constexpr (Channels == 3) {
+    if (source.format == frame_format::yuv) return f(type_tag<byte_reader<3, Pixels, true>>{});
+  }
+  if constexpr (Pixels == 4) {
+    if (has_words && source.format == frame_format::planar)
+      return f(type_tag<planar_reader<Channels>>{});
+  }
+  if (has_words &&
+      (source.format == frame_format::packed || source.format == frame_format::reversed))
+    return f(type_tag<packed_reader<Channels, Pixels>>{});
+  f(type_tag<byte_reader<Channels, Pixels, false>>{});
 }
 
 }  // namespace hipblit::detail

@@ -1,155 +1,168 @@
 #pragma once
 
-// Pillow's and PyTorch's resizes: a horizontal pass that rounds to bytes, then a vertical one. A
-// thread has one column of a band of rows, and needs no other thread. It filters four source rows
-// across at a time, straight from memory, and those make a quad for the way down:
+// Pillow's and PyTorch's resizes: a pass that rounds to bytes, and then one along the other axis.
+// A block sweeps along a strip of the resized image, sixteen source lines at a step:
 //
-//     source rows      | q - 2 | q - 1 |   q   | q + 1 |      the last two quads are in registers
-//     resized row y       [-------------------]               ends here, and is written
-//     resized row y + 1            [-------------------]      waits in shared memory
+//     frame  --stage-->  staged  --across-->  filtered  --along-->  canvas
+//
+// Lines are rows if the horizontal pass is first, and otherwise columns. In shared memory a word is
+// a quad of one channel along the next pass, and a cell has four such lines of each channel. So
+// both passes are the same sum, over a window's cells. A window that goes on past the cells at hand
+// leaves its sums in shared memory, and so any ratio takes time in proportion to its pixels.
 
-#include <cstdint>
-
-#include "hipblit/detail/resample/column_filter.hpp"
+#include "hipblit/detail/resample/resample_work.hpp"
+#include "hipblit/detail/resample/sweep_phases.hpp"
 
 namespace hipblit::detail {
 
-/// `Channels` is 3 or 4. Any that an image lacks are filtered for nothing.
 template <class Op, int Channels>
-struct resize_antialiased_kernel : resample_work<Op> {
+struct resize_antialiased_kernel : resample_work<Op, Channels> {
   static constexpr const char* name = "resize_antialiased";
-  static constexpr int tile_columns = 64;
-  static constexpr int bands = block_threads / tile_columns;
-  static constexpr int row_step = 4 * bands, most_rows = 192;
+  static constexpr int least_length = 16, most_length = max_side, unit_blocks = 11;
 
-  int waiting_place, waiting_mask;
-  window_table::room column_room, row_room;
-
-  /// Returns the bytes of shared memory. It takes no more than the ratios need, since a compute
-  /// unit of AMD's has only 64 KiB for all its blocks.
-  [[nodiscard]] int lay_out(const resize_steps& longest) {
-    // No more rows than a filter is wide have begun and not ended, and none unless they are long.
-    const int row_taps = window_filter::most_taps(longest.down, this->is_cubic);
-    const int waiting_rows =
-        row_taps <= quad_pixels + 1 && this->boxes.data == 0 ? 0 : (this->is_cubic ? 4 : 2);
-    waiting_place = this->out.table_bytes();
-    waiting_mask = waiting_rows - 1;
-
-    const int tables = waiting_place + waiting_rows * block_threads * vector_bytes;
-    const int column_taps = window_filter::most_taps(longest.across, this->is_cubic);
-    column_room =
-        window_table::room::of(tables, tile_columns, column_taps, (max_shared_bytes - tables) / 2);
-    row_room =
-        window_table::room::of(column_room.end(), this->tile_rows, row_taps + quad_pixels - 1,
-                               max_shared_bytes - column_room.end());
-    return row_room.end();
+  [[nodiscard]] tile_needs needs(const picture& image, int most_bytes) const {
+    const sweep_plan whole = plan_for(image, most_bytes);
+    return {whole.grid().strips, whole.along.axis.visible.size(),
+            this->boxes.data != 0 ? most_bytes : whole.end};
   }
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const resample_tile tile = this->tile_of(block, tile_columns);
-    const picture& image = tile.image;
-    const window_table columns{column_room, image.width,    tile.columns,
-                               tile.left,   this->is_cubic, columns_in_frame(image)};
-    const window_table rows{row_room, image.height,   tile.rows,
-                            tile.top, this->is_cubic, {0, max_side}};
-    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
-      this->out.fill_table(block, thread, this->op, tile.item);
-      const bool is_column = thread < tile_columns;
-      const window_table table = is_column ? columns : rows;
-      const int entry = thread - (is_column ? 0 : tile_columns);
-      if (entry < table.own.entries && table.placed.covers(table.start + entry))
-        table.fill(block, entry, [&](const span& taps) {
-          return is_column ? column_quads(image, taps) : row_quads(taps);
-        });
-    });
-    block.barrier();
-
-    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
-      const int x = tile.left + thread % tile_columns;
-      if (x >= this->out.width) return;
-      const canvas_columns to = this->out.columns(tile.item, x, false);
-      const auto write = [&](int row, const pixel_codes& pixel) HIPBLIT_INLINE_LAMBDA {
-        to.template write<decltype(Op::to), Channels>(block, tile.top + row, pixel);
-      };
-      const int first = thread / tile_columns * (this->tile_rows / bands);
-      const int end = lesser(first + this->tile_rows / bands, this->out.height - tile.top);
-      const int top = tile.rows.first - tile.top;
-      const span covered{greater(top, first),
-                         tile.columns.covers(x) ? lesser(top + tile.rows.extent, end) : first};
-      if (covered.first < covered.end)
-        filter_down(block, thread, image, columns, rows, covered, write);
-      if (covered.end - covered.first == end - first) return;
+    constexpr int planner = block_threads - 1;  // it has the least of the canvas's table to fill
+    this->with_picture(block, [&](const picture& image, int number) HIPBLIT_INLINE_LAMBDA {
+      block.threads([&](int thread) {
+        if (thread == planner) block.put(0, words_of(image));  // as the plan's first member
+      });
       HIPBLIT_ROLLED
-      for (int row = first; row < end; ++row) {
-        if (row < covered.first || row >= covered.end) write(row, this->out.border);
+      for (;; number += this->item_blocks.value) {
+        block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+          if (thread != planner) return;
+          sweep_plan made = plan_for(sweep_plan::read(block).image, this->shared_bytes);
+          made.take_tile(this->out, number, this->item_blocks.value);
+          block.put(0, words_of(made));
+        });
+        block.barrier();
+        if (uniform(sweep_plan::read(block).lines.size()) > 0) sweep(block);
+        if (uniform(sweep_plan::read(block).is_last) != 0) return;
+        block.barrier();
       }
     });
   }
 
  private:
-  using span = window_filter::span;
+  template <class Block>
+  struct thread_state {
+    staging<Channels, Block> stage;
+    first_pass<Channels, Block> across;
+    second_pass<Channels, Block> along;
+  };
 
-  HIPBLIT_INLINE static span row_quads(const span& taps) {
-    return {taps.first & -quad_pixels, (taps.end + quad_pixels - 1) & -quad_pixels};
+  [[nodiscard]] HIPBLIT_INLINE sweep_plan plan_for(const picture& image, int limit) const {
+    return sweep_plan::of(image, this->way, cell_bytes_for(Channels), this->out.table_end, limit);
   }
 
-  /// For the tile's rows that are `covered`.
-  template <class Block, class Write>
-  HIPBLIT_INLINE void filter_down(const Block& block, int thread, const picture& image,
-                                  const window_table& columns, const window_table& rows,
-                                  span covered, Write write) const {
-    const auto across =
-        column_filter<Channels>::of(block, image, columns, thread & (tile_columns - 1));
-    const int own_place = waiting_place + thread * vector_bytes;
-    const auto place_of = [&](int row) {
-      return own_place + (row & waiting_mask) * block_threads * vector_bytes;
-    };
-    quad<Channels> before{}, now{};
-    int row = covered.first;
-    window_table::entry window = rows.at(block, row);
+  template <class Block>
+  HIPBLIT_INLINE void sweep(const Block& block) const {
+    auto states = block.template registers<thread_state<Block>>();
+    span held = sweep_plan::read(block).lines_held_from(0);
+    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+      const sweep_plan plan = sweep_plan::read(block);
+      auto& [stage, across, along] = states[thread];
+      stage = stage.of(plan, thread), across = across.of(plan, thread);
+      along = along.of(plan, thread);
+      start_strip(block, thread, plan);
+      fill_windows(block, thread, held);
+    });
+    block.barrier();
+
+    const sweep_plan plan = sweep_plan::read(block);
+    const auto one = plan.across.at(block, 0), other = plan.across.at(block, plan.width() - 1);
+    const span strip{uniform(lesser(one.first, other.first)), uniform(greater(one.end, other.end))};
+    const int chunk_quads = uniform(plan.chunk_quads), end = uniform(plan.lines.end);
+    const bool has_chunks = strip.size() > chunk_quads || uniform(plan.across.room.is_whole) == 0;
+    const bool holds_weights = uniform(plan.along.room.is_whole) != 0;
+    bool needs_weights = true, has_moved = true, is_filtered = false;
     HIPBLIT_ROLLED
-    for (int y = window.first;; y += quad_pixels) {
-      before = now;
-      now = across(block, image, columns, y + image.top);
-      // With a half to start with, a shift rounds.
-      const auto sums_to_now = [&](int of_row, int first, const four_weights& weights) {
-        const auto one_half = static_cast<std::uint32_t>(1 << (rows.placed.bits - 1));
-        const vector kept = first < y - quad_pixels
-                                ? block.template get<vector>(place_of(of_row))
-                                : vector{{one_half, one_half, one_half, one_half}};
-        auto total =
-            channel_sums<Channels>::from([&](int c) { return weighted_sum{to_int(kept.word[c])}; });
-        return add_quad(total, before, weights), total;
-      };
-
+    for (int line = uniform(plan.lines.first), moves_at = 0; line < end;) {
+      if (has_moved) moves_at = first_step_past(block, held);
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+        if (has_moved || !holds_weights)
+          table_of(block, held)
+              .fill_weights(block, thread, held.size(), {line - 1, line + step_quads});
+      });
+      if (is_filtered) block.barrier();
       HIPBLIT_ROLLED
-      for (; window.last == y; window = rows.at(block, row)) {
-        auto total = sums_to_now(row, window.first, rows.held_weights(block, row, 1));
-        add_quad(total, now, rows.held_weights(block, row, 0));
-        pixel_codes pixel{};
-        HIPBLIT_UNROLL
-        for (int c = 0; c < Channels; ++c)
-          pixel.code[c] = clamped_to_byte(total.lane[c].value() >> rows.placed.bits);
-        write(row, pixel);
-        if (++row == covered.end) return;
+      for (span chunk{strip.first, 0}; !is_filtered; chunk.first = chunk.end) {
+        chunk.end = lesser(chunk.first + chunk_quads, strip.end);
+        block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+          states[thread].stage.run(block, {line, end}, chunk);
+          if (needs_weights) states[thread].across.start_chunk(block, thread, chunk);
+        });
+        block.barrier();
+        block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+          states[thread].across.run(block, thread, chunk.first == strip.first, this->out.border);
+        });
+        block.barrier();
+        needs_weights = has_chunks;
+        is_filtered = chunk.end == strip.end;
       }
+      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+        auto& [stage, across, along] = states[thread];
+        along.template run<decltype(Op::to)>(block, this->out, held, line,
+                                             holds_weights ? 0 : line - 1,
+                                             has_bit(across.needs, across.overhangs));
+      });
 
-      window_table::entry begun = window;
-      HIPBLIT_ROLLED
-      for (int later = row; begun.first < y; begun = rows.at(block, later)) {
-        const auto total = sums_to_now(later, begun.first,
-                                       rows.weights(block, later, ((begun.last - y) >> 2) + 1));
-        block.put(place_of(later), pack<uint32_t>(lane_group<uint32_t, Channels>::from(
-                                       [&](int c) { return total.lane[c].value(); })));
-        if (++later == covered.end) break;
+      // If the step reaches past the table, that moves on and the second pass is taken again.
+      has_moved = is_filtered = line >= moves_at;
+      if (has_moved || !holds_weights) block.barrier();
+      if (has_moved) {
+        held = sweep_plan::read(block).lines_held_from(held.end - most_open_windows);
+        block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA { fill_windows(block, thread, held); });
+        block.barrier();
+      } else {
+        line += step_quads;
       }
     }
+  }
+
+  template <class Block>
+  HIPBLIT_INLINE void start_strip(const Block& block, int thread, const sweep_plan& plan) const {
+    if (thread < 4 * Channels) block.put(plan.halves + 4 * thread, +half_weight);
+    if (thread >= plan.width()) return;
+    // What the first pass would make of a line that is outside the frame.
+    const int total = plan.across.fill_window(block, thread, plan.image.overhangs);
+    block.put(plan.outside + 4 * thread, saturated_bytes(lane_group<int, 4>::from([&](int c) {
+                return (half_weight + this->out.border.code[c] * total) >> weight_bits;
+              })));
+  }
+
+  /// The second pass's, while it has the resized lines that are `held`.
+  template <class Block>
+  HIPBLIT_INLINE static window_table table_of(const Block& block, span held) {
+    window_table table = sweep_plan::read(block).along;
+    table.start = held.first;
+    return table;
+  }
+
+  /// Later threads do this, so that the first can fill the strip's windows meanwhile.
+  template <class Block>
+  HIPBLIT_INLINE static void fill_windows(const Block& block, int thread, span held) {
+    if (const int entry = thread - block_threads / 2; entry >= 0 && entry < held.size())
+      table_of(block, held).fill_window(block, entry, sweep_plan::read(block).image.overhangs);
+  }
+
+  /// The first step that reaches the last line that is `held`, if the tile has more.
+  template <class Block>
+  HIPBLIT_INLINE static int first_step_past(const Block& block, span held) {
+    const window_table::window last = table_of(block, held).at(block, held.size() - 1);
+    const bool has_more = held.end < sweep_plan::read(block).resized.end;
+    return uniform(has_more ? lesser(+last.end, last.first + 2) - step_quads : max_side);
   }
 };
 
 template <class Op, int Channels>
 inline constexpr int register_budget<resize_antialiased_kernel<Op, Channels>> =
-    Channels == 3 ? 80 : 128;
+    Channels == 3 ? 64 : 128;
 
 }  // namespace hipblit::detail

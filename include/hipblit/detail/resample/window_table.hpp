@@ -1,115 +1,123 @@
 #pragma once
 
-// The windows of a tile's rows or columns and their weights, in shared memory. A window is taken in
-// quads of four pixels, numbered from the last, and pixels that it lacks have no weight.
-
-#include <cstdint>
+// The windows of some resized rows or columns, and their weights, in shared memory. A window is
+// taken in the frame's quads of four pixels, and those that it lacks have no weight.
 
 #include "hipblit/detail/backend/weighted_sum.hpp"
-#include "hipblit/detail/resample/resample_work.hpp"
+#include "hipblit/detail/resample/taps.hpp"
 
 namespace hipblit::detail {
 
 inline constexpr int quad_pixels = 4;
+/// A sum that starts with half a weight is rounded by a shift.
+inline constexpr int weight_bits = window_filter::pillow_bits, half_weight = 1 << (weight_bits - 1);
+
+/// The most that so many pixels touch.
+HIPBLIT_INLINE constexpr int most_quads(int pixels) { return (pixels + 6) / quad_pixels; }
+
+/// An entry is a vector for its window, and one for each of so many quads.
+struct alignas(8) table_room {
+  int place, entry_bytes, entry_bits;
+  int is_whole;  ///< each window's quads all fit, so the weights are worked out just once
+
+  /// An entry has an odd number of vectors, so that neighbours' lie in different banks.
+  HIPBLIT_INLINE static table_room of(int place, int entry_bits, int quads, int most) {
+    return {place, ((1 + lesser(quads, most)) | 1) * vector_bytes, entry_bits, quads <= most};
+  }
+  [[nodiscard]] HIPBLIT_INLINE int entries() const { return 1 << entry_bits; }
+  [[nodiscard]] HIPBLIT_INLINE int place_of(int entry) const {
+    return place + multiply_short(entry, entry_bytes);
+  }
+};
+
+/// The part of a window that some cells in shared memory hold.
+struct window_cells {
+  int weights, cells;  ///< where its first are
+  int count;
+};
 
 struct window_table {
-  /// The quads whose weights every window has in the table, even if it is shorter.
-  static constexpr int least_quads = 2;
-
-  /// What the host sets aside. A window works out the weights of further quads each time.
-  struct room {
-    int place, entries, quads;
-
-    /// An entry has an odd number of vectors, so that neighbours' lie in different banks.
-    static room of(int place, int entries, int taps, int most_bytes) {
-      const int fit = (most_bytes / (entries * vector_bytes) - 1) & ~1;
-      return {place, entries,
-              greater(lesser(round_up(divide_up(taps, quad_pixels), 2), fit), least_quads)};
-    }
-    [[nodiscard]] int end() const { return place + entries * (1 + quads) * vector_bytes; }
+  struct alignas(vector_bytes) window {
+    uint16_t first, end;  ///< in quads. It has at least one, even if it lies outside the frame
+    int beyond;           ///< the weight of its pixels that the frame lacks
+    double sum;           ///< of the filter's values, by which each is divided
   };
 
-  struct alignas(vector_bytes) entry {
-    int first, last;  ///< the picture's pixels where its first quad starts, and its last
-    double sum;       ///< of the filter's values, by which each is divided
+  table_room room;
+  picture_axis axis;
+  window_filter weigher;
+  int start;  ///< on the canvas, of entry 0
 
-    [[nodiscard]] HIPBLIT_INLINE int quads() const { return ((last - first) >> 2) + 1; }
-  };
-
-  room own;
-  int source_extent;
-  placed_axis placed;
-  int start;  ///< on the canvas
-  bool is_cubic;
-  window_filter::span read;  ///< other pixels have no weight in a quad
-
-  /// `cover(window)` gives the quads that it is read in, as a span of pixels.
-  template <class Block, class Cover>
-  HIPBLIT_INLINE void fill(const Block& block, int i, Cover cover) const {
-    const window_filter filter = whole_axis();
-    const window_filter::span quads = cover(filter.window(placed.index(start + i)));
-    const entry made{quads.first, quads.end - quad_pixels, filter.sum(placed.index(start + i))};
-    block.put(place_of(i, -1), bit_cast<vector>(made));
-    HIPBLIT_ROLLED
-    for (int quad = 0; quad < clamped(made.quads(), +least_quads, own.quads); ++quad)
-      block.put(place_of(i, quad), bit_cast<vector>(work_out(filter, i, made, quad)));
+  [[nodiscard]] HIPBLIT_INLINE int most_taps() const {
+    const int n = axis.extent, m = axis.placed.extent;
+    return lesser((weigher.is_cubic != 0 ? 4 : 2) * greater(n, m) / m + 1, n);
   }
 
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE entry at(const Block& block, int i) const {
-    return bit_cast<entry>(block.template get<vector>(place_of(i, -1)));
+  [[nodiscard]] HIPBLIT_INLINE span quads_of(int entry) const {
+    const span own = axis.in_frame(), taps = weigher.window(index_of(entry));
+    const span read = span{axis.start + taps.first, axis.start + taps.end}.within(own);
+    const int first = greater(lesser(read.first, own.end - 1), 0) / quad_pixels;
+    return {first, greater(divide_up(read.end, quad_pixels), first + 1)};
   }
 
+  /// Returns the weight of all its pixels, if the picture `overhangs`.
   template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE four_weights weights(const Block& block, int i, int quad) const {
-    if (__builtin_expect(quad >= own.quads, false))
-      return work_out(whole_axis(), i, at(block, i), quad);
-    return held_weights(block, i, quad);
-  }
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE four_weights held_weights(const Block& block, int i,
-                                                         int quad) const {
-    return bit_cast<four_weights>(block.template get<vector>(place_of(i, quad)));
-  }
-
-  /// Of entry `i`'s pixels, except those in `left_out`.
-  template <class Block>
-  [[nodiscard]] HIPBLIT_INLINE int total_weight(const Block& block, int i,
-                                                const window_filter::span& left_out) const {
-    const window_filter filter = whole_axis();
-    const window_filter::span taps = filter.window(placed.index(start + i));
-    const double_divisor sum = double_divisor::of(at(block, i).sum);
+  HIPBLIT_INLINE int fill_window(const Block& block, int entry, bool overhangs) const {
+    const int i = index_of(entry);
+    const span quads = quads_of(entry), taps = overhangs ? weigher.window(i) : span{};
+    window made{static_cast<uint16_t>(quads.first), static_cast<uint16_t>(quads.end), 0,
+                weigher.sum(i)};
     int total = 0;
     HIPBLIT_ROLLED
-    for (int j = taps.first; j < taps.end; ++j)
-      total += j < left_out.first || j >= left_out.end
-                   ? filter.weight(placed.index(start + i), j, sum)
-                   : 0;
+    for (int j = taps.first; j < taps.end; ++j) {
+      const int weight = weigher.weight(i, j, double_divisor::of(made.sum));
+      total += weight;
+      if (!axis.in_frame().has(axis.start + j)) made.beyond += weight;
+    }
+    block.put(room.place_of(entry), bit_cast<vector>(made));
     return total;
   }
 
+  /// Of the first `count` entries. Unless the room `is_whole`, only for the `quads` at hand.
+  template <class Block>
+  HIPBLIT_INLINE void fill_weights(const Block& block, int thread, int count, span quads) const {
+    const int entry = thread & (room.entries() - 1), i = index_of(entry);
+    if (entry >= count) return;
+    const window own = at(block, entry);
+    if (room.is_whole) quads = {0, max_side};
+    const double_divisor sum = double_divisor::of(own.sum);
+    const span taps = weigher.window(i).within({-axis.start, axis.frame_extent - axis.start});
+    const int first = greater(+own.first, quads.first);
+    HIPBLIT_ROLLED
+    for (int quad = first + (thread >> room.entry_bits); quad < lesser(+own.end, quads.end);
+         quad += block_threads >> room.entry_bits) {
+      lane_group<int, quad_pixels> found{};
+      found.replace_in_turn([&](int p, int /*unset*/) {
+        const int j = quad * quad_pixels + p - axis.start;
+        return weigher.weight(i, j, sum) & (taps.has(j) ? -1 : 0);
+      });
+      block.put(room.place_of(entry) + (1 + quad - first) * vector_bytes,
+                bit_cast<vector>(four_weights::of(found.lane)));
+    }
+  }
+
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE window at(const Block& block, int entry) const {
+    return bit_cast<window>(block.template get<vector>(room.place_of(entry)));
+  }
+  /// Those `quads` that are at hand have their cells from `place` on. The table has the weights
+  /// from quad `from` on.
+  [[nodiscard]] HIPBLIT_INLINE window_cells cells_of(int entry, const window& own, span quads,
+                                                     int from, int place, int cell_bytes) const {
+    const int first = greater(+own.first, quads.first);
+    return {room.place_of(entry) + (1 + first - greater(+own.first, from)) * vector_bytes,
+            place + multiply_short(first - quads.first, cell_bytes),
+            lesser(+own.end, quads.end) - first};
+  }
+
  private:
-  [[nodiscard]] HIPBLIT_INLINE window_filter whole_axis() const {
-    return window_filter::of(renewed(source_extent), renewed(+placed.extent), is_cubic,
-                             placed.bits);
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE four_weights work_out(const window_filter& filter, int i,
-                                                     const entry& window, int quad) const {
-    const window_filter::span taps = filter.window(placed.index(start + i));
-    const double_divisor sum = double_divisor::of(window.sum);
-    lane_group<int, quad_pixels> found{};
-    found.replace_in_turn([&](int p, int /*unset*/) {
-      const int j = window.last - quad * quad_pixels + p;
-      return j >= greater(taps.first, read.first) && j < lesser(taps.end, read.end)
-                 ? filter.weight(placed.index(start + i), j, sum)
-                 : 0;
-    });
-    return four_weights::of(found.lane);
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE int place_of(int i, int quad) const {
-    return own.place + (multiply_short(i, 1 + own.quads) + 1 + quad) * vector_bytes;
+  [[nodiscard]] HIPBLIT_INLINE int index_of(int entry) const {
+    return axis.placed.index(start + entry);
   }
 };
 
