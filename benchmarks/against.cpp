@@ -18,7 +18,7 @@ earlier_commit::earlier_commit(const std::string& module)
 
 void* earlier_commit::find(const char* function) const {
   void* found = dlsym(module_, function);
-  if (found == nullptr) throw std::logic_error(name + " has no " + function);
+  if (found == nullptr) throw std::runtime_error(name + " has no " + function);
   return found;
 }
 

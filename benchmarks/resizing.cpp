@@ -33,11 +33,11 @@ double share_of(rig& bench, const resize_row& row, const options& chosen) {
   const double ceiling = 100 * bench.ceiling(bytes), share = ceiling / time;
   std::printf("%-34s %9.1f us %7.1f%%", row.name.c_str(), time, share);
   for (const earlier_commit& commit : chosen.against) {
-    const auto resize =
-        reinterpret_cast<decltype(&with_earlier_resize)>(commit.find("with_earlier_resize"));
     try {
-      std::printf("  %s %5.1f%%", commit.name.c_str(),
-                  ceiling / bench.microseconds([&] { resize(row, at.dst, at.src, held.data()); }));
+      const auto resize =
+          reinterpret_cast<decltype(&with_earlier_resize)>(commit.find("with_earlier_resize"));
+      const double earlier = bench.microseconds([&] { resize(row, at.dst, at.src, held.data()); });
+      std::printf("  %s %.1f us %.1f%%", commit.name.c_str(), earlier, ceiling / earlier);
     } catch (const std::runtime_error& /*refusal*/) {
       std::printf("  %s refuses it", commit.name.c_str());
     }

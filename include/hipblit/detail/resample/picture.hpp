@@ -53,6 +53,20 @@ struct picture {
   int item;
   int overhangs;  ///< the frame, where the border's constant stands for its pixels
 
+  /// Field by field, since Clang would choose between two structs in scratch memory.
+  [[nodiscard]] HIPBLIT_INLINE picture_axis axis(bool is_vertical) const {
+    const auto pick = [&](auto of_rows, auto of_columns) {
+      return is_vertical ? of_rows : of_columns;
+    };
+    const placed_axis &down = rows.placed, &across = columns.placed;
+    return {pick(rows.start, columns.start),
+            pick(rows.extent, columns.extent),
+            pick(rows.frame_extent, columns.frame_extent),
+            {pick(down.first, across.first), pick(down.extent, across.extent),
+             pick(down.bits, across.bits), pick(down.is_mirrored, across.is_mirrored)},
+            {pick(rows.visible.first, columns.visible.first),
+             pick(rows.visible.end, columns.visible.end)}};
+  }
   [[nodiscard]] HIPBLIT_INLINE bool is_visible() const {
     return rows.visible.size() > 0 && columns.visible.size() > 0;
   }

@@ -31,7 +31,9 @@ struct resize_antialiased_kernel : resample_work<Op, Channels> {
     constexpr int planner = block_threads - 1;  // it has the least of the canvas's table to fill
     this->with_picture(block, [&](const picture& image, int number) HIPBLIT_INLINE_LAMBDA {
       block.threads([&](int thread) {
-        if (thread == planner) block.put(0, words_of(image));  // as the plan's first member
+        // As the plan's first member. Clang would copy a whole struct through scratch memory.
+        const auto words = bit_cast<lane_group<uint32_t, sizeof(picture) / 4>>(image);
+        if (thread == planner) block.put(0, words.from([&](int i) { return words.lane[i]; }));
       });
       HIPBLIT_ROLLED
       for (;; number += this->item_blocks.value) {
@@ -39,7 +41,7 @@ struct resize_antialiased_kernel : resample_work<Op, Channels> {
           if (thread != planner) return;
           sweep_plan made = plan_for(sweep_plan::read(block).image, this->shared_bytes);
           made.take_tile(this->out, number, this->item_blocks.value);
-          block.put(0, words_of(made));
+          block.put(0, made);
         });
         block.barrier();
         if (uniform(sweep_plan::read(block).lines.size()) > 0) sweep(block);

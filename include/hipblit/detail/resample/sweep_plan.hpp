@@ -14,14 +14,7 @@ inline constexpr int most_open_windows = 4;  ///< along the strip, that a step l
 /// An odd number of vectors, so that neighbours lie in different banks.
 HIPBLIT_INLINE constexpr int cell_bytes_for(int channels) { return (channels | 1) * vector_bytes; }
 
-/// Clang copies a whole struct through scratch memory, but not its words.
-template <class T>
-HIPBLIT_INLINE auto words_of(const T& value) {
-  return bit_cast<lane_group<uint32_t, sizeof(T) / 4>>(value).template map<uint32_t>(
-      [](uint32_t word) { return word; });
-}
-
-/// It is copied by words, so its flags are ints, which leave no gap within one.
+/// Its flags are ints, since AMD would copy the gap after a bool by unaligned accesses.
 struct alignas(vector_bytes) sweep_plan {
   picture image;
   int is_vertical_first;
@@ -45,13 +38,8 @@ struct alignas(vector_bytes) sweep_plan {
     sweep_plan plan{};
     plan.image = image;
     plan.is_vertical_first = window_filter::is_vertical_first(image, way);
-    const auto axis = [rows = words_of(image.rows),
-                       columns = words_of(image.columns)](bool of_rows) {
-      return bit_cast<picture_axis>(
-          rows.from([&](int i) { return of_rows ? +rows.lane[i] : +columns.lane[i]; }));
-    };
-    plan.across.axis = axis(plan.is_vertical_first);
-    plan.along.axis = axis(!plan.is_vertical_first);
+    plan.across.axis = image.axis(plan.is_vertical_first);
+    plan.along.axis = image.axis(!plan.is_vertical_first);
     const auto filter_of = [&](const picture_axis& own) {
       return window_filter::of(own.extent, own.placed.extent, is_bicubic(way), own.placed.bits);
     };
