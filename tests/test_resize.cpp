@@ -79,8 +79,10 @@ TEST_EVERYWHERE(nearest_and_mirrored, "the nearest filters differ, and a mirror 
 }
 
 TEST_EVERYWHERE(long_windows, "windows of any length give the same bytes, in either order") {
-  for (const auto& [height, width, to_height, to_width] :
-       {std::array{3, 3000, 300, 3}, {3000, 3, 3, 300}, {300, 500, 1, 1}, {700, 90, 9, 70}}) {
+  for (const auto& [height, width, to_height, to_width] : {std::array<int, 4>{3, 3000, 300, 3},
+                                                           {3000, 3, 3, 300},
+                                                           {300, 500, 1, 1},
+                                                           {700, 90, 9, 70}}) {
     const bitmap image = bitmap{0, 0, 1}.drawn(
         height, width, [](int y, int x, int /*c*/) { return (y * y / 64 + x * x / 32) % 256; });
     for (const filter way : {filter::pillow_bicubic, filter::pillow_bilinear}) {
