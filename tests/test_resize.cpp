@@ -71,6 +71,9 @@ TEST_EVERYWHERE(nearest_and_mirrored, "the nearest filters differ, and a mirror 
   CHECK(resized<Place>(line, 1, 1, 3, filter::opencv_nearest) == pixels{0, 2, 5});
   CHECK(resized<Place>(line, 1, 1, 3, filter::torch_nearest) == pixels{0, 2, 5});
   CHECK(resized<Place>(line, 1, 1, 3, filter::torch_nearest_exact) == pixels{1, 4, 6});
+  // The centre of pixel 20 is a tie, and PyTorch breaks it by the size of the result.
+  CHECK(resized<Place>({0, 1}, 1, 87, 41, filter::torch_nearest_exact)[20] == 0);
+  CHECK(resized<Place>({0, 1}, 1, 88, 41, filter::torch_nearest_exact)[20] == 1);
 
   const literal<u8, Place> src({1, 8, 1}, line), dst({1, 1, 4, 1});
   REQUIRE_OK(hb::resize_and_stack(dst.view, {src.view}, {{1, 3, 0, 1, true}}, filter::torch_nearest,

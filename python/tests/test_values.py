@@ -128,6 +128,13 @@ class Values(unittest.TestCase):
                 found = hb.resize(image.to(DEVICE), size, f"torch_{name}")
                 equal(found.cpu(), reference.resize(image, size, f"torch_{name}"))
 
+    def test_ties_of_the_nearest_filters(self):
+        line = torch.arange(2, dtype=torch.uint8).view(1, 1, 2)
+        for size in ((rows, columns) for rows in (1, 87, 88, 130) for columns in range(1, 130)):
+            for name in ("torch_nearest", "torch_nearest_exact"):
+                found = hb.resize(line.to(DEVICE), size, name)
+                equal(found.cpu(), reference.resize(line, size, name))
+
     def test_a_mask_is_cut_and_mirrored_as_its_image_is(self):
         mask = torch.randint(256, (1, 1, 30, 40), dtype=torch.uint8)
         boxes = torch.tensor([[0, 3, 5, 36, 22, flag] for flag in (0, 1)], device=DEVICE)

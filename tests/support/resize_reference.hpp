@@ -90,7 +90,9 @@ inline bitmap reference_nearest(const bitmap& src, int height, int width, filter
       return std::min(static_cast<int>(i * step(1.0 / (static_cast<double>(m) / n))), n - 1);
     const auto scale = static_cast<float>(static_cast<double>(n) / m);
     const double centre = way == filter::torch_nearest ? i : i + 0.5;
-    return std::min(static_cast<int>(static_cast<float>(centre * scale)), n - 1);
+    const double shift = way == filter::torch_nearest_exact && height + width > 128 ? 0.5 : 0;
+    const double shifted = static_cast<float>(centre * scale - shift);
+    return std::min(static_cast<int>(static_cast<float>(shifted + shift)), n - 1);
   };
   return src.drawn(height, width, [&](int y, int x, int c) {
     return src.at(index(y, src.height, height), index(x, src.width, width), c);

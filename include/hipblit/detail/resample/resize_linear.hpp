@@ -28,7 +28,7 @@ struct resize_linear_kernel : resample_work<Op, Channels> {
       block.threads([&](int row) HIPBLIT_INLINE_LAMBDA {
         const int y = lesser(tile.along.first + row, tile.along.end - 1);
         if (row < tile.along.size() + rows_ahead)
-          block.put(taps_place(row), row_taps::of(image.rows, y, this->way, samples));
+          block.put(taps_place(row), row_taps::of(image, y, this->way, samples));
       });
       block.barrier();
       block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
@@ -46,8 +46,9 @@ struct resize_linear_kernel : resample_work<Op, Channels> {
   struct alignas(vector_bytes) row_taps {
     int rows[2], weights[2];
 
-    HIPBLIT_INLINE static row_taps of(const picture_axis& axis, int y, filter way, bool samples) {
-      const two_taps taps = two_taps::of(axis, y, way, false);
+    HIPBLIT_INLINE static row_taps of(const picture& image, int y, filter way, bool samples) {
+      const picture_axis& axis = image.rows;
+      const two_taps taps = two_taps::of(image, y, way, false);
       const int odd = taps.first & 1;
       const auto row = [&](int tap) {
         return axis.start + clamped(taps.first + (samples ? 0 : tap), 0, axis.extent - 1);
@@ -62,8 +63,9 @@ struct resize_linear_kernel : resample_work<Op, Channels> {
     uint32_t weights;  ///< of that pair, in its halves
     uint32_t beyond;   ///< the weight of pixels that the frame lacks
 
-    HIPBLIT_INLINE static column_taps of(const picture_axis& axis, int x, filter way) {
-      const two_taps taps = two_taps::of(axis, x, way, true);
+    HIPBLIT_INLINE static column_taps of(const picture& image, int x, filter way) {
+      const picture_axis& axis = image.columns;
+      const two_taps taps = two_taps::of(image, x, way, true);
       column_taps found{clamped(axis.start + taps.first, 0, axis.frame_extent - 1), 0, 0};
       HIPBLIT_EACH(tap, 2) {
         const int column = axis.start + taps.first + tap;
@@ -109,10 +111,10 @@ struct resize_linear_kernel : resample_work<Op, Channels> {
     const int height = divide_up(tile.along.size(), +bands), top = thread / row_threads * height;
     const uint32_t has = bits_where<2>([&](int p) { return image.columns.visible.has(x + p); });
     if (has == 0 || top >= tile.along.size()) return;
-    const band own{{top, lesser(top + height, tile.along.size())},
-                   this->out.pair_at(image.item, tile.along.first + top, x, has),
-                   {column_taps::of(image.columns, x, this->way),
-                    column_taps::of(image.columns, x + 1, this->way)}};
+    const band own{
+        {top, lesser(top + height, tile.along.size())},
+        this->out.pair_at(image.item, tile.along.first + top, x, has),
+        {column_taps::of(image, x, this->way), column_taps::of(image, x + 1, this->way)}};
     const row_taps first = taps_of(block, top), last = taps_of(block, own.rows.end - 1);
     const span read{lesser(first.rows[0], first.rows[1]), greater(last.rows[0], last.rows[1]) + 1};
     if (samples) {

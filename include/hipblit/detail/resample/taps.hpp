@@ -17,14 +17,19 @@ struct two_taps {
   static constexpr int one = 2048;
 
   /// `first` may be -1. At the ends a column has one tap, and a row keeps both.
-  HIPBLIT_INLINE static two_taps of(const picture_axis& axis, int on_canvas, filter way,
+  HIPBLIT_INLINE static two_taps of(const picture& image, int on_canvas, filter way,
                                     bool is_column) {
+    const picture_axis axis = image.axis(!is_column);
     const int i = axis.placed.index(on_canvas), n = axis.extent, m = axis.placed.extent;
     const auto nearest = [&](int j) { return two_taps{lesser(j, n - 1), {one, 0}}; };
     if (way == filter::torch_nearest || way == filter::torch_nearest_exact) {
+      const float scale = divide_rounded(static_cast<float>(n), static_cast<float>(m));
       const float centre = static_cast<float>(i) + (way == filter::torch_nearest ? 0 : 0.5F);
-      return nearest(truncate_to_int(
-          multiply_rounded(centre, divide_rounded(static_cast<float>(n), static_cast<float>(m)))));
+      // PyTorch has another routine for larger results, which breaks a few ties the other way.
+      if (way == filter::torch_nearest ||
+          image.rows.placed.extent + image.columns.placed.extent <= 128)
+        return nearest(truncate_to_int(multiply_rounded(centre, scale)));
+      return nearest(truncate_to_int(add_rounded(fused(centre, scale, -0.5F), 0.5F)));
     }
     const double step = divide_rounded(1, divide_rounded(static_cast<double>(m), n));
     if (way == filter::opencv_nearest) return nearest(static_cast<int>(multiply_rounded(i, step)));
