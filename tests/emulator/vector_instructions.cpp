@@ -222,6 +222,8 @@ table vector_instructions() {
       {"v_mad_u64_u32 v_mad_co_u64_u32", wide_multiply_add<u32, u64>},
       {"v_mad_i64_i32 v_mad_co_i64_i32", wide_multiply_add<i32, i64>},
 
+      {"v_min_u16", lanewise([](u16 a, u16 b) { return std::min(a, b); })},
+      {"v_max_u16", lanewise([](u16 a, u16 b) { return std::max(a, b); })},
       {"v_min_u32", lanewise([](u32 a, u32 b) { return std::min(a, b); })},
       {"v_max_u32", lanewise([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_i32", lanewise([](i32 a, i32 b) { return std::min(a, b); })},
