@@ -31,10 +31,22 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   }
 }
 
+TEST_CASE("pinned seeds touch each byte once", "[host][audit]") {
+  // Each has shown a fault. What a seed draws changes when the random calls gain a feature.
+  for (const std::uint64_t seed : {1939U, 3780U, 7705U, 8399U, 11020U, 13399U, 20038U, 103998U}) {
+    CAPTURE(seed);
+    const hb::detail::tuning tuned = tuning_for_seed(seed);
+    audit log;
+    random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
+  }
+}
+
 TEST_CASE("no thread is left to tabulate a whole broadcast part of a concat", "[host]") {
   using host_tensor = tensor<support::on_host>;
   const host_tensor plane(packed(1, {512, 512, 1})), column(packed(1, {512, 1, 1}));
-  host_tensor pixels(packed(1, {512, 512, 2}));
+  window misaligned = packed(1, {512, 512, 2});
+  misaligned.origin = 3;  // so the tile's table has a whole row, and not just a pixel
+  host_tensor pixels(misaligned);
   window broadcast = column.form, channel = pixels.form;
   broadcast.shape = channel.shape = plane.form.shape;
   broadcast.strides[1] = 0;
