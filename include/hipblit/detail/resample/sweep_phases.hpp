@@ -13,6 +13,8 @@ HIPBLIT_INLINE division digits_of(int thread, int run_bits, int bits) {
           renewed(thread >> run_bits & ((1 << bits) - 1))};
 }
 
+/// A cell in shared memory is four words of each channel: a quad of pixels in each of four lines,
+/// or those lines' sums.
 template <int Channels, class Block>
 struct cells {
   static constexpr int bytes = cell_bytes_for(Channels);

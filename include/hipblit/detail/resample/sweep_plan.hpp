@@ -113,6 +113,8 @@ struct alignas(vector_bytes) sweep_plan {
   }
 
   HIPBLIT_INLINE void lay_out(int place, int entry_bits, int cell_bytes) {
+    // Longer windows get fewer entries, so this table stays under 8 KiB. Past 18 quads, it holds
+    // only a step's weights.
     const int quads = most_quads(along.most_taps());
     along.room = table_room::of(place, quads <= 6 ? entry_bits : (quads <= 8 || quads > 18 ? 5 : 4),
                                 quads, quads <= 18 ? quads : step_quads + 1);
