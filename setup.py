@@ -17,7 +17,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("python/src")
-FAMILIES = ("single", "lists", "indexed", "resizing")  # of calls, which compile side by side
+FAMILIES = ("indexed", "single", "lists", "pages", "resizing")  # which compile side by side
 
 
 def find_compiler(name: str, home: str | None, package: str) -> str:

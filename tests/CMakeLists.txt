@@ -34,7 +34,7 @@ hipblit_test_on_each_gpu(suite hipblit_tests [gpu])
 
 # A program of its own, so that its many kernels are built for just one emulated architecture.
 add_executable(hipblit_type_tests)
-add_test_group(hipblit_type_tests types types quantize)
+add_test_group(hipblit_type_tests types types quantize caches)
 target_link_libraries(hipblit_type_tests PRIVATE catch_main)
 add_test(NAME types-on-host COMMAND hipblit_type_tests [host])
 hipblit_gpu_test(types-on-gpu $<TARGET_FILE:hipblit_type_tests> [gpu])

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "hipblit/detail/describe/conversion_desc.hpp"
+#include "hipblit/detail/launch/groups.hpp"
 #include "hipblit/float16.hpp"
 #include "hipblit/float8.hpp"
 #include "hipblit/view.hpp"
@@ -64,14 +65,34 @@ class conversion {
   }
 
   /// ONNX's QuantizeLinear: `saturate(round_half_even(x / scale) + zero_point)`, or to an 8-bit
-  /// float `saturate(x / scale)`. `scale` holds floats and `zero_point` the quantised type. Only
-  /// the kernel reads them, and they broadcast against the source.
+  /// float `saturate(x / scale)`. `scale` holds float32, float16, bfloat16, e4m3fn or e8m0, and
+  /// `zero_point` the quantised type. Only the kernel reads them, and they broadcast against the
+  /// source.
   [[nodiscard]] conversion quantizing(const view<const void>& scale) const {
     return with_operands(detail::operand_use::quantizes, scale, nullptr);
   }
   [[nodiscard]] conversion quantizing(const view<const void>& scale,
                                       const view<const void>& zero_point) const {
     return with_operands(detail::operand_use::quantizes, scale, &zero_point);
+  }
+
+  /// Quantises each group, which is the source's last axis, by a scale that the kernel computes
+  /// and writes. `scales` has the destination's shape with a last extent of 1. It holds float32,
+  /// whose rule is by default `exact`, or e8m0, whose is `power_of_two`. Only a file that calls
+  /// this compiles those kernels.
+  template <class File = detail::this_file>
+  [[nodiscard]] conversion quantizing_dynamically(const view<void>& scales) const {
+    conversion how = with_operands(detail::operand_use::computes, scales, nullptr);
+    how.options_.kernels = &detail::compile_group_kernels<File>();
+    how.options_.has_rule = false;
+    return how;
+  }
+  template <class File = detail::this_file>
+  [[nodiscard]] conversion quantizing_dynamically(const view<void>& scales, scale_rule rule) const {
+    conversion how = quantizing_dynamically<File>(scales);
+    how.options_.has_rule = true;
+    how.options_.given_rule = rule;
+    return how;
   }
 
   /// ONNX's DequantizeLinear: `(x - zero_point) * scale`, with the same kind of views.

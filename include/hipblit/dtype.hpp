@@ -39,6 +39,9 @@ struct dtype_finder {
     if (is_named<T>("__hip_fp8_e4m3") || is_named<T>("__nv_fp8_e4m3")) return dtype::float8_e4m3fn;
     if (is_named<T>("__hip_fp8_e5m2") || is_named<T>("__nv_fp8_e5m2")) return dtype::float8_e5m2;
     if (is_named<T>("__hip_fp8_e4m3_fnuz")) return dtype::float8_e4m3fnuz;
+    if (is_named<T>("__hip_fp8_e8m0") || is_named<T>("__nv_fp8_e8m0")) return dtype::float8_e8m0;
+    if (is_named<T>("__hip_fp4x2_e2m1") || is_named<T>("__nv_fp4x2_e2m1"))
+      return dtype::float4_e2m1x2;
     return is_named<T>("__hip_fp8_e5m2_fnuz") ? dtype::float8_e5m2fnuz : dtype::unknown;
   }
 };
@@ -66,7 +69,8 @@ inline const char* name_of(dtype type) {
                                    "float8_e4m3fn",
                                    "float8_e5m2",
                                    "float8_e4m3fnuz",
-                                   "float8_e5m2fnuz"};
+                                   "float8_e5m2fnuz",
+"float8_e8m0", "float4_e2m1x2"};
   return names[number_format::of(type).bytes > 0 ? static_cast<int>(type) : 0];
 }
 

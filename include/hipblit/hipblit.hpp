@@ -20,6 +20,7 @@
 #include "hipblit/kernel_args.hpp"
 #include "hipblit/pad.hpp"
 #include "hipblit/pad_and_stack.hpp"
+#include "hipblit/pages.hpp"
 #include "hipblit/resize.hpp"
 #include "hipblit/scatter_pair.hpp"
 #include "hipblit/sequences.hpp"

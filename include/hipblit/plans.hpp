@@ -49,6 +49,20 @@ template <class Dst, class Src>
 using convert_crop_batch_plan =
     detail::converting_plan<detail::crop_map, Dst, Src, Dst*, const Src*, const void*>;
 
+/// `run(dst, src, dst_indices, src_indices, on)`.
+using copy_indexed_plan =
+    detail::moving_plan<detail::index_pair_map, void*, const void*, const void*, const void*>;
+template <class Dst, class Src>
+using convert_copy_indexed_plan = detail::converting_plan<detail::index_pair_map, Dst, Src, Dst*,
+                                                          const Src*, const void*, const void*>;
+
+/// `run(packed, cache, block_table, offsets, on)`.
+using gather_pages_plan =
+    detail::moving_plan<detail::page_map, void*, const void*, const void*, const void*>;
+template <class Dst, class Src>
+using convert_gather_pages_plan =
+    detail::converting_plan<detail::page_map, Dst, Src, Dst*, const Src*, const void*, const void*>;
+
 namespace detail {
 
 /// The plan of a one-shot call that has an array on the device. It compiles only that map's

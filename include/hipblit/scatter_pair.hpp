@@ -37,10 +37,11 @@ Plan make_pair_plan(const view<Dst>* dsts, const view<Src>* srcs, const indices_
     for (int i = 0; i < 2; ++i) {
       const lookup_request asked{arrangement::scatter, lookup_kind::indices, raw(indices.entries),
                                  indices.from_end, &along.each[i]};
-      status described = describe_lookup(made.halves[i].call, raw(dsts[i]), raw(srcs[i]), asked,
-                                         element_type_of(srcs[i]), {});
-      if (described.ok()) described = made.halves[i].finish(hows[i]...);
-      HIPBLIT_TRY(attributed(i == 0 ? "the first" : "the second", described));
+      const auto describe = [&](call_desc& call) {
+        return describe_lookup(call, raw(dsts[i]), raw(srcs[i]), asked, element_type_of(srcs[i]), {});
+      };
+      HIPBLIT_TRY(attributed(i == 0 ? "the first" : "the second",
+                             made.halves[i].describe(describe, hows[i]...)));
     }
     return status();
   });

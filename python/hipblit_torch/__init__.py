@@ -1,5 +1,13 @@
 """hipblit's calls for PyTorch. They run on the tensors' device and its current stream."""
 
+from ._caches import (
+    copy_indexed,
+    gather_pages,
+    quantize_dynamic,
+    scatter_dynamic,
+    write_kv,
+    write_kv_dynamic,
+)
 from ._differentiable import cat, pad
 from ._moving import (
     copy,
@@ -11,7 +19,6 @@ from ._moving import (
     pad_sequences,
     quantize,
     scatter,
-    write_kv,
 )
 from ._resizing import Placement, Yuv420, crop_and_resize, letterbox, resize, resize_and_stack
 
@@ -22,18 +29,23 @@ __all__ = [
     "Yuv420",
     "cat",
     "copy",
+    "copy_indexed",
     "crop",
     "crop_and_resize",
     "dequantize",
     "gather",
+    "gather_pages",
     "letterbox",
     "pack_sequences",
     "pad",
     "pad_and_stack",
     "pad_sequences",
     "quantize",
+    "quantize_dynamic",
     "resize",
     "resize_and_stack",
     "scatter",
+    "scatter_dynamic",
     "write_kv",
+    "write_kv_dynamic",
 ]

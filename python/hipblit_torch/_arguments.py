@@ -110,6 +110,15 @@ def scale_on(x: Tensor, scale: Scale | None) -> Tensor | None:
     return torch.as_tensor(scale, dtype=torch.float32, device=x.device)
 
 
+def codes_for(name: str, x: Tensor, dtype: torch.dtype) -> Tensor:
+    """An empty tensor for the codes of `x`."""
+    require_tensor(name, x)
+    shape = list(x.shape)
+    if dtype == torch.float4_e2m1fn_x2 and shape:
+        shape[-1] //= 2
+    return torch.empty(shape, dtype=dtype, device=x.device)
+
+
 def promoted(name: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     """All in one dtype, as `torch.cat` promotes them."""
     if isinstance(tensors, Tensor):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import combinations
 from typing import Any
 
 import torch
@@ -38,8 +39,14 @@ def _copy(dtype: Any, x: Tensor, *_: Any) -> Tensor:
     return _empty(x, x.shape, dtype)
 
 
+def _converted(x: Tensor, shape: Shape, dtype: Any) -> Tensor:
+    if x.dtype == torch.float4_e2m1fn_x2 and dtype is not None and shape:
+        shape = [*shape[:-1], 2 * shape[-1]]
+    return _empty(x, shape, dtype)
+
+
 def _quantize(dtype: Any, x: Tensor, *_: Any) -> Tensor:
-    return _empty(x, x.shape, dtype or torch.float32)
+    return _converted(x, x.shape, dtype or torch.float32)
 
 
 def _pad(dtype: Any, x: Tensor, margins: Shape, *_: Any) -> Tensor:
@@ -73,7 +80,14 @@ def _gather(dtype: Any, x: Tensor, indices: Tensor, dims: Shape, *_: Any) -> Ten
     shape: list[int] = []
     for k, extent in enumerate(x.shape):
         shape += indices.shape if k == axes[0] else ([] if k in axes else [extent])
-    return _empty(x, shape, dtype)
+    return _converted(x, shape, dtype)
+
+
+def _gather_pages(dtype: Any, cache: Tensor, table: Tensor, offsets: Tensor, *rest: Any) -> Tensor:
+    rows, dims, scale = rest
+    axes = [_axis(dim, cache.dim()) for dim in dims]
+    shape = [rows, *(extent for k, extent in enumerate(cache.shape) if k not in axes)]
+    return _converted(cache, shape, dtype or (None if scale is None else torch.float32))
 
 
 def _pad_sequences(dtype: Any, x: Tensor, offsets: Tensor, length: int, *_: Any) -> Tensor:
@@ -111,7 +125,10 @@ def _register_fake(kernel: Any, function: Function) -> None:
             # Meta tensors have real sizes, so the C++ operator can check them.
             return kernel.redispatch(torch.DispatchKeySet(torch.DispatchKey.CPU), *arguments)
         data = tuple(x for x, is_factor in zip(arguments, on_cpu, strict=False) if not is_factor)
-        if len({x.device for x in tensors_in(data)}) > 1:
+        devices = {x.device for x in tensors_in(data)}
+        if name == "copy_indexed":  # which checks that they are pinned once it runs
+            devices.discard(torch.device("cpu"))
+        if len(devices) > 1:
             raise ValueError(f"{name}: the tensors are on different devices")
         return function(*arguments)
 
@@ -129,16 +146,21 @@ def _write_through_bases(mode: Any, kernel: Any, types: Any, arguments: Any, key
     written = sum(parameter.is_write for parameter in kernel._schema.arguments)
     outs, rest = arguments[:written], arguments[written:]
     bases = [_base_of(out) for out in outs]
+    # Of two inputs in one pool, Inductor would write a clone of the second, and a wrong one.
+    in_one_pool = any(a is not b and _share_memory(a, b) for a, b in combinations(bases, 2))
+    can_split = kernel is ops._write_kv_into.default
     if len(arguments) == len(kernel._schema.arguments):  # it has windows already
         mode.__torch_dispatch__(kernel, types, arguments, keywords)
-    elif any(base.dtype != out.dtype for base, out in zip(bases, outs, strict=True)):
-        with mode:  # no window can say that
+    elif (in_one_pool and not can_split) or any(
+        base.dtype != out.dtype  # which no window can say
+        for base, out in zip(bases, outs, strict=True)
+    ):
+        with mode:
             copies = [out.clone() for out in outs]
             kernel(*copies, *rest)
             for out, copy in zip(outs, copies, strict=True):
                 out.copy_(copy)
-    elif written == 2 and bases[0] is not bases[1] and _share_memory(*bases):
-        # Of two inputs in one pool, Inductor would write a clone of the second, and a wrong one.
+    elif in_one_pool:
         keys, values, slots, key_dims, value_dims, key_scale, value_scale, dtype = rest
         with mode:
             ops._write_cache_into(outs[0], keys, slots, key_dims, key_scale, dtype)
@@ -177,6 +199,7 @@ _SHAPES: dict[str, Function] = {
     "pad_and_stack": _pad_and_stack,
     "crop": _crop,
     "gather": _gather,
+    "gather_pages": _gather_pages,
     "pad_sequences": _pad_sequences,
     "pack_sequences": _pack_sequences,
     "resize": _resize,
@@ -186,7 +209,9 @@ _SHAPES: dict[str, Function] = {
 
 for _name, _function in _SHAPES.items():
     _register_fake(getattr(ops, f"_{_name}").default, _function)
-for _name in (_SHAPES.keys() - {"pad"}) | {"scatter", "write_kv", "write_cache"}:
+_ONLY_WRITING = {"scatter", "write_kv", "write_cache", "copy_indexed"}
+_ONLY_WRITING |= {"quantize_dynamic", "scatter_dynamic", "write_kv_dynamic"}
+for _name in (_SHAPES.keys() - {"pad"}) | _ONLY_WRITING:
     _kernel = getattr(ops, f"_{_name}_into").default
     _register_fake(_kernel, lambda *_: None)
     torch.library.register_torch_dispatch(_kernel, FunctionalTensorMode, _write_through_bases)

@@ -10,6 +10,7 @@ from ._arguments import (
     Dims,
     Factors,
     Scale,
+    codes_for,
     dims_of,
     factors,
     number_of,
@@ -20,7 +21,7 @@ from ._arguments import (
 from ._operator import returning, writing
 
 _copy, _quantize, _dequantize = returning("copy"), returning("quantize"), returning("dequantize")
-_gather, _scatter, _write_kv = returning("gather"), writing("scatter"), writing("write_kv")
+_gather, _scatter = returning("gather"), writing("scatter")
 _pad_sequences, _pack_sequences = returning("pad_sequences"), returning("pack_sequences")
 _pad_and_stack, _crop = returning("pad_and_stack"), returning("crop")
 
@@ -53,12 +54,15 @@ def quantize(
     *,
     out: Tensor | None = None,
 ) -> Tensor:
-    """ONNX's QuantizeLinear, to an 8- or 16-bit integer or an 8-bit float.
+    """ONNX's QuantizeLinear, to an 8- or 16-bit integer, an 8-bit float or `float4_e2m1fn_x2`.
 
-    `scale` is a number or holds float32, and `zero_point` holds `dtype`. They broadcast to `x`.
+    `scale` is a number, or holds float32, float16, bfloat16, `float8_e4m3fn` or `float8_e8m0fnu`.
+    `zero_point` holds `dtype`. They broadcast to `x`.
     """
     if dtype is None and out is None:
         raise TypeError("quantize needs a dtype or out")
+    if out is None and dtype == torch.float4_e2m1fn_x2:
+        out = codes_for("quantize", x, dtype)
     return _quantize(out, dtype, x, scale_on(x, scale), zero_point)
 
 
@@ -109,36 +113,6 @@ def scatter(
     `scale` broadcasts against `rows`. Where indices repeat, each element is from one of the rows.
     """
     return _scatter(out, rows, indices, dims_of(dim), from_end, scale_on(rows, scale), zero_point)
-
-
-def write_kv(
-    key_cache: Tensor,
-    value_cache: Tensor,
-    keys: Tensor,
-    values: Tensor,
-    slots: Tensor,
-    *,
-    key_dims: Dims | None = None,
-    value_dims: Dims | None = None,
-    key_scale: Scale | None = None,
-    value_scale: Scale | None = None,
-    cache_dtype: torch.dtype | None = None,
-) -> None:
-    """Writes each token's keys and values to its slot, in one launch.
-
-    A negative slot is skipped, and so are the rows past the last slot.
-
-    `key_dims` are the cache's axes that a slot counts through: (0, 2) for [pages, heads, slots,
-    dim]. By default they are the leading ones, as in [pages, slots, heads, dim] or [slots, heads,
-    dim]. `value_dims` are the same by default.
-
-    With scales, which broadcast against `keys` and `values`, they are quantised. `cache_dtype` says
-    what the caches' bytes are, such as `torch.float8_e4m3fn` in a tensor of uint8. Floats need it
-    for a cache of uint8, and without scales for any cache of integers.
-    """
-    dims = dims_of(key_dims), dims_of(value_dims)
-    scales = scale_on(keys, key_scale), scale_on(values, value_scale)
-    _write_kv(key_cache, value_cache, keys, values, slots, *dims, *scales, cache_dtype)
 
 
 def pad_and_stack(

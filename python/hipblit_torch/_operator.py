@@ -17,7 +17,8 @@ torch.ops.load_library(next(Path(__file__).parent.glob("_operators*.so")))
 ops = torch.ops.hipblit
 _library = torch.library.Library("hipblit", "FRAGMENT")
 
-_MOVED_AS_BYTES = frozenset([torch.float8_e8m0fnu, torch.float4_e2m1fn_x2])
+# The stable ABI passes tensors of these, but not the dtypes themselves.
+PACKED_DTYPES = frozenset([torch.float8_e8m0fnu, torch.float4_e2m1fn_x2])
 
 Function = Callable[..., Any]
 
@@ -149,7 +150,7 @@ def returning(name: str) -> Function:
             if dtype is not None and dtype != getattr(out, "dtype", dtype):
                 raise TypeError(f"{name}: out holds {out.dtype}, but dtype is {dtype}")
             return write(out, *arguments)
-        if dtype in _MOVED_AS_BYTES:  # which the stable ABI cannot pass
+        if dtype in PACKED_DTYPES:
             if dtype != next(tensors_in(arguments)).dtype:
                 raise TypeError(f"{name}: wrong dtype: there is no conversion to {dtype}")
             dtype = None

@@ -27,17 +27,27 @@ class call {
   /// `as` takes the bytes for another dtype of their size.
   typed_view view(const Tensor& t, std::optional<torch_dtype> as = {}) {
     const device own = device::of(t);
-    if (device_ && *device_ != own) refuse("the tensors are on different devices");
-    device_ = own;
+    const bool is_beside_gpu = takes_pinned_ && own.is_cpu();
+    if (!is_beside_gpu && device_ && *device_ != own) refuse("the tensors are on different devices");
+    if (!is_beside_gpu) device_ = own;
     const torch_dtype held = as ? *as : dtype_of(t);
     const hb::dtype type = number_type(held);
-    void* data = own.is_meta() ? nullptr : t.data_ptr();
+    void* data = own.is_meta() ? nullptr : (is_beside_gpu ? take_pinned(t) : t.data_ptr());
     const typed_view found{type == hb::dtype::unknown
                                ? hb::untyped_view(data, t.element_size(), t.sizes(), t.strides())
                                : output(data, type, t.sizes(), t.strides()),
                            held};
     if (found.rank() != t.dim()) refuse("{}", found.status().message());
     return found;
+  }
+
+  /// If one of the call's tensors is on a GPU, others may then be in pinned memory.
+  void take_pinned_among(const tensors& all) {
+    for (const Tensor& t : all) takes_pinned_ = takes_pinned_ || device::of(t).is_gpu();
+  }
+  /// Once the call has run.
+  void hold_pinned() const {
+    for (const Tensor& t : pinned_) record_stream(t, device_.value_or(device{}));
   }
 
   /// The views of a list, whose tensors have one dtype.
@@ -74,6 +84,17 @@ class call {
     return out;
   }
 
+  /// The same where `shape` is that of a dtype `from`, and a byte of one may hold two numbers.
+  typed_view converted_destination(hb::dims shape, torch_dtype from, torch_dtype usual) {
+    const auto numbers_in = [](torch_dtype type) { return number_type(type) == hb::dtype::float4_e2m1x2 ? 2 : 1; };
+    const torch_dtype to = has_out() ? dtype_of(result()) : wanted_.value_or(usual);
+    if (shape.rank() > 0 && shape.rank() <= hb::max_rank) {
+      std::int64_t& last = shape[shape.rank() - 1];
+      last = hb::detail::limited_product(last, numbers_in(from)) / numbers_in(to);
+    }
+    return destination(shape, usual);
+  }
+
   /// Calls `f(on)` on the tensors' device and its current stream.
   template <class F>
   void run(F f) const {
@@ -87,7 +108,40 @@ class call {
     throw std::invalid_argument(in_python_terms(outcome));
   }
 
+  /// The library's message, without the names that only C++ has.
+  static std::string in_python_terms(const hb::status& outcome) {
+    constexpr std::pair<std::string_view, std::string_view> terms[] = {
+        {"the first: ", "keys: "},
+        {"the second: ", "values: "},
+        {"the first destination overlaps the second", "key_cache overlaps value_cache"},
+        {"quantizing_dynamically", "quantising"},
+        {"scale_rule::exact", "the rule \"exact\""},
+        {"`dst_indices`", "`out_indices`"},
+        {"`src_indices`", "`indices`"},
+        {"`axes`", "the list of dims"},
+        {" or pass offsets", ""},
+        {"`padded`", "the batch"}};
+    std::string text = outcome.message();
+    text.erase(0, text.find(": ") + 2);
+    for (const auto& [theirs, ours] : terms) {
+      if (const std::size_t at = text.find(theirs); at != std::string::npos)
+        text.replace(at, theirs.size(), ours);
+    }
+    return text;
+  }
+
  private:
+  void* take_pinned(const Tensor& t) {
+    void* found = nullptr;
+#if defined(WITH_GPU)
+    found = t.numel() == 0 ? nullptr : pinned_address(t.data_ptr());
+#endif
+    if (t.numel() == 0) return found;
+    if (found == nullptr) refuse("the tensors are on different devices, and one on the CPU is not pinned");
+    pinned_.push_back(t);
+    return found;
+  }
+
   template <class F>
   static hb::status run_on_gpu([[maybe_unused]] std::int32_t index, [[maybe_unused]] F f) {
 #if defined(WITH_GPU)
@@ -102,27 +156,11 @@ class call {
         "hipblit_torch was built without a GPU, or beside a PyTorch that had none; build it again");
   }
 
-  /// The library's message, without the names that only C++ has.
-  static std::string in_python_terms(const hb::status& outcome) {
-    constexpr std::pair<std::string_view, std::string_view> terms[] = {
-        {"the first: ", "keys: "},
-        {"the second: ", "values: "},
-        {"the first destination overlaps the second", "key_cache overlaps value_cache"},
-        {"`axes`", "the list of dims"},
-        {" or pass offsets", ""},
-        {"`padded`", "the batch"}};
-    std::string text = outcome.message();
-    text.erase(0, text.find(": ") + 2);
-    for (const auto& [theirs, ours] : terms) {
-      if (const std::size_t at = text.find(theirs); at != std::string::npos)
-        text.replace(at, theirs.size(), ours);
-    }
-    return text;
-  }
-
   std::optional<torch_dtype> wanted_;
   maybe_tensor result_;
   std::optional<device> device_;
+  bool takes_pinned_ = false;
+  tensors pinned_;
 };
 
 }  // namespace hipblit_torch

@@ -59,6 +59,21 @@ struct indexed_calls {
 };
 
 template <class On>
+struct page_calls {
+  static hb::status copy_indexed(const output& dst, const input& src, const input& dst_indices,
+                                 const input& src_indices, const hb::axes& along,
+                                 std::optional<int> max_blocks, On on);
+  /// In a destination that `is_new`, the rows of no sequence get zeros.
+  static hb::status gather_pages(const transfer& to, const input& cache, const input& table,
+                                 const input& offsets, const hb::axes& along, bool is_new, On on);
+  /// A conversion that brings the kernels for `On`.
+  static hb::conversion computing(const output& scales, std::optional<hb::scale_rule> rule);
+};
+
+/// Where the GPU finds a byte of the host's, or null if that is not pinned.
+void* pinned_address(const void* on_host);
+
+template <class On>
 struct resizing_calls {
   static hb::status stack(const transfer& to, const std::vector<hb::image>& images,
                           const std::vector<hb::placement>& placements, hb::filter way, On on);

@@ -53,9 +53,9 @@ void quantize(call& own, const Tensor& x, const Tensor& scale, const maybe_tenso
   };
   if (is_real(src.held) != Quantizes) {
     refuse_dtype("x holds {}, but must hold {}", name_of(src.held),
-                 Quantizes ? "float32, float16 or bfloat16" : "integers or 8-bit floats");
+                 Quantizes ? "float32, float16 or bfloat16" : "integers, or 4- or 8-bit floats");
   }
-  const typed_view dst = own.destination(src.shape(), aoti_torch_dtype_float32());
+  const typed_view dst = own.converted_destination(src.shape(), src.held, aoti_torch_dtype_float32());
   if (is_real(dst.held) == Quantizes) refuse_dtype("the result cannot hold {}", name_of(dst.held));
   run_copy(own, transfer_to(dst, src.held, own.view(scale), view_if(own, zero_point)), src);
 }
@@ -169,7 +169,7 @@ inline void gather(call& own, const Tensor& x, const Tensor& indices, const inte
     if (!has_axis(along, k)) shape.push_back(src.extent(k));
     for (int i = 0; k == along[0] && i < array.rank(); ++i) shape.push_back(array.extent(i));
   }
-  const transfer to = transfer_to(own.destination(shape, src.held), src.held, view_if(own, scale),
+  const transfer to = transfer_to(own.converted_destination(shape, src.held, src.held), src.held, view_if(own, scale),
                                   view_if(own, zero_point));
   own.run([&](auto on) {
     return indexed_calls<decltype(on)>::take(to, src, array, along, false, from_end, on);
@@ -185,81 +185,6 @@ inline void scatter(call& own, const Tensor& rows, const Tensor& indices, const 
   const hb::axes along = axes_of(dims, to.dst.rank());
   own.run([&](auto on) {
     return indexed_calls<decltype(on)>::take(to, src, array, along, true, from_end, on);
-  });
-}
-
-/// The keys or the values of a write_kv.
-struct cache_write {
-  transfer to;
-  input rows;
-  hb::axes along;
-
-  cache_write(call& own, const Tensor& cache, const Tensor& given, const input& slots,
-              const maybe_integers& dims, const maybe_tensor& given_scale,
-              std::optional<torch_dtype> cache_dtype) {
-    const typed_view src = own.view(given);
-    std::optional<input> scale = view_if(own, given_scale);
-    check_cache_dtype(dtype_of(cache), src.held, scale.has_value(), cache_dtype);
-    const typed_view dst = own.view(cache, cache_dtype);
-    if (dims) along = axes_of(*dims, dst.rank());
-    for (int k = 0; !dims && k < std::max(dst.rank() - src.rank() + slots.rank(), 1); ++k)
-      along.push_back(k);
-
-    // An engine pads its keys and values to the size of a captured graph, but not its slots.
-    int tokens = 0;
-    for (int k = 0; k < along[0]; ++k) tokens += has_axis(along, k) ? 0 : 1;
-    rows = src;
-    if (slots.rank() == 1 && src.extent(tokens) > slots.size()) {
-      rows = src.slice(tokens, 0, slots.size());
-      if (scale && scale->extent(tokens - src.rank()) == src.extent(tokens))
-        scale = scale->slice(tokens - src.rank(), 0, slots.size());
-    }
-    to = transfer_to(dst, src.held, scale, {});
-  }
-
- private:
-  /// Engines hold 8-bit floats in tensors of uint8, so a cache of integers may not mean integers.
-  static void check_cache_dtype(torch_dtype held, torch_dtype from, bool has_scale,
-                                std::optional<torch_dtype> said) {
-    if (said) {
-      if (number_type(*said) != hb::dtype::unknown &&
-          format_of(*said).bytes == format_of(held).bytes)
-        return;
-      refuse("cache_dtype is {}, which a cache of {} cannot hold", name_of(*said), name_of(held));
-    }
-    if (format_of(held).integer && format_of(from).kind == hb::detail::number_kind::floating &&
-        (!has_scale || number_type(held) == hb::dtype::uint8)) {
-      refuse(
-          "the cache holds {} and the rows {}, with {} scale; say with cache_dtype= what the "
-          "cache's bytes are",
-          name_of(held), name_of(from), has_scale ? "a" : "no");
-    }
-  }
-};
-
-/// One half of a write_kv, for when a compiled program cannot write both at once.
-inline void write_cache(call& own, const Tensor& rows, const Tensor& slots,
-                        const maybe_integers& dims, const maybe_tensor& scale,
-                        std::optional<torch_dtype> cache_dtype) {
-  const input array = own.view(slots);
-  const cache_write half(own, own.result(), rows, array, dims, scale, cache_dtype);
-  own.run([&](auto on) {
-    return indexed_calls<decltype(on)>::take(half.to, half.rows, array, half.along, true, false,
-                                             on);
-  });
-}
-
-inline void write_kv(call& own, const Tensor& value_cache, const Tensor& keys, const Tensor& values,
-                     const Tensor& slots, const maybe_integers& key_dims,
-                     const maybe_integers& value_dims, const maybe_tensor& key_scale,
-                     const maybe_tensor& value_scale, std::optional<torch_dtype> cache_dtype) {
-  const input array = own.view(slots);
-  const cache_write first(own, own.result(), keys, array, key_dims, key_scale, cache_dtype);
-  const cache_write second(own, value_cache, values, array, value_dims ? value_dims : key_dims,
-                           value_scale, cache_dtype);
-  own.run([&](auto on) {
-    return indexed_calls<decltype(on)>::scatter_pair(
-        {first.to, second.to}, {first.rows, second.rows}, array, {first.along, second.along}, on);
   });
 }
 

@@ -13,7 +13,7 @@ namespace hipblit_torch {
 inline transfer transfer_to(const typed_view& dst, torch_dtype from) {
   transfer to{dst, hb::border().after_conversion(), {}};
   if (from == dst.held) return to;
-  if (dst.type() == hb::dtype::unknown || number_type(from) == hb::dtype::unknown)
+  if (!is_plain_number(dst.type()) || !is_plain_number(number_type(from)))
     refuse_dtype("there is no conversion from {} to {}", name_of(from), name_of(dst.held));
   to.how = hb::conversion{}.with_rounding(hb::rounding::toward_zero);
   if (format_of(from).integer && format_of(dst.held).integer) to.how = to.how->non_saturating();
@@ -24,10 +24,11 @@ inline transfer transfer_to(const typed_view& dst, torch_dtype from) {
 inline transfer transfer_to(const typed_view& dst, torch_dtype from,
                             const std::optional<input>& scale,
                             const std::optional<input>& zero_point) {
-  transfer to = transfer_to(dst, from);
   if (zero_point && !scale) refuse("a zero point needs a scale");
-  if (!scale) return to;
-  if (dst.type() == hb::dtype::unknown) refuse_dtype("{} takes no scale", name_of(from));
+  if (!scale) return transfer_to(dst, from);
+  if (dst.type() == hb::dtype::unknown || number_type(from) == hb::dtype::unknown)
+    refuse_dtype("there is no scale between {} and {}", name_of(from), name_of(dst.held));
+  transfer to{dst, hb::border().after_conversion(), {}};
   const hb::conversion plain;
   if (format_of(dst.held).integer || dst.element_bytes() == 1) {
     to.how = zero_point ? plain.quantizing(*scale, *zero_point) : plain.quantizing(*scale);
@@ -61,7 +62,7 @@ class scalar {
     if (type == aoti_torch_dtype_complex64()) return pair_of<float, float>();
     if (type == aoti_torch_dtype_complex128()) return pair_of<double, double>();
     if (imaginary_ != 0) refuse("the value is complex, but the result holds {}", name_of(type));
-    if (number_type(type) == hb::dtype::unknown) refuse("{} takes no value but 0", name_of(type));
+    if (!is_plain_number(number_type(type))) refuse("{} takes no value but 0", name_of(type));
     return hb::constant(real_).after_conversion();
   }
 
@@ -93,7 +94,7 @@ class factors {
   /// Gives `to` the factors, for the indices of its last axis. It then rounds to the nearest.
   void add_to(transfer& to, torch_dtype from) const {
     if (!gain_ && !bias_) return;
-    if (to.dst.type() == hb::dtype::unknown)
+    if (!is_plain_number(to.dst.type()))
       refuse_dtype("{} takes no gain or bias", name_of(from));
     check_precision(hb::detail::number_format::of(to.dst.type()), format_of(from));
     to.how = hb::conversion{};

@@ -1,7 +1,9 @@
 // Registers the operators. A function `f(call, arguments...)` becomes `_f`, which returns a new
 // tensor, and `_f_into`, which writes to `out`. _operator.py puts `f` and `f_into` round those.
 
-#include "moving_operators.hpp"
+#include <tuple>
+
+#include "cache_operators.hpp"
 #include "resizing_operators.hpp"
 
 namespace hipblit_torch {
@@ -41,27 +43,32 @@ struct forms<F> {
     return own.result();
   }
 
+  /// It also writes its first so many `Others` of the arguments.
+  template <std::size_t Others>
   static void writing(const Tensor& out, Arguments... arguments, const maybe_integers& windows) {
     attributed(name, [&] {
       std::size_t next = 0;
       call own(written(out, windows, next));
-      F(own, arguments...);
+      run<Others>(own, windows, next, std::index_sequence_for<Arguments...>{}, arguments...);
     });
   }
 
-  /// For a function whose first argument is a second tensor to write.
-  template <class Second, class... Rest>
-  struct of_two {
-    static void writing(const Tensor& out, Second second, Rest... rest,
-                        const maybe_integers& windows) {
-      attributed(name, [&] {
-        std::size_t next = 0;
-        call own(written(out, windows, next));
-        F(own, written(second, windows, next), rest...);
-      });
-    }
-  };
-  using pair = of_two<Arguments...>;
+ private:
+  template <std::size_t Others, std::size_t... Places>
+  static void run(call& own, const maybe_integers& windows, std::size_t& next,
+                  std::index_sequence<Places...> /*places*/, Arguments... arguments) {
+    const auto taken = [&](auto is_written, const auto& argument) -> decltype(auto) {
+      if constexpr (decltype(is_written)::value) {
+        return written(argument, windows, next);
+      } else {
+        return argument;
+      }
+    };
+    // Braces, so that the windows are taken in order.
+    const std::tuple<decltype(taken(std::bool_constant<(Places < Others)>{}, arguments))...> all{
+        taken(std::bool_constant<(Places < Others)>{}, arguments)...};
+    F(own, std::get<Places>(all)...);
+  }
 };
 
 /// Defines the operators, or with `implements` gives them their kernels.
@@ -82,15 +89,14 @@ class registrar {
   }
   template <auto F>
   void add_writing(const char* name, const std::string& arguments) {
-    forms<F>::name = name;
-    add_operator("_"s + name + "_into", "(Tensor(a!) out, " + arguments + writing_end,
-                 TORCH_BOX(&forms<F>::writing));
+    add_writing_several<F, 1>(name, "Tensor(a!) out, " + arguments);
   }
-  template <auto F>
-  void add_writing_two(const char* name, const std::string& arguments) {
+  /// `arguments` start with the `Count` tensors that it writes.
+  template <auto F, std::size_t Count>
+  void add_writing_several(const char* name, const std::string& arguments) {
     forms<F>::name = name;
     add_operator("_"s + name + "_into", "(" + arguments + writing_end,
-                 TORCH_BOX(&forms<F>::pair::writing));
+                 TORCH_BOX(&forms<F>::template writing<Count - 1>));
   }
 
  private:
@@ -123,7 +129,7 @@ void add_operators(registrar all) {
   all.add<crop>("crop", "Tensor x, Tensor origins, SymInt[] size, int border, float[]? value");
   all.add<gather>("gather", "Tensor x, " + indexed);
   all.add_writing<scatter>("scatter", "Tensor rows, " + indexed);
-  all.add_writing_two<write_kv>(
+  all.add_writing_several<write_kv, 2>(
       "write_kv",
       "Tensor(a!) key_cache, Tensor(b!) value_cache, Tensor keys, Tensor values, Tensor slots, "
       "int[]? key_dims, int[]? value_dims, Tensor? key_scale, Tensor? value_scale, "
@@ -131,6 +137,18 @@ void add_operators(registrar all) {
   all.add_writing<write_cache>(
       "write_cache",
       "Tensor rows, Tensor slots, int[]? dims, Tensor? scale, ScalarType? cache_dtype");
+  all.add_writing_several<quantize_dynamic, 2>("quantize_dynamic", "Tensor(a!) out, Tensor(b!) scales, Tensor x, int? rule");
+  all.add_writing_several<scatter_dynamic, 2>(
+      "scatter_dynamic",
+      "Tensor(a!) out, Tensor(b!) scales, Tensor rows, Tensor indices, int[] dims, bool from_end, int? rule");
+  all.add_writing_several<write_kv_dynamic, 4>(
+      "write_kv_dynamic",
+      "Tensor(a!) key_cache, Tensor(b!) value_cache, Tensor(c!) key_scales, "
+      "Tensor(d!) value_scales, Tensor keys, Tensor values, Tensor slots, int[]? key_dims, "
+      "int[]? value_dims, int? rule, ScalarType? cache_dtype");
+  all.add_writing<copy_indexed>("copy_indexed", "Tensor out_indices, Tensor x, Tensor indices, int[] dims, int? max_blocks");
+  all.add<gather_pages>("gather_pages",
+      "Tensor cache, Tensor block_table, Tensor offsets, SymInt rows, int[] dims, Tensor? scale");
   all.add<sequences<false>>("pad_sequences", sequenced);
   all.add<sequences<true>>("pack_sequences", sequenced);
   all.add<resize>("resize",

@@ -65,7 +65,10 @@ inline hb::dtype number_type(torch_dtype type) {
       {aoti_torch_dtype_float8_e4m3fn(), hb::dtype::float8_e4m3fn},
       {aoti_torch_dtype_float8_e5m2(), hb::dtype::float8_e5m2},
       {aoti_torch_dtype_float8_e4m3fnuz(), hb::dtype::float8_e4m3fnuz},
-      {aoti_torch_dtype_float8_e5m2fnuz(), hb::dtype::float8_e5m2fnuz}};
+      {aoti_torch_dtype_float8_e5m2fnuz(), hb::dtype::float8_e5m2fnuz},
+      // PyTorch 2.10 has no functions for these two. Saved tensors hold the numbers, which stay.
+      {44, hb::dtype::float8_e8m0},
+      {45, hb::dtype::float4_e2m1x2}};
   for (const auto& [theirs, ours] : known) {
     if (theirs == type) return ours;
   }
@@ -74,6 +77,11 @@ inline hb::dtype number_type(torch_dtype type) {
 
 inline hb::detail::number_format format_of(torch_dtype type) {
   return hb::detail::number_format::of(number_type(type));
+}
+
+/// Whether it converts with no scale, and takes a value or a gain.
+inline bool is_plain_number(hb::dtype type) {
+  return hb::detail::element_type::of<void>(0, type).is_number();
 }
 
 inline bool is_complex(torch_dtype type) {
@@ -152,6 +160,16 @@ inline Tensor allocate(const hb::dims& shape, torch_dtype type, memory_format fo
 /// no call for that, but a tensor's copy to itself does nothing else.
 inline void bump_version(const Tensor& t) {
   TORCH_ERROR_CODE_CHECK(aoti_torch_copy_(t.get(), t.get(), 0));
+}
+
+/// Keeps PyTorch from reusing pinned memory before the current stream's work so far has ended. The
+/// stable ABI has no call for that, but an asynchronous copy of one element does it.
+inline void record_stream(const Tensor& pinned, device on) {
+  AtenTensorHandle made = nullptr;
+  TORCH_ERROR_CODE_CHECK(aoti_torch__reinterpret_tensor(pinned.get(), 0, nullptr, nullptr, 0, &made));
+  const Tensor first(made);
+  const Tensor copy = allocate({}, dtype_of(pinned), memory_format::contiguous, on);
+  TORCH_ERROR_CODE_CHECK(aoti_torch_copy_(copy.get(), first.get(), 1));
 }
 
 /// In elements, from the first to just past the last.

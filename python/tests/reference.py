@@ -30,6 +30,24 @@ def dequantize(x, scale, dtype=torch.float32, zero_point=None):
     return ((x.float() - (0 if zero_point is None else zero_point)) * scale).to(dtype).contiguous()
 
 
+def scales_of(x, largest, rule):
+    most = x.float().abs().amax(-1, keepdim=True)
+    exact = most.clamp(min=1e-10) / torch.tensor(float(largest))
+    if rule == "ocp_mx":
+        power = (torch.frexp(most).exponent - math.frexp(largest)[1]).clamp(min=-127)
+        scales = torch.where(most == 0, 2.0**-127, torch.exp2(power.double())).float()
+    else:
+        fraction, power = torch.frexp(exact)
+        rounded = torch.where(fraction == 0.5, exact, torch.exp2(power.double()).float())
+        scales = rounded if rule == "power_of_two" else exact
+    return torch.where(most.isfinite(), scales, torch.nan)
+
+
+def quantize_dynamic(x, dtype, rule=None):
+    scales = scales_of(x, (torch.finfo if dtype.is_floating_point else torch.iinfo)(dtype).max, rule)
+    return quantize(x, scales, dtype), scales
+
+
 def _rows(x, dim):
     """A view with the indexed axes first, their extents, and where the indices' axes go."""
     dims = [k % x.dim() for k in ([dim] if isinstance(dim, int) else dim)]
@@ -68,6 +86,36 @@ def write_kv(key_cache, value_cache, keys, values, slots, *, key_dims=(0, 1), **
         cache = cache.view(others.get("cache_dtype", cache.dtype))
         dims, scale = others.get(f"{name}_dims", key_dims), others.get(f"{name}_scale")
         scatter(cache, slots, rows, dims, scale=scale, from_end=False)
+
+
+def scatter_dynamic(out, scales, indices, rows, dim=0, *, rule=None, from_end=True):
+    for place, found in zip((out, scales), quantize_dynamic(rows, out.dtype, rule), strict=True):
+        scatter(place, indices, found, dim, from_end=from_end)
+
+
+def write_kv_dynamic(*tensors, key_dims=(0, 1), rule=None, cache_dtype=None):
+    for cache, scales, rows in (tensors[0:6:2], tensors[1:6:2]):
+        cache = cache.view(cache_dtype or cache.dtype)
+        scatter_dynamic(cache, scales, tensors[6], rows, key_dims, rule=rule, from_end=False)
+
+
+def copy_indexed(out, out_indices, x, indices, dim=0, *, max_blocks=None):
+    for i, j in zip(out_indices.tolist(), indices.tolist(), strict=True):
+        if 0 <= i < out.shape[dim] and 0 <= j < x.shape[dim]:
+            out.select(dim, i).copy_(x.select(dim, j))
+    return out
+
+
+def gather_pages(cache, block_table, offsets, rows, dims=(0, 1), scale=None, dtype=None):
+    cache = cache if scale is None else dequantize(cache, scale, dtype or torch.float32)
+    pages = cache.movedim(dims, (0, 1))
+    packed = cache.new_zeros([rows, *pages.shape[2:]])
+    for own, begin, end in zip(block_table, offsets.tolist(), offsets.tolist()[1:], strict=False):
+        for t in range(end - begin):
+            place, slot = divmod(t, pages.shape[1])
+            if place < len(own) and 0 <= own[place] < len(pages):
+                packed[begin + t] = pages[own[place], slot]
+    return packed
 
 
 def pad_and_stack(tensors, size=None, *, value=0, dtype=None):

@@ -114,6 +114,49 @@ def write_kv(d):
     return [*caches, *rows, slots], d.either({}, others)
 
 
+def quantize_dynamic(d):
+    x = d.tensor([d.count(), *d.shape(2)], torch.bfloat16)
+    return [x, d.either(FP8, torch.int8)], d.either({}, dict(rule="ocp_mx"))
+
+
+def scatter_dynamic(d):
+    out = d.tensor(d.shape(3), torch.int8)
+    slots = d.slots(d.either(out.shape[0], out.shape[0] * out.shape[1]))
+    rows = d.tensor([len(slots), *out.shape[d.either(1, 2) :]], torch.float32)
+    scales = d.tensor([*out.shape[:-1], 1], torch.float32)
+    return [out, scales, slots, rows], d.either({}, dict(dim=(1, 0), rule="power_of_two"))
+
+
+def write_kv_dynamic(d):
+    pages, page, heads, width = d.shape(4)
+    outer = d.either([pages, page, heads], [pages, heads, page])
+    caches = [d.tensor([*outer, width + i], d.either(torch.int8, torch.uint8)) for i in range(2)]
+    scales = [d.tensor([*outer, 1], torch.float32) for _ in range(2)]
+    slots = d.slots(pages * page)
+    tokens = len(slots) + d.either(0, 2)
+    rows = [d.tensor([tokens, heads, width + i], torch.float16) for i in range(2)]
+    others = dict(key_dims=(0, 2), rule="ocp_mx", cache_dtype=FP8)
+    return [*caches, *scales, *rows, slots], d.either({}, others)
+
+
+def copy_indexed(d):
+    shape, dim = d.shape(3), d.either(0, -2)
+    x = d.tensor(shape)
+    shape[dim] += 2
+    slots = d.slots(shape[dim])
+    indices = d.integers([d.randint(-1, x.shape[dim]) for _ in slots])
+    return [d.tensor(shape), slots, x, indices], d.either({}, dict(dim=dim, max_blocks=2))
+
+
+def gather_pages(d):
+    cache = d.tensor(d.shape(4), d.either(None, torch.int8))
+    offsets = d.offsets(d.count(), 14)
+    count = len(offsets) - 1
+    table = d.integers([d.randint(-1, 5) for _ in range(3 * count)], count, 3)
+    others = dict(dims=(0, 2), scale=d.scale(cache.shape), dtype=torch.float16)
+    return [cache, table, d.integers(offsets), offsets[-1]], d.either({}, others)
+
+
 def pad_and_stack(d):
     dtypes = d.either([None] * 2, [torch.int16, torch.float16, torch.float32])
     items = [d.tensor([d.count(), *d.shape(1)], dtype) for dtype in dtypes]
@@ -189,6 +232,11 @@ ROWS = [
     Row(gather),
     Row(scatter, written=1),
     Row(write_kv, written=2),
+    Row(quantize_dynamic),
+    Row(scatter_dynamic, written=2),
+    Row(write_kv_dynamic, written=4),
+    Row(copy_indexed, written=1),
+    Row(gather_pages),
     Row(pad_and_stack),
     Row(pad_sequences),
     Row(pack_sequences),

@@ -56,7 +56,7 @@ class Call(torch.nn.Module):
             leaves[place] = x
         arguments, keywords = pytree.tree_unflatten(leaves, self.structure)
         result = function(*arguments, **keywords, **out)
-        return list(given[: self.written]) or [result]
+        return list(given[: self.written]) or pytree.tree_leaves(result)
 
     def plain(self, *tensors):
         def function(*arguments, out=None, **keywords):

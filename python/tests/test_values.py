@@ -67,7 +67,7 @@ class Values(unittest.TestCase):
         ):
             self.assertRaisesRegex(ValueError, "exact", hb.copy, x, **keywords)
 
-    def test_dtypes_that_are_only_moved(self):
+    def test_dtypes_that_convert_only_with_a_scale(self):
         for dtype in (torch.float8_e8m0fnu, torch.float4_e2m1fn_x2):
             for call in (
                 lambda x: hb.cat([x, x], 2),

@@ -164,6 +164,17 @@ struct audit_block {
   }
   /// Every other thread is told that a neighbour differs.
   [[nodiscard]] bool all(bool condition) const { return condition && thread % 2 == 0; }
+  template <class Test>
+  [[nodiscard]] static bool all_of(int count, Test test) {
+    return hb::detail::host_block::all_of(count, test);
+  }
+  template <class Values, class F>
+  void combine(Values& values, int width, F f) const {
+    log->holds(thread == audit::all_threads && thread_count % hb::detail::exchange_width == 0 &&
+                   hb::detail::exchange_width % width == 0,
+               "exchange past a wavefront");
+    hb::detail::host_block{index, 0, thread_count}.combine(values, width, f);
+  }
   void prefetch(address /*at*/) const {}
   void await_launches() const { awaited = true; }
 

@@ -30,6 +30,7 @@ struct conversion_spec {
   device_step on_device = device_step::none;
   std::array<operand, 2> operands = {};
   bool has_constant = true;  ///< false in the other modes, where only an empty sequence is filled
+  number_type scale_type = type_of<float>();
 
   /// For an index of the source, of which entries that are left out count as 0.
   [[nodiscard]] operand_offsets operands_at(const ints& index) const {
@@ -58,9 +59,8 @@ struct conversion_spec {
     if (element == nullptr && (constant_after || !has_constant)) return to.round(constant);
     real x = element == nullptr ? from.round(constant) : from.decode(element);
     const bool quantizes = on_device == device_step::quantizes;
-    float factor = 1;
-    if (on_device != device_step::none)
-      std::memcpy(&factor, operands[0].values + at[0], sizeof factor);
+    const auto factor = static_cast<float>(
+        on_device == device_step::none ? 1 : scale_type.decode(operands[0].values + at[0]));
     const number_type& code = quantizes ? to : from;
     const bool has_zero = operands[1].values != nullptr && code.is_integer();
     const auto zero = static_cast<float>(has_zero ? code.decode(operands[1].values + at[1]) : 0);
@@ -75,7 +75,7 @@ struct conversion_spec {
     };
     const bool computes = !scale.empty() || on_device != device_step::none;
     if (computes)
-      x = from.is_wide() ? computed(static_cast<double>(x)) : computed(static_cast<float>(x));
+      x = from.is_wide() && on_device != device_step::dequantizes ? computed(static_cast<double>(x)) : computed(static_cast<float>(x));
     const bool wraps =
         overflows == overflow::non_saturating && !computes && to.is_integer() && from.is_integer();
     return wraps ? to.wrap(x)

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "hipblit/dtype.hpp"
 
@@ -20,10 +21,11 @@ enum class overflow { by_type, saturating, non_saturating };
 struct number_type {
   dtype name;
   int bytes;
-  char kind;  ///< NumPy's letter
+  char kind;  ///< NumPy's letter, or 'e' for an exponent alone
   int fraction_bits = 0, bias = 0;
   real largest = 0;
   bool has_infinity = true, has_minus_zero = true;
+  bool is_paired = false;  ///< a number is half a byte. The low half is decoded
 
   [[nodiscard]] real top() const { return std::ldexp(real{1}, 8 * bytes); }
   [[nodiscard]] bool is_integer() const { return kind == 'i' || kind == 'u'; }
@@ -38,7 +40,9 @@ struct number_type {
   [[nodiscard]] real decode(const void* element) const {
     std::uint64_t bits = 0;
     std::memcpy(&bits, element, static_cast<std::size_t>(bytes));
-    const std::uint64_t sign = std::uint64_t{1} << (8 * bytes - 1);
+    const std::uint64_t sign = is_paired ? 8 : std::uint64_t{1} << (8 * bytes - 1);
+    if (is_paired) bits %= 16;
+    if (kind == 'e') return bits == 255 ? NAN : std::ldexp(real{1}, static_cast<int>(bits) - 127);
     if (kind == 'b') return bits != 0 ? 1 : 0;
     if (kind != 'f') return static_cast<real>(bits) - (kind == 'i' && bits >= sign ? top() : 0);
 
@@ -55,7 +59,8 @@ struct number_type {
   /// The value of this type that is nearest, ties to even.
   [[nodiscard]] real round(real value, bool toward_zero = false,
                            overflow rule = overflow::by_type) const {
-    const bool saturates = rule == overflow::by_type ? !has_infinity : rule == overflow::saturating;
+    const bool saturates = is_paired || (rule == overflow::by_type ? !has_infinity : rule == overflow::saturating);
+    if (is_paired && std::isnan(value)) return 0;
     if (kind == 'b') return value != 0 ? 1 : 0;
     if (kind != 'f') {
       const real least = kind == 'i' ? -top() / 2 : 0;
@@ -93,6 +98,9 @@ inline constexpr number_type number_types[] = {
     {dtype::float8_e5m2fnuz, 1, 'f', 2, 16, 57344, false, false},
 };
 
+inline constexpr number_type e8m0{dtype::float8_e8m0, 1, 'e'};
+inline constexpr number_type e2m1{dtype::float4_e2m1x2, 1, 'f', 1, 1, 6, false, true, true};
+
 template <class T>
 const number_type& type_of() {
   return number_types[static_cast<int>(hipblit::dtype_of<T>) - 1];
@@ -103,6 +111,21 @@ template <class Real>
 Real step(Real result) {
   const volatile Real rounded = result;
   return rounded;
+}
+
+/// A group's scale, by the `rule`-th of exact, power_of_two and ocp_mx.
+inline float reference_scale(const std::vector<real>& group, const number_type& code, int rule) {
+  float most = 0;
+  for (const real value : group) {
+    if (!std::isfinite(value)) return NAN;
+    most = std::max(most, static_cast<float>(std::abs(value)));
+  }
+  const float largest = code.is_integer() ? 127 : static_cast<float>(code.largest);
+  if (rule == 2)
+    return std::ldexp(1.0F, most == 0 ? -127 : std::max(std::ilogb(most) - std::ilogb(largest), -127));
+  const float exact = step(std::max(most, 1e-10F) / largest);
+  const float below = std::ldexp(1.0F, std::ilogb(exact));
+  return rule == 0 || below == exact ? exact : 2 * below;
 }
 
 template <class T, class Quantization>

@@ -37,6 +37,8 @@ void note_job(const hipblit::detail::job_geometry<Map>& geometry, const Op& op,
     notes.add("several indexed axes", map.indexed_rank > 1);
   } else if constexpr (is_same<Map, sequence_map>) {
     notes.add(geometry.writes_mapped != 0 ? "pack_sequences" : "pad_sequences");
+  } else if constexpr (Map::may_skip) {
+    notes.add(is_same<Map, page_map> ? "gather_pages" : "copy_indexed");
   } else if constexpr (is_same<Map, crop_map>) {
     notes.add("crops");
   } else {
@@ -47,6 +49,7 @@ void note_job(const hipblit::detail::job_geometry<Map>& geometry, const Op& op,
   notes.add("varying scales", geometry.has_operands != 0);
   notes.add(constant.is_uniform ? "constant" : "constant by channel", constant.is_used);
   notes.add("repeats along a mapped axis", geometry.repeat.is_mapped != 0);
+  notes.add("repeats across scales", geometry.repeat.scale_stride != 0);
   notes.add("repeats in groups", geometry.repeat.group_mask != 0);
   notes.add("converted constant", constant.is_converted);
   for (int k = 0; k < geometry.rank; ++k)
@@ -59,6 +62,7 @@ void note_features(const hipblit::detail::elementwise_kernel<Map, Op, Lanes, Cou
                    const path_notes& notes) {
   note_job(body.jobs[0].geometry, body.op, body.constant, notes);
   notes.add("converting vectors", Lanes > 1);
+  notes.add(Lanes > 1 ? "vectors of pairs" : "pairs", hipblit::detail::has_pairs<Op>);
   notes.add("in place", Jobs == 1 && body.skips_in_place);
   notes.add("squares", std::is_same_v<Op, hipblit::detail::transposing<16 / Count>> ||
                            std::is_same_v<Op, hipblit::detail::transposing<1>>);
@@ -88,6 +92,15 @@ void note_features(const hipblit::detail::tiled_kernel<Map, Op, Lanes>& body,
   notes.add("halo", tile.halo > 0);
   notes.add("skewed", tile.is_skewed != 0);
   notes.add("padded", tile.padded.bytes > 0);
+}
+
+template <int Lanes, int Pieces>
+void note_features(const hipblit::detail::groups_kernel<Lanes, Pieces>& body, const path_notes& notes) {
+  notes.add("lanes " + std::to_string(Lanes));
+  notes.add("short", body.is_short);
+  notes.add("two for a team", body.jobs[0].second_scale != 0);
+  notes.add("rounds", body.jobs[0].rounds > 1);
+  notes.add("wide team", body.jobs[0].team.value > hipblit::detail::exchange_width);
 }
 
 template <class Body>

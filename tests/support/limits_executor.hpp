@@ -26,7 +26,7 @@ struct limits_executor : hipblit::detail::executor_tag {
   hipblit::status launch(const Body& /*body*/, const hipblit::detail::grid& grid) const {
     // These kernels number their blocks in 32 bits, through all of a job's launches.
     const std::string_view name = Body::name;
-    if (name == "elementwise" || name == "rows" || name == "tiled")
+    if (name == "elementwise" || name == "rows" || name == "tiled" || name == "groups")
       seen->within_limits = seen->within_limits && grid.first + grid.blocks <= INT32_MAX;
     seen->within_limits = seen->within_limits && grid.blocks > 0 && grid.threads <= 1024 &&
                           grid.blocks * grid.threads < std::int64_t{1} << 32 &&

@@ -110,7 +110,7 @@ class random_lookups : public random_operands<Place> {
       if (std::count(axes.begin(), axes.end(), k) == 0) dense.push_back(indexed[k]);
     }
 
-    const hb::view<const void> array = array_of(shape, values);
+    const hb::view<const void> array = base::integers(index_type_, shape, values);
     const auto indices = from_end_ ? hb::from_end(array) : array;
     hb::axes along;
     for (const std::size_t k : axes)
@@ -169,7 +169,7 @@ class random_lookups : public random_operands<Place> {
     ints dense = indexed;
     indexed.insert(indexed.begin(), rows);
     dense.insert(dense.begin(), {count, length});
-    const hb::view<const void> entries = array_of({count + 1}, offsets);
+    const hb::view<const void> entries = base::integers(index_type_, {count + 1}, offsets);
     const auto array = from_end_ ? hb::right_aligned(entries) : entries;
     check(
         packs, dense, indexed,
@@ -211,7 +211,7 @@ class random_lookups : public random_operands<Place> {
                                          : between(-2, std::abs(indexed[k] - dense[k + 1]))));
     });
     const hb::view<const void> array =
-        array_of({count, static_cast<std::int64_t>(indexed.size())}, origins);
+        base::integers(index_type_, {count, static_cast<std::int64_t>(indexed.size())}, origins);
     check(
         false, dense, indexed,
         [&](const ints& index, ints& place) {
@@ -249,21 +249,6 @@ class random_lookups : public random_operands<Place> {
     const auto whole = static_cast<std::uint64_t>(std::max<std::int64_t>(period, 1));
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(entry) % whole +
                                      (std::uint64_t{1} << 61) / whole * whole);
-  }
-
-  /// With any strides.
-  hb::view<const void> array_of(const ints& shape, const ints& values) {
-    random_shapes layouts(static_cast<std::uint64_t>(between(0, INT32_MAX)));
-    layouts.element = index_type_.bytes;
-    layouts.aligned = true;
-    tensor<Place>& array = base::source(layouts.layout_of(shape, false));
-    const std::int64_t* next = values.data();
-    for_each_index(shape, [&](const ints& index) {
-      std::memcpy(array.expected.data() + array.form.offset_of(index), next++,
-                  static_cast<std::size_t>(layouts.element));
-    });
-    array.memory.write(array.expected);
-    return view_as(array, index_type_);
   }
 
   /// `call(dst, src, border, conversion or nothing)` should do what `find` says.

@@ -65,10 +65,12 @@ class random_operands : public random_shapes {
   conversion_spec types_of() {
     aligned = true;
     if constexpr (std::is_void_v<Dst>) {
+      has_narrow_scales = true;
       const number_type code = type_at(one_in(2) ? between(1, 4) : between(13, 16));
       const number_type value = type_at(between(9, 11));
       conversion_spec spec{code, value};
       if (one_in(2)) std::swap(spec.to, spec.from);
+      if (spec.to.name == value.name && one_in(8)) spec.from = type_of<int>();
       if (one_in(2)) return spec;
       spec.to = any_type();
       spec.from = any_type();
@@ -105,7 +107,7 @@ class random_operands : public random_shapes {
       return type.kind == 'f' && (type.bytes == 2 || type.bytes == 4);
     };
     const bool quantizes = is_code(spec.to) && is_value(spec.from);
-    if (one_in(2) || !(quantizes || (is_code(spec.from) && is_value(spec.to)))) {
+    if (one_in(2) || !(quantizes || ((is_code(spec.from) || spec.from.name == dtype::int32) && is_value(spec.to)))) {
       if (!one_in(4)) return spec.how();
       spec.on_device = device_step::multiplies;
       return spec.how().with_device_scale(
@@ -113,15 +115,33 @@ class random_operands : public random_shapes {
     }
     spec.on_device = quantizes ? device_step::quantizes : device_step::dequantizes;
     spec.toward_zero = false;
+    if (has_narrow_scales && one_in(2))
+      spec.scale_type = one_in(3) ? e8m0 : type_at(pick({9, 10, 13}));
     const hb::view<const void> scale =
-        draw_operand(spec, 0, type_of<float>(), broadcast_shape(src_shape), src_shape);
+        draw_operand(spec, 0, spec.scale_type, broadcast_shape(src_shape), src_shape);
     if (one_in(2)) return quantizes ? spec.how().quantizing(scale) : spec.how().dequantizing(scale);
     const hb::view<const void> zero = draw_operand(spec, 1, quantizes ? spec.to : spec.from,
                                                    broadcast_shape(src_shape), src_shape);
     return quantizes ? spec.how().quantizing(scale, zero) : spec.how().dequantizing(scale, zero);
   }
 
+  /// An array that holds the low bits of `values`, with any strides.
+  hb::view<const void> integers(const number_type& type, const ints& shape, const ints& values) {
+    random_shapes layouts(static_cast<std::uint64_t>(between(0, INT32_MAX)));
+    layouts.element = type.bytes;
+    layouts.aligned = true;
+    tensor<Place>& array = source(layouts.layout_of(shape, false));
+    const std::int64_t* next = values.data();
+    for_each_index(shape, [&](const ints& index) {
+      std::memcpy(array.expected.data() + array.form.offset_of(index), next++,
+                  static_cast<std::size_t>(type.bytes));
+    });
+    array.memory.write(array.expected);
+    return view_as(array, type);
+  }
+
   watcher<Place>& watching;
+  bool has_narrow_scales = false;  ///< and not only those of float32
 
  private:
   std::int64_t one_or_each(const ints& shape) {
@@ -143,9 +163,12 @@ class random_operands : public random_shapes {
     const std::int64_t held = std::exchange(element, type.bytes);
     tensor<Place>& values = source(layout_of(shape, true));
     element = held;
-    for (std::size_t at = 0; which == 0 && at < values.expected.size(); at += sizeof(float)) {
-      const float scale = static_cast<float>(between(1, 900)) / 256;
-      if (!one_in(30)) std::memcpy(&values.expected[at], &scale, sizeof scale);
+    for (std::size_t at = 0; which == 0 && at < values.expected.size(); at += static_cast<std::size_t>(type.bytes)) {
+      const std::int64_t steps = between(1, 900);
+      const float scale = static_cast<float>(steps) / 256;
+      const std::int64_t narrow = type.kind == 'e' ? 122 + steps % 9 : ((type.bias - 4) << type.fraction_bits) + steps % (7 << type.fraction_bits);
+      if (!one_in(30))
+        std::memcpy(&values.expected[at], type.bytes == 4 ? static_cast<const void*>(&scale) : &narrow, static_cast<std::size_t>(type.bytes));
     }
     values.memory.write(values.expected);
     window spread{type.bytes, src_shape, ints(src_shape.size()), values.form.origin};

@@ -18,9 +18,9 @@ struct pair_work {
     const address_list first_source(&first_src, 1, as_address{});
     const address_list second_source(&second_src, 1, as_address{});
     const bound_call first{halves[0].call, address_of(first_dst), first_source,
-                           address_of(indices)};
+                           {address_of(indices), 0}};
     const bound_call second{halves[1].call, address_of(second_dst), second_source,
-                            address_of(indices)};
+                            {address_of(indices), 0}};
     HIPBLIT_TRY(halves[0].check_run(on.executor, first));
     HIPBLIT_TRY(halves[1].check_run(on.executor, second));
     if (!first.call.is_empty() && !second.call.is_empty()) {
@@ -29,6 +29,8 @@ struct pair_work {
           {"the first destination"}, {"the second"}));
       HIPBLIT_TRY(check_not_read(on.executor, first, second, halves[1].transform));
       HIPBLIT_TRY(check_not_read(on.executor, second, first, halves[0].transform));
+      HIPBLIT_TRY(halves[0].transform.check_beside(halves[1].transform));
+      HIPBLIT_TRY(halves[1].transform.check_beside(halves[0].transform));
     }
     return launch(on, first, second);
   }
@@ -71,13 +73,19 @@ struct pair_work {
 
   [[nodiscard]] bool are_alike(const call_desc& first, const call_desc& second) const {
     const bool same_types = !first.converts || (first.whole.type == second.whole.type &&
-                                                first.source(0).type == second.source(0).type);
+                                                first.source(0).type == second.source(0).type &&
+    first.whole.form.pair_stride == second.whole.form.pair_stride && first.dense().pair_stride == second.dense().pair_stride);
     return !first.is_empty() && !second.is_empty() && same_types &&
            halves[0].transform.is_like(halves[1].transform) &&
            greater(first.dense().bytes(), second.dense().bytes()) <= most_shared_bytes;
   }
 
-  /// Both take the elementwise kernel, with the longest vectors that suit both.
+  static bool fit(const job* jobs, const piece* boxes, const tuning& tuned) {
+    return cut_to_fit(jobs[0], boxes[0], tuned.limits.int32).count == 0 &&
+           cut_to_fit(jobs[1], boxes[1], tuned.limits.int32).count == 0;
+  }
+
+  /// Both take the groups kernel or the elementwise one, with the longest vectors that suit both.
   template <class Executor>
   HIPBLIT_FOR_SPEED status launch_both(const launcher<Executor>& on, const bound_call& first,
                                        const bound_call& second, bool& is_launched) const {
@@ -87,13 +95,18 @@ struct pair_work {
       job_builder(jobs[i], boxes[i]).build(Transform::converts);
       simplify(jobs[i]);
     }
+    if constexpr (Transform::may_quantize) {
+      if (first.call.computes_scales) {
+        group_work groups[] = {{jobs[0], halves[0].transform}, {jobs[1], halves[1].transform}};
+        is_launched = fit(jobs, boxes, on.tuned());
+        return is_launched ? launch_groups(on, groups, 2) : status();
+      }
+    }
     const int most = Transform::converts ? Transform::vector_lanes(jobs[0]) : vector_bytes;
     const int aligned = jobs[1].aligned_lanes(jobs[0].aligned_lanes(most));
-    for (int i = 0; i < 2; ++i) {
-      if (!Transform::converts) jobs[i].widen(aligned);
-      if (cut_to_fit(jobs[i], boxes[i], on.tuned().limits.int32).count > 0) return {};
-    }
-    is_launched = true;
+    for (int i = 0; i < 2 && !Transform::converts; ++i) jobs[i].widen(aligned);
+    is_launched = fit(jobs, boxes, on.tuned());
+    if (!is_launched) return {};
     return with_elementwise_op<index_map, Transform>(
         jobs[0], aligned == most ? most : 1, [&](auto tag, auto lanes) {
           using Op = typename decltype(tag)::type;

@@ -17,22 +17,34 @@ struct work {
   call_desc call;
   Transform transform;
 
-  /// Once `call` has its shapes. `how` is what the transform is made from.
-  template <class... How>
-  status finish(const How&... how) {
-    return transform.describe(call, how...);
+  /// `describe_shapes(call)` checks the views. `how` is what the transform is made from.
+  template <class Describe, class... How>
+  status describe(Describe describe_shapes, const How&... how) {
+    call.converts = Transform::converts;
+    status described = describe_shapes(call);
+    if (described.ok()) described = transform.describe(call, how...);
+    if (!call.has_pairs || described.code() != errc::shape_mismatch) return described;
+    return failure(errc::shape_mismatch, "{}; with float4_e2m1x2, a view's last axis counts pairs",
+                   described.message());
   }
 
   template <class Executor>
   status run(const launcher<Executor>& on, const void* dst, const void* src = nullptr,
              const void* array = nullptr) const {
     const address_list source(&src, 1, as_address{});
-    return check_and_run(on, {call, address_of(dst), source, address_of(array)});
+    return check_and_run(on, {call, address_of(dst), source, {address_of(array), 0}});
+  }
+  /// A call that has two arrays names its `second` first.
+  template <class Executor>
+  status run(const launcher<Executor>& on, const void* dst, const void* src, const void* second,
+             const void* array) const {
+    const address_list source(&src, 1, as_address{});
+    return check_and_run(on, {call, address_of(dst), source, {address_of(array), address_of(second)}});
   }
   template <class Executor, class Void>
   status run(const launcher<Executor>& on, const void* whole,
              const pointer_list<Void>& parts) const {
-    return check_and_run(on, {call, address_of(whole), internal::items(parts), 0});
+    return check_and_run(on, {call, address_of(whole), internal::items(parts), {}});
   }
   /// A split has its destinations first too.
   template <class Executor>
@@ -47,7 +59,10 @@ struct work {
     HIPBLIT_TRY(check_pointers(executor, call, run.whole, run.parts));
     if (call.is_empty()) return {};
     if (call.is_indexed())
-      HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.array, call.lookup.array, call,
+      HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.arrays[0], call.lookup.array, call,
+                                run.whole, run.parts));
+    if (call.lookup.has_second())
+      HIPBLIT_TRY(check_operand(executor, call.lookup.second_name(), run.arrays[1], call.lookup.second, call,
                                 run.whole, run.parts));
     return transform.check_operands(executor, run);
   }
@@ -63,7 +78,7 @@ struct work {
     const address_list imagined(call.parts.data(), count, as_imagined{});
     const bool usable = check_pointers(tiling_recorder{}, call, call.whole.data, own).ok();
     return f(bound_call{call, usable ? call.whole.data : imagined_whole, usable ? own : imagined,
-                        imagined_part});
+{imagined_part, imagined_part}});
   }
 
   template <class Recorder>
@@ -97,10 +112,7 @@ using converting_plan = plan<work<Map, converting_for<Dst, std::remove_const_t<S
 /// `describe(call)` checks the shapes. `how` is a conversion, or nothing.
 template <class Plan, class Describe, class... How>
 Plan make_plan(const char* operation, Describe describe, const How&... how) {
-  return internal::make<Plan>(operation, [&](auto& made) {
-    HIPBLIT_TRY(describe(made.call));
-    return made.finish(how...);
-  });
+  return internal::make<Plan>(operation, [&](auto& made) { return made.describe(describe, how...); });
 }
 
 /// The type of a call's constant, where its sources have type `source`. `how` is a conversion, or

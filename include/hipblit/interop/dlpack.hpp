@@ -12,12 +12,13 @@ namespace hipblit {
 namespace detail {
 
 // Codes that older DLPack headers lack.
-enum : int { dlpack_bool = 6, dlpack_e4m3fn = 10, dlpack_e4m3fnuz, dlpack_e5m2, dlpack_e5m2fnuz };
+enum : int { dlpack_bool = 6, dlpack_e4m3fn = 10, dlpack_e4m3fnuz, dlpack_e5m2, dlpack_e5m2fnuz, dlpack_e8m0, dlpack_e2m1 = 17 };
 
 inline dtype dtype_from_dlpack(DLDataType type) {
   struct known {
     int code;
     dtype type;
+    int lanes = 1;
   };
   constexpr known all[] = {{kDLInt, dtype::int8},
                            {kDLInt, dtype::int16},
@@ -35,10 +36,9 @@ inline dtype dtype_from_dlpack(DLDataType type) {
                            {dlpack_e4m3fn, dtype::float8_e4m3fn},
                            {dlpack_e4m3fnuz, dtype::float8_e4m3fnuz},
                            {dlpack_e5m2, dtype::float8_e5m2},
-                           {dlpack_e5m2fnuz, dtype::float8_e5m2fnuz}};
+                           {dlpack_e5m2fnuz, dtype::float8_e5m2fnuz},{dlpack_e8m0, dtype::float8_e8m0},{dlpack_e2m1, dtype::float4_e2m1x2, 2}};
   for (const known& one : all) {
-    if (one.code == type.code && 8 * number_format::of(one.type).bytes == type.bits &&
-        type.lanes == 1)
+    if (one.code == type.code && one.lanes == type.lanes && 8 * number_format::of(one.type).bytes == type.bits * type.lanes)
       return one.type;
   }
   return dtype::unknown;
@@ -49,7 +49,7 @@ inline const char* dlpack_type_mismatch(DLDataType type, const element_type& wan
   if (type.bits * type.lanes % 8 != 0) return "holds {} bits x {}, but hipblit moves whole bytes";
   // Before DLPack had codes for 8-bit floats, they travelled as bytes.
   const bool as_bytes =
-      wanted.bytes == 1 && wanted.format().kind == number_kind::floating && type.code <= kDLUInt;
+      wanted.bytes == 1 && wanted.format().kind >= number_kind::floating && type.code <= kDLUInt;
   const bool same =
       wanted.type == dtype::unknown || wanted.type == dtype_from_dlpack(type) || as_bytes;
   if (same && type.bits * type.lanes == 8 * wanted.bytes) return nullptr;

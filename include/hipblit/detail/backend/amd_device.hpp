@@ -12,6 +12,25 @@ inline namespace HIPBLIT_BACKEND {
 
 using words = uint32_t __attribute__((ext_vector_type(4)));
 typedef words unaligned_words __attribute__((aligned(1)));  // NOLINT(modernize-use-using)
+
+/// Those of a wavefront that are here together.
+struct active_threads {
+  uint64_t mask;
+
+  HIPBLIT_DEVICE active_threads() : mask(where(true)) {}
+  [[nodiscard]] HIPBLIT_DEVICE int count() const { return __builtin_popcountll(mask); }
+  [[nodiscard]] HIPBLIT_DEVICE int rank() const {
+    return static_cast<int>(__builtin_amdgcn_mbcnt_hi(
+        static_cast<uint32_t>(mask >> 32), __builtin_amdgcn_mbcnt_lo(static_cast<uint32_t>(mask), 0)));
+  }
+  static HIPBLIT_DEVICE bool all(bool condition) { return where(!condition) == 0; }
+
+  static HIPBLIT_DEVICE uint64_t where(bool condition) {
+    constexpr int not_equal = 33;
+    return __builtin_amdgcn_uicmp(condition ? 1U : 0U, 0U, not_equal);
+  }
+};
+
 struct device_memory {
   static constexpr bool loads_unaligned = true, overlaps_launches = false;
 
@@ -38,9 +57,12 @@ struct device_memory {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
   }
 
-  static HIPBLIT_DEVICE bool all(bool condition) {
-    constexpr int not_equal = 33;
-    return __builtin_amdgcn_uicmp(condition ? 0U : 1U, 0U, not_equal) == 0;
+  static HIPBLIT_DEVICE bool all(bool condition) { return active_threads::all(condition); }
+
+  /// The value of the thread whose number differs in the bit `distance`.
+  static HIPBLIT_DEVICE uint32_t exchange(uint32_t value, int distance) {
+    return static_cast<uint32_t>(
+        __builtin_amdgcn_ds_bpermute(4 * (thread_number() ^ distance), static_cast<int>(value)));
   }
 
   static HIPBLIT_DEVICE char* shared_memory() {

@@ -64,6 +64,17 @@ address address_on_gpu([[maybe_unused]] address at, [[maybe_unused]] std::int64_
   return 0;
 }
 
+/// For a body that `is_compiled_apart`.
+template <class Body, class File>
+kernel_addresses compile() {
+#if defined(HIPBLIT_GPU)
+  return {reinterpret_cast<const void*>(&kernel<Body>),
+          reinterpret_cast<const void*>(&limited_kernel<Body>)};
+#else
+  return {};
+#endif
+}
+
 /// An `on` that was left out. Each back end has its own type, so their files can share a program.
 struct default_on {};
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The 8- and 16-bit floating-point formats as bits.
+// The 4-, 8- and 16-bit floating-point formats as bits.
 
 #include "hipblit/detail/backend/floats.hpp"
 #include "hipblit/detail/support/math.hpp"
@@ -113,6 +113,52 @@ HIPBLIT_INLINE float saturated(const Format& format, float value) {
   return size > float_infinity
              ? value
              : bit_cast<float>((float_bits(value) & float_sign) | lesser(size, most));
+}
+
+/// 2^(code - 127). That of 0 is subnormal and that of 255 is NaN, so both have a fraction.
+HIPBLIT_INLINE float decode_e8m0(uint32_t code) {
+  const bool is_end = static_cast<uint8_t>(code + 1) < 2;
+  return bit_cast<float>(code << float_fraction_bits | (is_end ? 1U << 22 : 0));
+}
+
+/// Ties go up.
+HIPBLIT_INLINE uint32_t encode_e8m0(float value) {
+  const uint32_t bits = float_bits(value);
+  if (bits == 0 || bits >= float_infinity) return 255;
+  return bits <= 1U << 22 ? 0 : (bits + (1U << 22)) >> float_fraction_bits;
+}
+
+/// The `i`-th of a word's eight codes. Its bits, spread over a byte, are the top of a binary16 that
+/// is 2^14 times smaller. Each step serves several codes, once the compiler has merged the calls.
+HIPBLIT_INLINE float decode_e2m1(uint32_t codes, int i) {
+  const uint32_t four = codes >> 4 * (i % 2);
+  const uint32_t bytes = (four & 0x07070707) << 1 | (four & 0x08080808) << 4;
+  const uint32_t halves = pick_bytes(bytes, 0, i < 4 ? 0x01040004 : 0x03040204);
+  const auto half = static_cast<uint16_t>(halves >> 16 * (i / 2 % 2));
+  return multiply_rounded(binary16::decode(half), 0x1p14F);
+}
+
+HIPBLIT_INLINE float unless_nan(float value) { return is_nan(value) ? 0 : value; }
+
+/// A word of up to eight codes, for values that are not NaN. The codes of 0, 0.5, 1, 1.5, 2, 3, 4
+/// and 6 lie on the lowest of four lines: 2x, x + 2, x / 2 + 4 and 7.
+template <int Count>
+HIPBLIT_INLINE uint32_t encode_e2m1(const float (&values)[Count]) {
+  // A sum with this is rounded to a whole number, ties to even, which is then its low bits.
+  constexpr float rounder = 0x1p23F;
+  constexpr uint32_t rounder_bits = 0x4b000000;
+  uint32_t codes = 0, signs = 0;
+  HIPBLIT_EACH(i, Count) {
+    const float value = values[Count - 1 - i];
+    const auto line = [&](float slope, float start) {
+      return float_bits(fused(__builtin_fabsf(value), slope, rounder + start));
+    };
+    const uint32_t lowest =
+        lesser(lesser(line(2, 0), line(1, 2)), lesser(line(0.5F, 4), rounder_bits + 7));
+    codes = codes * 16 + lowest - rounder_bits;
+    signs = signs << 4 | float_bits(value) >> 28;
+  }
+  return codes | (signs & 0x88888888);
 }
 
 }  // namespace hipblit::detail

@@ -121,7 +121,7 @@ struct gpu_executor : executor_tag {
                           blocks.order == launch_order::waiting ? 0 : count,
                           count,
                           blocks.admits_next,
-                          row.streams && blocks.outgrows_cache,
+                          may_stream<Body> && row.streams && blocks.outgrows_cache,
                           order_for_dies(blocks.blocks, row.dies, row.die_blocks),
                           body};
     if constexpr (Limited) {
@@ -129,19 +129,33 @@ struct gpu_executor : executor_tag {
                      blocks.shared_bytes, blocks.threads};
       limited_arguments<Body> limited{static_cast<unsigned>(few.blocks), few.shared_bytes > 0,
                                       given};
-      return start(&limited_kernel<Body>, limited, few);
+      return start(kernel_of(body), limited, few);
     } else {
-      return start(&kernel<Body>, given, blocks);
+      return start(kernel_of(body), given, blocks);
     }
   }
 
  private:
-  template <class Function, class Arguments>
-  status start(Function* function, Arguments& given, const grid& blocks) const {
+  template <class Body>
+  static const void* kernel_of([[maybe_unused]] const Body& body) {
+    if constexpr (is_compiled_apart<Body>) {
+      return Limited ? body.compiled.limited : body.compiled.whole;
+    } else if constexpr (Limited) {
+      return reinterpret_cast<const void*>(&limited_kernel<Body>);
+    } else {
+      return reinterpret_cast<const void*>(&kernel<Body>);
+    }
+  }
+
+  template <class Arguments>
+  status start(const void* function, Arguments& given, const grid& blocks) const {
     static_assert(sizeof given <= max_argument_bytes);
+    if (function == nullptr) {
+      return {errc::invalid_argument,
+              "the conversion was made in a file that has no GPU compiler, so it has no kernel"};
+    }
     void* pointers[] = {&given};
-    return runtime_status<File>("the launch", api::launch(reinterpret_cast<const void*>(function),
-                                                          blocks, pointers, stream));
+    return runtime_status<File>("the launch", api::launch(function, blocks, pointers, stream));
   }
 };
 

@@ -28,6 +28,21 @@ struct gpu_block : device_memory {
     return {};
   }
 
+  template <class Test>
+  HIPBLIT_DEVICE bool all_of(int count, Test test) const {
+    const active_threads active;
+    bool holds = true;
+    HIPBLIT_ROLLED
+    for (int i = active.rank(); i < count; i += active.count()) holds &= test(i);
+    return active.all(holds);
+  }
+  template <class F>
+  HIPBLIT_DEVICE static void combine(in_registers<uint32_t>& values, int width, F f) {
+    HIPBLIT_ROLLED
+    for (int distance = 1; distance < width; distance *= 2)
+      values.value = f(values.value, exchange(values.value, distance));
+  }
+
   template <class T>
   HIPBLIT_DEVICE T load(address at) const {
     if constexpr (is_same<T, vector>) {

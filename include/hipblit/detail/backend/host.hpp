@@ -49,6 +49,17 @@ struct host_block {
     __builtin_memcpy(pointer_to<void>(at), &value, sizeof(T));
   }
   [[nodiscard]] HIPBLIT_INLINE bool all(bool condition) const { return condition; }
+  template <class Test>
+  [[nodiscard]] HIPBLIT_INLINE static bool all_of(int count, Test test) {
+    int i = 0;
+    while (i < count && test(i)) ++i;
+    return i == count;
+  }
+  template <class Values, class F>
+  HIPBLIT_INLINE void combine(Values& values, int width, F f) const {
+    for (int i = 0; i < thread_count; ++i) values[i & -width] = f(values[i & -width], values[i]);
+    for (int i = 0; i < thread_count; ++i) values[i] = values[i & -width];
+  }
   [[nodiscard]] HIPBLIT_INLINE std::int64_t load_recent(address at) const {
     return load<std::int64_t>(at);
   }

@@ -85,6 +85,18 @@ HIPBLIT_INLINE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t order) 
 #endif
 }
 
+/// The greater of the low halves, beside the greater of the high ones.
+HIPBLIT_INLINE uint32_t greater_halves(uint32_t a, uint32_t b) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  using halves = uint16_t __attribute__((ext_vector_type(2)));
+  return bit_cast<uint32_t>(__builtin_elementwise_max(bit_cast<halves>(a), bit_cast<halves>(b)));
+#elif defined(__CUDA_ARCH__)
+  return __vmaxu2(a, b);
+#else
+  return ((a > b ? a : b) & 0xffff0000) | ((a << 16 > b << 16 ? a : b) & 0xffff);
+#endif
+}
+
 /// For factors of up to 24 bits, which AMD multiplies four times as fast.
 HIPBLIT_INLINE int multiply_short(int a, int b) {
 #if defined(__HIP_DEVICE_COMPILE__)

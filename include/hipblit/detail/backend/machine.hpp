@@ -9,6 +9,9 @@
 //   load<T>(at), store(at, value)  global memory, at a multiple of sizeof(T)
 //   loads_unaligned                whether a vector may be loaded from any address too
 //   all(condition)                 whether it holds for all threads that run in step
+//   all_of(count, test)            whether test(i) holds for each i; those threads share the work
+//   combine(values, width, f)      gives each `width` neighbouring threads the `f` of all their
+//                                  `registers`: a maximum, of a power of two up to `exchange_width`
 //   prefetch(at)                   a hint to bring an address into the cache
 //   fetch_add(at, value)           a 64-bit atomic addition
 //   get<T>(at), put(at, value)     shared memory, by byte offset
@@ -55,6 +58,7 @@ inline constexpr int vector_bytes = 16;
 inline constexpr int sector_bytes = 32;    // the least that memory transfers
 inline constexpr int line_bytes = 128;     // of the cache, and a row of shared memory's banks
 inline constexpr int block_threads = 256;  // unless a body has its own `most_threads`
+inline constexpr int exchange_width = 32;  // threads that share a wavefront on every GPU
 inline constexpr int max_shared_bytes = 48 * 1024;
 inline constexpr int max_argument_bytes = 4096;
 
@@ -74,5 +78,20 @@ inline constexpr int register_budget = 0;
 /// The most threads that a body's blocks have.
 template <class Body>
 inline constexpr int most_threads = block_threads;
+
+/// Whether a body may bypass the cache, in a job that outgrows it.
+template <class Body>
+inline constexpr bool may_stream = true;
+
+/// The kernels of a body, for a stream and for a limited one. Null without a GPU compiler.
+struct kernel_addresses {
+  const void* whole;
+  const void* limited;
+};
+
+/// Whether a body brings its kernels, in its member `compiled`. Then a file that launches it
+/// compiles none, so those that never ask for its feature do not pay for it.
+template <class Body>
+inline constexpr bool is_compiled_apart = false;
 
 }  // namespace hipblit::detail

@@ -10,6 +10,16 @@
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
+/// Those of a warp that are here together.
+struct active_threads {
+  uint32_t mask;
+
+  HIPBLIT_DEVICE active_threads() : mask(__activemask()) {}
+  [[nodiscard]] HIPBLIT_DEVICE int count() const { return __popc(mask); }
+  [[nodiscard]] HIPBLIT_DEVICE int rank() const { return __popc(mask & ((1U << threadIdx.x % 32) - 1)); }
+  [[nodiscard]] HIPBLIT_DEVICE bool all(bool condition) const { return __all_sync(mask, condition) != 0; }
+};
+
 struct device_memory {
   static constexpr bool loads_unaligned = false, overlaps_launches = true;
 
@@ -82,8 +92,11 @@ struct device_memory {
     store_word(at, value);
   }
 
-  static HIPBLIT_DEVICE bool all(bool condition) {
-    return __all_sync(__activemask(), condition) != 0;
+  static HIPBLIT_DEVICE bool all(bool condition) { return active_threads().all(condition); }
+
+  /// The value of the thread whose number differs in the bit `distance`.
+  static HIPBLIT_DEVICE uint32_t exchange(uint32_t value, int distance) {
+    return __shfl_xor_sync(~0U, value, distance);
   }
 
   static HIPBLIT_DEVICE void prefetch([[maybe_unused]] address at) {

@@ -16,18 +16,20 @@ class job_builder {
   /// The piece is not empty, and has at most `job::most_parts`.
   HIPBLIT_FOR_SPEED void build(bool converts) {
     work_.dense = call_.scatters() ? run_.parts[0] : run_.whole;
-    work_.array = run_.array;
+    work_.array = call_.lookup.has_second() ? 0 : run_.arrays[0];
     work_.writes_mapped = call_.splitting() || call_.scatters();
     work_.element_bytes = box_.range[piece::bytes_axis];
     add_parts();
-    const geometry& mapped = call_.scatters() ? call_.whole.form : view_of(0);
+    const raw_view& part = call_.parts[work_.parts[0].number].view;
+    const raw_view& mapped = call_.scatters() ? call_.whole : part;
     if (converts) {
-      work_.dense_bytes = to_int(call_.dense().element_bytes);
-      work_.mapped_bytes = to_int(mapped.element_bytes);
+      work_.dense_bytes = to_int(call_.lane_bytes(call_.scatters() ? part : call_.whole));
+      work_.mapped_bytes = to_int(call_.lane_bytes(mapped));
+      work_.pair_stride = call_.whole.form.pair_stride + part.form.pair_stride;  // one has none
     } else {
       add_bytes_axis();
     }
-    work_.fills = !call_.is_indexed() && !work_.is_list() && mapped.size == 0;
+    work_.fills = !call_.is_indexed() && !work_.is_list() && mapped.form.size == 0;
     if (call_.is_indexed()) return add_lookup_axes();
     for (int k = call_.whole.form.rank() - 1; k >= 0; --k) add_view_axis(k);
     if (work_.writes_mapped && !work_.is_list()) work_.swap_sides();
@@ -140,12 +142,12 @@ class job_builder {
                            -first};
       const bool steps_in_array = role == axis_role::entry || role == axis_role::item;
       if (steps_in_array) work_.array += first * array_stride;
-      if (call_.scatters() || !steps_in_array)
-        take_operand_strides(axis, call_.scatters() ? k : source_axis);
+      if (call_.has_dense_operands() || !steps_in_array)
+        take_operand_strides(axis, call_.has_dense_operands() ? k : source_axis);
       if (role == axis_role::plain) {
         advance(axis, 0, first);
         work_.of(axis, 0) = {indexed.strides[source_axis], axis.extent, 0};
-      } else if (call_.scatters()) {
+      } else if (call_.has_dense_operands()) {
         for (int o = 0; o < operand_count; ++o)
           work_.parts[0].operand[o] += to_int(first * axis.operand_stride[o]);
       }
@@ -160,10 +162,10 @@ class job_builder {
         add(axis_role::position, own, indexed.shape[own], 0);
       } else if (own == lookup.axes[0]) {
         for (int i = lookup.dense_axes() - 1; i >= 0; --i)
-          add(axis_role::entry, own, call_.indexed_rows(), array_strides[i]);
+          add(axis_role::entry, own, call_.indexed_rows(), lookup.has_second() ? 1 : array_strides[i]);
       }
     }
-    if (lookup.kind != lookup_kind::indices) add(axis_role::item, 0, 1, array_strides[0]);
+    if (lookup.kind == lookup_kind::offsets || lookup.kind == lookup_kind::origins) add(axis_role::item, 0, 1, array_strides[0]);
   }
 
   job& work_;

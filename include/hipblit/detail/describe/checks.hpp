@@ -131,7 +131,7 @@ HIPBLIT_OUT_OF_LINE inline status check_aligned(label name, address at, const ge
   for (int axis = 0; axis < form.rank(); ++axis) {
     at |= form.shape[axis] > 1 ? form.strides[axis] : 0;
   }
-  return form.size == 0 ? status() : check_aligned(name, at, form.element_bytes);
+  return form.size == 0 ? status() : check_aligned(name, at | form.pair_stride, form.element_bytes);
 }
 
 inline status overlap_failure(label written, label read) {

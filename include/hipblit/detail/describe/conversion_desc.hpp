@@ -5,31 +5,9 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hipblit/detail/describe/pointers.hpp"
+#include "hipblit/detail/describe/computed_scales.hpp"
 
 namespace hipblit::detail {
-
-enum class overflow { by_type, saturates, never_saturates };
-
-using host_factors = small_vector<float, 8>;
-
-/// What a `conversion` holds beside its scales and biases.
-struct conversion_options {
-  operand_use use = operand_use::none;
-  bool has_two_uses = false, has_zero = false;
-  int way_of_rounding = 0;  ///< a `rounding`
-  overflow overflows = overflow::by_type;
-  raw_view operands[operand_count];
-
-  [[nodiscard]] int operands_in_use() const {
-    return use == operand_use::none ? 0 : (has_zero ? 2 : 1);
-  }
-  [[nodiscard]] label name(int which) const {
-    return {which == zero_operand
-                ? "the zero point"
-                : (use == operand_use::multiplies ? "the device scale" : "the scale")};
-  }
-};
 
 class conversion_desc {
  public:
@@ -37,10 +15,16 @@ class conversion_desc {
                                       const host_factors& biases,
                                       const conversion_options& options) {
     call.converts = true;
+    call.dequantizes = options.use == operand_use::dequantizes;
     options_ = options;
     HIPBLIT_TRY(check_options());
     for (std::int64_t i = 0; i < call.parts.size(); ++i) HIPBLIT_TRY(check_types(call, i));
+    if (call.has_pairs) HIPBLIT_TRY(check_pairs(call, greater(scales.size(), biases.size())));
     HIPBLIT_TRY(take_factors(call, scales, biases));
+    if (options.use == operand_use::computes) {
+      if (!changes_values_ && !adds_zero_) return describe_computed_scales(call, options);
+      return {errc::invalid_argument, "quantizing_dynamically takes no scale or bias from the host"};
+    }
     for (int o = 0; o < options.operands_in_use(); ++o) HIPBLIT_TRY(lay_operand(call, o));
     // The zero point of an 8-bit float is checked like any other, and then not used.
     if (!number_format::of(options_.operands[zero_operand].type).integer) {
@@ -59,6 +43,18 @@ class conversion_desc {
       HIPBLIT_TRY(check_operand(executor, options_.name(o), operand.data, operand, run.call,
                                 run.whole, run.parts));
     }
+    if (options_.use != operand_use::computes) return {};
+    return check_scales_apart(options_.operands[scale_operand], options_.name(scale_operand), run);
+  }
+
+  /// That it writes none of the operands of the other half of a pair.
+  status check_beside(const conversion_desc& other) const {
+    const raw_view& own = options_.operands[scale_operand];
+    for (int o = 0; o < other.options_.operands_in_use() && options_.use == operand_use::computes; ++o) {
+      const raw_view& theirs = other.options_.operands[o];
+      HIPBLIT_TRY(check_apart(overlap_of(own.data, own.form, theirs.data, theirs.form),
+                              {"one's `scales`"}, {"the other's scale or zero point"}));
+    }
     return {};
   }
 
@@ -68,15 +64,17 @@ class conversion_desc {
   [[nodiscard]] bool is_like(const conversion_desc& other) const {
     const conversion_options& theirs = other.options_;
     return options_.use == theirs.use && options_.has_zero == theirs.has_zero &&
-           options_.overflows == theirs.overflows &&
+           options_.operands[scale_operand].type == theirs.operands[scale_operand].type &&
+           options_.overflows == theirs.overflows && options_.rule() == theirs.rule() &&
            options_.way_of_rounding == theirs.way_of_rounding && factors_.size() == 1 &&
            other.factors_.size() == 1 &&
            // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 is not 0
            std::memcmp(factors_.begin(), other.factors_.begin(), sizeof(channel_factors)) == 0;
   }
 
- protected:
   [[nodiscard]] const conversion_options& options() const { return options_; }
+
+ protected:
   [[nodiscard]] bool host_converts_constant() const { return host_converts_constant_; }
   /// Whether a constant that the kernel converts takes an operand, as an element would.
   [[nodiscard]] bool constant_has(int operand) const { return constant_has_[operand]; }
@@ -104,14 +102,23 @@ class conversion_desc {
                      options_.way_of_rounding);
     if (options_.has_two_uses)
       return {errc::invalid_argument,
-              "a conversion takes only one of quantizing, dequantizing and with_device_scale"};
-    if (options_.use == operand_use::quantizes && options_.way_of_rounding != 0)
+              "a conversion takes only one of quantizing, quantizing_dynamically, dequantizing and with_device_scale"};
+    const bool computes = options_.use == operand_use::computes;
+    if ((options_.use == operand_use::quantizes || computes) && options_.way_of_rounding != 0)
       return {errc::invalid_argument, "quantizing rounds to the nearest, and not toward zero"};
-    for (int o = 0; o < options_.operands_in_use(); ++o)
-      HIPBLIT_TRY(options_.operands[o].form.validate(options_.name(o)));
+    for (int o = 0; o < options_.operands_in_use(); ++o) {
+      const geometry& form = options_.operands[o].form;
+      HIPBLIT_TRY(form.validate(options_.name(o)));
+      if ((form.high - form.low) / form.element_bytes > INT32_MAX)
+        return failure(errc::too_large, "{} spans more than 2^31 - 1 elements", options_.name(o));
+    }
     const dtype scale = options_.operands[scale_operand].type;
-    if (options_.use == operand_use::none || scale == dtype::float32) return {};
-    return failure(errc::invalid_argument, "the scale holds {}, but it must hold float32",
+    if (options_.use == operand_use::none || computes || is_real(scale) || scale == dtype::float8_e4m3fn ||
+        scale == dtype::float8_e8m0)
+      return {};
+    return failure(errc::invalid_argument,
+                   "the scale holds {}, but it must hold float32, float16, bfloat16, "
+                   "float8_e4m3fn or float8_e8m0",
                    name_of(scale));
   }
 
@@ -123,23 +130,57 @@ class conversion_desc {
                      "{} has no dtype; make it with view<void>(pointer, dtype, shape)",
                      to == dtype::unknown ? call.destination_name(i) : call.source_name(i));
     }
+    if (to == dtype::float8_e8m0) {
+      return {errc::invalid_argument,
+              "there is no conversion to float8_e8m0; quantizing_dynamically writes such scales"};
+    }
+    const bool to_pairs = to == dtype::float4_e2m1x2, from_pairs = from == dtype::float4_e2m1x2;
+    if ((to_pairs || from_pairs) != call.has_pairs ||
+        (call.has_pairs && !is_real(to_pairs ? from : to))) {
+      return failure(errc::invalid_argument,
+                     "float4_e2m1x2 converts only to and from float32, float16 or bfloat16, and "
+                     "for all of a list or none; this is from {} to {}",
+                     name_of(from), name_of(to));
+    }
     const bool quantizes = options_.use == operand_use::quantizes;
     if (!quantizes && options_.use != operand_use::dequantizes) return {};
 
     const number_format code = number_format::of(quantizes ? to : from);
-    const number_format real = number_format::of(quantizes ? from : to);
-    const bool is_code =
-        code.kind == number_kind::floating ? code.bytes == 1 : code.integer && code.bytes <= 2;
-    if (!is_code || real.kind != number_kind::floating || real.bytes < 2 || real.wide) {
+    const bool is_code = code.integer ? code.bytes <= 2 || (!quantizes && from == dtype::int32)
+                                      : code.kind >= number_kind::floating && code.bytes == 1 &&
+                                            code.type != dtype::float8_e8m0;
+    if (!is_code || !is_real(quantizes ? from : to)) {
       return failure(errc::invalid_argument,
-                     "{} is between float32, float16 or bfloat16 and an 8- or 16-bit integer or "
-                     "8-bit float, not from {} to {}",
-                     quantizes ? "quantizing" : "dequantizing", name_of(from), name_of(to));
+                     "{} is between float32, float16 or bfloat16 and an 8- or 16-bit integer or a "
+                     "4- or 8-bit float{}, not from {} to {}",
+                     quantizes ? "quantizing" : "dequantizing", quantizes ? "" : ", or from int32",
+                     name_of(from), name_of(to));
     }
     const dtype zero = options_.operands[zero_operand].type;
     if (!options_.has_zero || zero == code.type) return {};
     return failure(errc::invalid_argument, "the zero point holds {}, but the quantised type is {}",
                    name_of(zero), name_of(code.type));
+  }
+
+  /// Nothing may come between the two halves of a byte, or treat them as channels.
+  HIPBLIT_OUT_OF_LINE static status check_pairs(const call_desc& call, std::int64_t factors) {
+    if (factors > 1 || call.constant.count() > 1) {
+      return {errc::invalid_argument,
+              "with float4_e2m1x2, a scale, a bias or a constant on the host is one for all "
+              "channels"};
+    }
+    const int last = call.whole.form.rank() - 1;
+    bool is_whole = !call.is_indexed() || !call.lookup.maps(call.indexed().rank() - 1);
+    for (std::int64_t i = 0; i < call.parts.size() && !call.is_indexed(); ++i) {
+      const index_range own = interior_of(call, i, last);
+      is_whole = is_whole && (last == call.join_axis
+                                  ? !call.stacks
+                                  : own.begin == 0 && own.end == call.whole.form.shape[last]);
+    }
+    if (is_whole) return {};
+    return {errc::invalid_argument,
+            "the last axis of float4_e2m1x2 holds pairs, so a conversion cannot pad, crop, index "
+            "or stack along it"};
   }
 
   HIPBLIT_OUT_OF_LINE status take_factors(call_desc& call, const host_factors& scales,
@@ -172,8 +213,6 @@ class conversion_desc {
   /// two differ only in a stack, whose sources lack the join axis.
   HIPBLIT_OUT_OF_LINE status lay_operand(call_desc& call, int which) const {
     const geometry& form = options_.operands[which].form;
-    if ((form.high - form.low) / form.element_bytes > INT32_MAX)
-      return failure(errc::too_large, "{} spans more than 2^31 - 1 elements", options_.name(which));
     operand_desc each, joined;
     std::int64_t misfit = -1;
     bool fits_each = call.stacks, fits_joined = true;
@@ -208,10 +247,13 @@ class conversion_desc {
       if (k == skipped) --k;
       if (k < 0) return false;
       if (form.shape[j] == 1) continue;
-      const bool spans_whole = k == call.join_axis && form.shape[j] == call.whole.form.shape[k];
-      if (!spans_whole && form.shape[j] != source.shape[k]) return false;
+      const int elements = call.has_pairs && k == source.rank() - 1 ? 2 : 1;  // for each index
+      const bool spans_whole =
+          k == call.join_axis && form.shape[j] == elements * call.whole.form.shape[k];
+      if (!spans_whole && form.shape[j] != elements * source.shape[k]) return false;
       laid.follows_whole = laid.follows_whole || spans_whole;
-      laid.strides[k] = to_int(form.strides[j] / form.element_bytes);
+      laid.strides[k] = to_int(elements * form.strides[j] / form.element_bytes);
+      if (elements > 1) laid.pair_stride = to_int(form.strides[j] / form.element_bytes);
       laid.varying_axes |= 1U << k;
     }
     return true;
@@ -248,6 +290,9 @@ class conversion_desc {
       host_converts_constant_ = !call.converts_constant;
     }
     for (int o = 0; o < operand_count; ++o) constant_has_[o] = call.converts_constant && !lacks(o);
+    // The host has no conversion of pairs.
+    if (call.has_pairs && host_converts_constant_)
+      call.converts_constant = true, host_converts_constant_ = false;
     return {};
   }
 

@@ -56,8 +56,10 @@ struct job {
 
   const bound_call& run;
   const call_desc& call;
-  address dense = 0, array = 0;
+  address dense = 0;
+  address array = 0;  ///< of its first entry; where entries are counted, the number of that
   int dense_bytes = 1, mapped_bytes = 1;  ///< of a lane
+  std::int64_t pair_stride = 0;           ///< within a lane that is two elements
   bool writes_mapped = false;
   bool fills = false;  ///< there is no source, only the constant
 
@@ -153,7 +155,7 @@ struct job {
   }
 
   [[nodiscard]] bool uses_constant() const {
-    if (call.scatters()) return false;
+    if (call.writes_by_index()) return false;
     if (call.lookup.kind == lookup_kind::offsets || fills) return true;
     return call.mode == border_mode::constant &&
            (call.is_indexed() || axis_with(axis_role::bordered) >= 0);
@@ -166,14 +168,22 @@ struct job {
            });
   }
 
-  /// The strides that an array on the device multiplies, or-ed together.
+  /// The strides that an array on the device multiplies, or-ed together: on the mapped side, and
+  /// in the destination.
   [[nodiscard]] std::int64_t indexed_stride_bits() const {
-    std::int64_t bits = 0;
-    for (int i = 0; i < call.lookup.axis_count; ++i) {
-      const int k = call.lookup.axes[i];
-      bits |= call.indexed().shape[k] > 1 ? call.indexed().strides[k] : 0;
-    }
-    return bits;
+    return call.indexed_stride_bits(call.indexed());
+  }
+  [[nodiscard]] std::int64_t written_stride_bits() const {
+    return call.writes_by_index() ? call.indexed_stride_bits(call.whole.form) : 0;
+  }
+
+  /// Whether pairs, and their scales, are plain runs of elements along axis 0. `address_bits` are
+  /// those of the side that has them.
+  [[nodiscard]] bool pairs_follow_each_other(std::int64_t address_bits) const {
+    const int bytes = greater(dense_bytes, mapped_bytes);
+    return 2 * pair_stride == bytes && address_bits % bytes == 0 &&
+           axes[0].operand_stride[scale_operand] ==
+               2 * std::int64_t{call.operands[scale_operand].pair_stride};
   }
 
   /// How many neighbouring lanes, up to `most`, are always one aligned access on each side.
@@ -184,7 +194,8 @@ struct job {
         (inner.role == axis_role::bordered && call.mode == border_mode::constant);
     if (!is_straight || inner.is_channels || inner.stride != dense_bytes || !mapped_is_contiguous())
       return 1;
-    std::int64_t lane_bits = inner.extent, dense_bits = dense, mapped_bits = indexed_stride_bits();
+    std::int64_t lane_bits = inner.extent, mapped_bits = indexed_stride_bits();
+ std::int64_t dense_bits = dense | (call.copies_by_index() ? written_stride_bits() : 0);
     for (int i = 0; i < part_count; ++i) {
       lane_bits |= of(inner, i).extent | of(inner, i).before;
       mapped_bits |= parts[i].data;
@@ -193,6 +204,8 @@ struct job {
       dense_bits |= axes[k].stride;
       for (int i = 0; i < cells_of(axes[k]); ++i) mapped_bits |= of(axes[k], i).stride;
     }
+    if (call.has_pairs && !pairs_follow_each_other(dense_bytes > 1 ? dense_bits : mapped_bits))
+      return 1;
     return common_alignment(
         lane_bits | dense_bits >> log2_of(dense_bytes) | mapped_bits >> log2_of(mapped_bytes),
         most);

@@ -38,6 +38,7 @@ class stride_sums {
     for (int axis = 0; axis < form.rank(); ++axis) {
       add(magnitude(form.strides[axis]), form.shape[axis] - 1);
     }
+    add(magnitude(form.pair_stride), 1);
   }
 
   HIPBLIT_OUT_OF_LINE overlap contains(std::int64_t target) {
@@ -72,7 +73,7 @@ class stride_sums {
     return false;
   }
 
-  term terms_[2 * max_rank] = {};
+  term terms_[2 * max_rank + 2] = {};
   int count_ = 0;
   std::int64_t& steps_left_;
   std::int64_t slack_;

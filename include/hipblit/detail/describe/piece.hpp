@@ -30,9 +30,11 @@ struct piece {
 
   index_range range[max_rank + 1];
 
+  /// Where scales are computed, a group's first element stands for the group.
   static piece all_of(const call_desc& call) {
     piece all;
     for (int k = 0; k < call.dense().rank(); ++k) all.range[k] = {0, call.dense().shape[k]};
+    if (call.computes_scales) all.range[call.dense().rank() - 1].end = 1;
     all.range[bytes_axis] = {0, call.dense().element_bytes};
     return all;
   }

@@ -39,7 +39,7 @@ struct bound_call {
   const call_desc& call;
   address whole;
   const address_list& parts;
-  address array;  ///< of indices
+  address arrays[2];  ///< the lookup's `array`, and its `second`
 
   /// Whether part `i` needs no copying, since it is in place.
   [[nodiscard]] bool is_placed(std::int64_t i) const {
@@ -53,9 +53,14 @@ struct bound_call {
 /// that is written may be read by another thread.
 HIPBLIT_OUT_OF_LINE inline status check_in_place(const call_desc& call, std::int64_t i,
                                                  address whole, address at, overlap found) {
-  if (call.is_indexed()) return check_apart(found, the_destination, the_source);
   const geometry& all = call.whole.form;
   const geometry& own = call.parts[i].view.form;
+  if (call.is_indexed()) {
+    const bool is_same_view = whole == at && all.element_bytes == own.element_bytes &&
+                              all.shape == own.shape && all.strides == own.strides;
+    return call.copies_by_index() && is_same_view ? status()
+                                                  : check_apart(found, the_destination, the_source);
+  }
   const bool single = call.kind == arrangement::single;
   piece rest = window_of(call, i);
   bool allowed = is_in_place(call, i, whole, at);

@@ -12,21 +12,40 @@
 
 namespace hipblit::detail {
 
+/// For a view that has been validated.
+inline status pair_up(const call_desc& call, label name, raw_view& view) {
+  if (!call.has_pairs || view.type == dtype::float4_e2m1x2) return {};
+  view.form = view.form.paired();
+  return view.form.validate(name);
+}
+
+/// Gives a call its whole, which has been validated. `other` is the type of its first part.
+inline status place_whole(call_desc& call, const raw_view& whole, dtype other) {
+  call.whole = whole;
+  call.has_pairs = call.converts && (whole.type == dtype::float4_e2m1x2) != (other == dtype::float4_e2m1x2);
+  return pair_up(call, call.whole_name(), call.whole);
+}
+
 /// What the calls of one source share.
-HIPBLIT_FOR_SPEED inline status describe_single(call_desc& call, const raw_view& dst,
-                                                const raw_view& src) {
+HIPBLIT_FOR_SPEED inline status place_views(call_desc& call, const raw_view& dst,
+                                            const raw_view& src) {
   HIPBLIT_TRY(check_writable(the_destination, dst.form));
   HIPBLIT_TRY(src.form.validate(the_source));
   HIPBLIT_TRY(call.parts.reset(1));
-  call.whole = dst;
+  HIPBLIT_TRY(place_whole(call, dst, src.type));
   call.parts[0].place(src, 0, 1);
+  return pair_up(call, the_source, call.parts[0].view);
+}
+
+inline status describe_single(call_desc& call, const raw_view& dst, const raw_view& src) {
+  HIPBLIT_TRY(place_views(call, dst, src));
   call.channel_axis = dst.form.rank() - 1;
   return check_same_rank(the_source, src.form.rank(), the_destination, dst.form.rank());
 }
 
 inline status describe_copy(call_desc& call, const raw_view& dst, const raw_view& src) {
   HIPBLIT_TRY(describe_single(call, dst, src));
-  return check_same_shape(the_source, src.form.shape, the_destination, dst.form.shape);
+  return check_same_shape(the_source, call.parts[0].view.form.shape, the_destination, call.whole.form.shape);
 }
 
 /// `type` is that of the elements which the constant stands beside.
@@ -108,12 +127,12 @@ HIPBLIT_FOR_SPEED inline status describe_concat(call_desc& call, arrangement kin
                                                 const raw_view& whole, const raw_view_list& views,
                                                 int axis, bool stacking = false) {
   call.kind = kind;
-  const geometry& all = whole.form;
-  HIPBLIT_TRY(call.splitting() ? all.validate(call.whole_name())
-                               : check_writable(call.whole_name(), all));
+  HIPBLIT_TRY(call.splitting() ? whole.form.validate(call.whole_name())
+                               : check_writable(call.whole_name(), whole.form));
+  HIPBLIT_TRY(place_whole(call, whole, views.size() > 0 ? views[0].type : whole.type));
+  const geometry& all = call.whole.form;
   HIPBLIT_TRY(check_axis(axis, all.rank()));
   HIPBLIT_TRY(call.parts.reset(views.size()));
-  call.whole = whole;
   call.join_axis = axis;
   call.stacks = stacking;
   call.channel_axis = all.rank() - 1;
@@ -121,13 +140,15 @@ HIPBLIT_FOR_SPEED inline status describe_concat(call_desc& call, arrangement kin
   const dims slice = stacking ? all.without_axis(axis).shape : dims();
   std::int64_t total = 0;
   for (std::int64_t i = 0; i < views.size(); ++i) {
-    const geometry& form = views[i].form;
     const label name = call.part_name(i);
+    call.parts[i].place(views[i], total, 1);
+    geometry& form = call.parts[i].view.form;
     HIPBLIT_TRY(call.splitting() ? check_writable(name, form) : form.validate(name));
+    HIPBLIT_TRY(pair_up(call, name, call.parts[i].view));
     HIPBLIT_TRY(stacking ? check_same_shape(name, form.shape, {"a slice of the output"}, slice)
                          : check_same_shape(name, form.shape, call.whole_name(), all.shape, axis));
-    call.parts[i].place(views[i], total, stacking ? 1 : form.shape[axis]);
-    if (stacking) call.parts[i].view.form = form.with_axis(axis);
+    if (stacking) form = form.with_axis(axis);
+    call.parts[i].extent = form.shape[axis];
     total += call.parts[i].extent;
     if (total > max_size) {
       return failure(errc::too_large, "the extents on axis {} add up past the limit of 2^60", axis);
@@ -153,9 +174,11 @@ inline status describe_concat_width(call_desc& call, const raw_view& dst,
 /// Source `i` of a pad_and_stack. `offset` is null, or has an entry for each of its axes.
 inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_view& source,
                                    const dims* offset) {
-  const geometry& form = source.form;
+  call.parts[i].place(source, i, 1);
+  geometry& form = call.parts[i].view.form;
   const label name = call.part_name(i);
   HIPBLIT_TRY(form.validate(name));
+  HIPBLIT_TRY(pair_up(call, name, call.parts[i].view));
   HIPBLIT_TRY(check_same_rank(name, form.rank(), {"an item of the destination"},
                               call.whole.form.rank() - 1));
   HIPBLIT_TRY(check_has_source(name, form, call.whole.form, call.mode));
@@ -175,9 +198,8 @@ inline status describe_ragged_part(call_desc& call, std::int64_t i, const raw_vi
         "{} is {}, but an item of the destination is only {}; to crop it, slice it or pass offsets",
         name, shape_text(form.shape).text, shape_text(call.whole.form.without_axis(0).shape).text);
   }
-  call.parts[i].place(source, i, 1);
   call.parts[i].before = before;
-  call.parts[i].view.form = form.with_axis(0);
+  form = form.with_axis(0);
   return {};
 }
 
@@ -198,7 +220,7 @@ HIPBLIT_OUT_OF_LINE inline status describe_ragged(call_desc& call, const raw_vie
                    offsets->size());
   }
   call.kind = arrangement::ragged;
-  call.whole = dst;
+  HIPBLIT_TRY(place_whole(call, dst, sources.size() > 0 ? sources[0].type : dst.type));
   call.join_axis = 0;
   call.stacks = true;
   call.channel_axis = all.rank() > 1 ? all.rank() - 1 : -1;

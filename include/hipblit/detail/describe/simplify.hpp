@@ -14,6 +14,8 @@ namespace hipblit::detail {
 /// The stride that orders an axis: the destination's, or in a split that of its first part to have
 /// one.
 inline std::int64_t leading_stride(const job& work, const job_axis& axis) {
+  if (axis.role == axis_role::entry && work.call.copies_by_index())
+    return work.call.whole.form.strides[work.call.lookup.axes[0]];
   if (!work.writes_mapped || axis.role == axis_role::item) return axis.stride;
   int i = 0;
   while (i + 1 < work.cells_of(axis) && work.of(axis, i).extent == 1) ++i;

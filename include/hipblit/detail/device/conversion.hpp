@@ -5,14 +5,18 @@
 //   dequantise, or multiply by a scale on the device;  scale and bias from the host;  quantise
 
 #include "hipblit/detail/device/convert_numbers.hpp"
-#include "hipblit/detail/device/move.hpp"
+#include "hipblit/detail/device/verbatim.hpp"
 
 namespace hipblit::detail {
 
 template <class Format>
+inline constexpr bool may_be_integer_code =
+    may_be_any<Format, dtype::int8, dtype::uint8, dtype::int16, dtype::uint16>;
+template <class Format>
 inline constexpr bool may_be_code =
-    may_be_any<Format, dtype::int8, dtype::uint8, dtype::int16, dtype::uint16, dtype::float8_e4m3fn,
-               dtype::float8_e5m2, dtype::float8_e4m3fnuz, dtype::float8_e5m2fnuz>;
+    may_be_integer_code<Format> ||
+    may_be_any<Format, dtype::float8_e4m3fn, dtype::float8_e5m2, dtype::float8_e4m3fnuz,
+               dtype::float8_e5m2fnuz, dtype::float4_e2m1x2>;
 template <class Format>
 inline constexpr bool may_be_real =
     may_be_any<Format, dtype::float16, dtype::bfloat16, dtype::float32>;
@@ -53,6 +57,8 @@ struct conversion_steps {
 
   conversion_rules rules;
   operand_use use;
+  dtype scale_type;
+  int scale_bytes;
   bool has_zero, is_affine;
   bool constant_has[operand_count];  ///< a border's constant is scaled, or shifted, by the operand
   bool has_channels, channels_alternate;      ///< the latter, along a vector
@@ -60,8 +66,8 @@ struct conversion_steps {
   affine factors[max_channels + most_lanes];  ///< they repeat for one more vector
 };
 
-/// Each format is a fixed_format, or both are an any_format. Run-time types cost a case for each
-/// source type and one for each destination type, and not one for each pair.
+/// Run-time types cost a case for each source type and one for each destination type, and not one
+/// for each pair.
 template <class To, class From>
 struct conversion_op {
   static constexpr bool converts = true, has_table = false;
@@ -83,7 +89,12 @@ struct conversion_op {
     // These loads start before the vectors' own are waited for. Each `await` is within the test
     // that guards its load, or else AMD would wait, for earlier stores, where there was none.
     auto scales = lane_group<float, Lanes>::from([](int /*i*/) { return 1.0F; });
-    if (steps.use != operand_use::none && uses(first, scale_operand)) {
+    const bool is_by_vector = may_dequantize && Vectors > 1 && Lanes >= Vectors && first.scale_step != 0;
+    if (is_by_vector) {
+      constexpr int count = lesser(Vectors, Lanes);
+      scales.set_part(0, load_scales<count>(block, operands, first, first.scale_step, first.reads));
+      HIPBLIT_EACH(i, count) await(bit_cast<uint32_t>(scales.lane[i]));
+    } else if (steps.use != operand_use::none && uses(first, scale_operand)) {
       scales = scales_of<Lanes>(block, operands, first);
       HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(scales.lane[i]));
     }
@@ -96,19 +107,23 @@ struct conversion_op {
           HIPBLIT_EACH(v, Vectors) values.lane[v * Lanes + i] = change(values.lane[v * Lanes + i]);
         }
       };
-      const auto add_zeros = [&](int sign) HIPBLIT_INLINE_LAMBDA {
+      const auto add_zeros = [&](bool negates) HIPBLIT_INLINE_LAMBDA {
         Real zero = 0;
         each_lane([&](int i) {
           if (uses(first, zero_operand) && (i == 0 || operands.lane_step[zero_operand] != 0))
-            zero = static_cast<Real>(sign * zero_of(block, operands, first, i));
-          return [zero](Real x) { return add_rounded(x, zero); };
+            zero = static_cast<Real>(zero_of(block, operands, first, i));
+          return [term = negates ? -zero : zero](Real x) { return add_rounded(x, term); };
         });
       };
 
-      if constexpr (sizeof(Real) == 4 && may_dequantize) {
-        if (steps.use == operand_use::dequantizes && steps.has_zero) add_zeros(-1);
+      if constexpr (sizeof(Real) == 4 && may_dequantize && (may_be_integer_code<From> || may_be<From, dtype::int32>)) {
+        if (steps.use == operand_use::dequantizes && steps.has_zero) add_zeros(true);
       }
-      if (steps.use != operand_use::none && steps.use != operand_use::quantizes) {
+      if (is_by_vector) {
+        values = values.from([&](int i) {
+          return multiply_rounded(values.lane[i], as_real<Real>(scales.lane[i / Lanes % Lanes]));
+        });
+      } else if (steps.use != operand_use::none && steps.use != operand_use::quantizes) {
         each_lane([&](int i) {
           return [scale = as_real<Real>(scales.lane[i])](Real x) {
             return multiply_rounded(x, scale);
@@ -128,19 +143,19 @@ struct conversion_op {
       if constexpr (sizeof(Real) == 4 && may_quantize) {
         if (steps.use != operand_use::quantizes) return;
         divide(values, scales, operands.lane_step[scale_operand] != 0);
-        if (!steps.has_zero) return;
+        if (!may_be_integer_code<To> || !steps.has_zero) return;
         values = values.template map<float>([](float q) { return round_to_whole(q); });
-        add_zeros(1);
+        add_zeros(false);
       }
     });
   }
 
  private:
   static constexpr bool may_quantize = may_be_real<From> && may_be_code<To>;
-  static constexpr bool may_dequantize = may_be_code<From> && may_be_real<To>;
+  static constexpr bool may_dequantize = (may_be_code<From> || may_be<From, dtype::int32>) && may_be_real<To>;
 
   [[nodiscard]] HIPBLIT_INLINE bool uses(const first_lane& first, int operand) const {
-    return first.reads || steps.constant_has[operand];
+    return first.reads != 0 || steps.constant_has[operand];
   }
 
   HIPBLIT_INLINE static affine read(const affine& factors) {
@@ -156,24 +171,46 @@ struct conversion_op {
   }
 
   template <int Lanes, class Block>
-  [[nodiscard]] HIPBLIT_INLINE static lane_group<float, Lanes> scales_of(
-      const Block& block, const operand_arrays& operands, const first_lane& first) {
-    const auto scale_at = [&](int i) { return address_of(operands, scale_operand, first, i, 4); };
-    lane_group<float, Lanes> scales{};
-    if (Lanes == 1 || operands.lane_step[scale_operand] == 0) {
-      const auto scale = block.template load<float>(scale_at(0));
-      return scales.from([&](int /*i*/) { return scale; });
-    }
-    if constexpr (Lanes >= 4) {
-      if (operands.lane_step[scale_operand] == 1 && misalignment(scale_at(0)) == 0) {
-        HIPBLIT_EACH(v, Lanes / 4) {
-          const auto bits = block.template load<vector>(scale_at(0) + v * vector_bytes);
-          HIPBLIT_EACH(i, 4) scales.lane[4 * v + i] = bit_cast<float>(bits.word[i]);
+  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Lanes> scales_of(
+      const Block& block, const operand_arrays& operands, const first_lane& first) const {
+    const int step = operands.lane_step[scale_operand];
+    if (Lanes > 1 && step != 0) return load_scales<Lanes>(block, operands, first, step);
+    const float scale = load_scales<1>(block, operands, first, 0).lane[0];
+    return lane_group<float, Lanes>::from([&](int /*i*/) { return scale; });
+  }
+
+  /// Those of so many scales, `step` apart, that are `wanted`.
+  template <int Count, class Block>
+  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Count> load_scales(
+      const Block& block, const operand_arrays& operands, const first_lane& first, int step,
+      uint32_t wanted = ~0U) const {
+    constexpr int least_bytes = may_quantize || may_dequantize ? 1 : 4;
+    lane_group<float, Count> scales;
+    with_size<least_bytes, 4>(steps.scale_bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
+      using Scale = unsigned_of<size.bytes>;
+      constexpr int lanes = lesser(Count, vector_bytes / size.bytes);  // of one vector
+      const address at = address_of(operands, scale_operand, first, 0, size.bytes);
+      const bool is_one_run = Count > 1 && wanted == ~0U && step == 1 && at % (lanes * size.bytes) == 0;
+      HIPBLIT_EACH(v, Count / lanes) {
+        const auto load_lane = [&](int i) {
+          const address own = at + wide_product((v * lanes + i) * size.bytes, step);
+          return has_bit(wanted, i) ? block.template load<Scale>(own) : 0;
+        };
+        const vector bits = is_one_run ? load_aligned<lanes * size.bytes>(block, at + v * vector_bytes)
+                                       : pack<Scale>(lane_group<uint32_t, lanes>::from(load_lane));
+        const auto decode = [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
+          scales.set_part(v, decode_floats<lanes>(format, bits));
+        };
+        if constexpr (size.bytes == 4) {
+          decode(fixed_format<dtype::float32>{});
+        } else if constexpr (size.bytes == 2) {
+          steps.scale_type == dtype::bfloat16 ? decode(fixed_format<dtype::bfloat16>{}) : decode(fixed_format<dtype::float16>{});
+        } else {
+          steps.scale_type == dtype::float8_e8m0 ? decode(fixed_format<dtype::float8_e8m0>{}) : decode(fixed_format<dtype::float8_e4m3fn>{});
         }
-        return scales;
       }
-    }
-    return scales.from([&](int i) { return block.template load<float>(scale_at(i)); });
+    });
+    return scales;
   }
 
   template <class Block>
@@ -185,6 +222,7 @@ struct conversion_op {
                                      : +(from.kind == number_kind::signed_integer)) != 0;
     const int sign = has_sign ? 1 << (8 * lesser(bytes, 2) - 1) : 0;
     const address own = address_of(operands, zero_operand, first, lane, bytes);
+    if (may_be<From, dtype::int32> && bytes == 4) return block.template load<int>(own);
     const int code =
         bytes == 1 ? block.template load<uint8_t>(own) : block.template load<uint16_t>(own);
     return (code ^ sign) - sign;
@@ -224,5 +262,35 @@ struct conversion_op {
     }
   }
 };
+
+/// A conversion to or from float4_e2m1x2. A lane is one byte on that side, and two elements on the
+/// other.
+template <class To, class From>
+struct paired_op {
+  static constexpr bool converts = true, has_table = false;
+  static constexpr int vector_lanes = conversion_op<To, From>::vector_lanes / 2;
+
+  template <class Format>
+  using lanes_of = sized_lanes<may_be<Format, dtype::float4_e2m1x2> ? 1 : 2 * Format::least_bytes,
+                               Format::most_bytes == 1 ? 1 : 2 * Format::most_bytes>;
+
+  lanes_of<To> to;
+  lanes_of<From> from;
+  int64_t pair_stride;  ///< from a lane's first element to its second
+  conversion_op<To, From> elements;
+
+  HIPBLIT_INLINE static constexpr int table_bytes() { return 0; }
+  template <class Block>
+  HIPBLIT_INLINE static void prepare(const Block& /*block*/, int /*threads*/) {}
+
+  template <int Lanes, class Block, int Vectors>
+  HIPBLIT_INLINE void apply(const Block& block, vector (&vectors)[Vectors], const first_lane& first,
+                            const operand_arrays& operands) const {
+    elements.template apply<2 * Lanes>(block, vectors, first, operands);
+  }
+};
+
+template <class To, class From>
+inline constexpr bool has_pairs<paired_op<To, From>> = true;
 
 }  // namespace hipblit::detail

@@ -17,6 +17,7 @@ struct conversion_rules {
   bool toward_zero;  ///< for integers
   bool saturates;    ///< for 8- and 16-bit floats
   bool wraps;        ///< from an integer to an integer, by its low bits alone
+  bool narrows;      ///< an int32 is first rounded to a float, as ONNX dequantises it
 };
 
 /// An integer of any type.
@@ -93,10 +94,13 @@ HIPBLIT_INLINE void with_narrow_format(const Format& format, F f) {
       as(fixed_format<dtype::float8_e4m3fn>{}) || as(fixed_format<dtype::float8_e4m3fnuz>{}) ||
       as(fixed_format<dtype::int8>{}) || as(fixed_format<dtype::float8_e5m2>{}) ||
       as(fixed_format<dtype::float8_e5m2fnuz>{}) || as(fixed_format<dtype::boolean>{}) ||
-      as(fixed_format<dtype::int16>{}) || as(fixed_format<dtype::uint16>{});
+      as(fixed_format<dtype::int16>{}) || as(fixed_format<dtype::uint16>{}) ||
+      as(fixed_format<dtype::float4_e2m1x2>{}) || as(fixed_format<dtype::float8_e8m0>{});
   if constexpr (may_be_any<Format, dtype::float8_e4m3fn, dtype::float8_e4m3fnuz, dtype::float8_e5m2,
                            dtype::float8_e5m2fnuz>) {
     if (!is_done) f(software_float8<Format>{format});
+  } else if (!is_done) {
+    __builtin_unreachable();
   }
 }
 
@@ -105,7 +109,7 @@ HIPBLIT_INLINE lane_group<float, Lanes> decode_floats(fixed_format<Type> /*from*
                                                       const vector& in) {
   using Format = fixed_format<Type>;
   return lane_group<float, Lanes>::from([&](int i) {
-    const auto code = lane_of<unsigned_of<Format::bytes>>(in, i);
+    [[maybe_unused]] const auto code = lane_of<unsigned_of<Format::bytes>>(in, i);
     if constexpr (float_pair<Type>::decodes) {
       const two_floats both = float_pair<Type>::decode(in.word[i / 4] >> 16 * (i / 2 % 2));
       return i % 2 == 0 ? both.low : both.high;
@@ -115,6 +119,14 @@ HIPBLIT_INLINE lane_group<float, Lanes> decode_floats(fixed_format<Type> /*from*
       return binary16::decode(code);
     } else if constexpr (Type == dtype::bfloat16) {
       return bit_cast<float>(i % 2 == 0 ? in.word[i / 2] << 16 : in.word[i / 2] & 0xffff0000);
+    } else if constexpr (Type == dtype::float4_e2m1x2) {
+      return decode_e2m1(in.word[0], i);
+    } else if constexpr (Type == dtype::float8_e8m0) {
+      return decode_e8m0(code);
+    } else if constexpr (Format::bytes == 1 && Format::kind == number_kind::floating) {
+      return decode_float8(Format{}, code);
+    } else if constexpr (Type == dtype::int32) {
+      return to_int(code);
     } else if constexpr (Format::kind == number_kind::signed_integer) {
       return static_cast<conditional<Format::bytes == 1, int8_t, int16_t>>(code);
     } else if constexpr (Type == dtype::uint8) {
@@ -161,6 +173,10 @@ HIPBLIT_INLINE vector encode_floats(fixed_format<Type> to, const conversion_rule
     const int slack = rules.wraps ? 1 << 16 : 0;
     return each(
         [&](float x) { return clamped(truncate_to_int(x), least - slack, least + all + slack); });
+  } else if constexpr (Type == dtype::float4_e2m1x2) {
+    return {{encode_e2m1(in.template map<float>([](float x) { return unless_nan(x); }).lane)}};
+  } else if constexpr (Type == dtype::float8_e8m0) {
+    return {};  // no call converts to it
   } else if constexpr (Format::bytes == 1) {
     if (!rules.saturates)  // which the instruction always does
       return each([&](float x) { return encode_float8(to, x); });
@@ -227,7 +243,9 @@ HIPBLIT_INLINE auto decode_doubles(const From& from, bool again, const vector (&
 template <int Lanes, int Vectors, class To, class From, class Compute>
 HIPBLIT_INLINE void convert_numbers(const To& to, const From& from, const conversion_rules& rules,
                                     vector (&vectors)[Vectors], Compute compute) {
-  const bool from_wide = From::may_be_wide && from.wide, to_wide = To::may_be_wide && to.wide;
+  const bool narrows = may_be<From, dtype::int32> && rules.narrows;
+  const bool from_wide = From::may_be_wide && from.wide && !narrows;
+  const bool to_wide = To::may_be_wide && to.wide;
   if ((from_wide || to_wide) && from.integer && to.integer && !rules.computes)
     return convert_integers<Lanes>(to, from, rules.wraps, vectors);
 
@@ -242,9 +260,10 @@ HIPBLIT_INLINE void convert_numbers(const To& to, const From& from, const conver
     if (!to_wide && to.bytes < 4)
       floats = doubles.template map<float>([](double x) { return narrowed_to_odd(x); });
   } else {
-    with_narrow_format(from, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
+    const auto decode = [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
       HIPBLIT_EACH(v, Vectors) floats.set_part(v, decode_floats<Lanes>(format, vectors[v]));
-    });
+    };
+    narrows ? decode(fixed_format<dtype::int32>{}) : with_narrow_format(from, decode);
     if (rules.computes) compute(floats);
     if (to_wide) doubles = floats.template map<double>([](float x) { return widened(x); });
   }

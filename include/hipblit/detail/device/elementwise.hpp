@@ -21,7 +21,7 @@ struct elementwise_kernel {
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
-    const bool is_second = Jobs > 1 && block.index >= first_job_blocks;
+    const bool is_second = Jobs > 1 && to_int(block.index) >= first_job_blocks;
     const job_arguments<Map>& job = jobs[is_second ? Jobs - 1 : 0];
     const int first = (to_int(block.index) - (is_second ? first_job_blocks : 0)) * threads_for<Op>;
     op.prepare(block, threads_for<Op>);
@@ -32,7 +32,8 @@ struct elementwise_kernel {
       location at = geometry.start(geometry.map.part_of(number));
       geometry.walk(block, number, 0, geometry.rank, at);
       auto moves = transfers<Count>::of(geometry.template spread<Count>(block, at), number,
-                                        job.writes_mapped());
+                                        Jobs > 1 || job.writes_mapped());
+      if (Jobs > 1) moves.first.scale_step = 0;  // it always is, and saying so frees a register
       if (!Op::converts && !Map::may_be_written && skips_in_place) {
         moves.writes &=
             ~moves.reads | bits_where<Count>([&](int i) { return moves.dst[i] != moves.src[i]; });

@@ -27,6 +27,7 @@ struct location {
   int entry = 0;                         ///< in bytes, of its index in the array of indices
   uint32_t operand[operand_count] = {};  ///< in elements, of its scale and its zero point
   int repeat_index = 0;                  ///< its digit on the repeated axis
+  bool is_skipped = false;               ///< neither read nor written, by a map that `may_skip`
 };
 
 template <class Column>
@@ -54,6 +55,7 @@ struct alignas(8) repeated_axis {
   Column stride;
   Column dense_shift;  ///< on a join axis: the indices that earlier parts have no threads for
   int dense_stride, entry_stride;
+  int scale_stride;  ///< 0, unless a thread dequantises each vector by a scale of its own
 };
 
 /// Where a thread's lanes are. Each bit of a mask stands for one of them.
@@ -61,6 +63,7 @@ template <int Count>
 struct locations {
   location first;
   address dense[Count], mapped[Count];
+  int scale_step;          ///< from one's scale to the next's
   uint32_t live, missing;  ///< those within the job; those that do not exist on the mapped side
 };
 
@@ -126,16 +129,17 @@ struct job_geometry {
     locations<Count> found;
     found.live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; });
     found.missing = 0;
-    if (repeat.is_mapped == 0) {
+    if (Map::may_skip || repeat.is_mapped == 0) {
       if constexpr (Map::has_indices) map.look_up(block, at);
+      if (Map::may_skip && at.is_skipped) found.live = 0;
       HIPBLIT_EACH(i, Count)
         found.mapped[i] = at.mapped + wide_product(skipped + i * spacing, stride);
-    } else if constexpr (Map::has_indices) {
+    } else if constexpr (Map::has_indices && !Map::may_skip) {
       const auto entries = lane_group<int, Count>::from([&](int i) {
         return at.entry + (skipped + lesser(i * spacing, room - 1)) * repeat.entry_stride;
       });
       found.missing = map.look_up(block, at, entries, found.mapped);
-    } else {
+    } else if constexpr (!Map::has_indices) {
       const auto own = map.window_of(block, repeat.axis, at);
       const auto indices = own.source_indices(
           lane_group<int, Count>::from([&](int i) { return first + i * spacing; }), map.mode,
@@ -145,6 +149,8 @@ struct job_geometry {
     HIPBLIT_EACH(i, Count)
       found.dense[i] = at.dense + wide_product(skipped + i * spacing, repeat.dense_stride);
     if (!at.exists) found.missing = ~0U;
+    at.operand[scale_operand] += wrapping_product(skipped, repeat.scale_stride);
+    found.scale_step = to_int(wrapping_product(spacing, repeat.scale_stride));
     found.first = at;
     return found;
   }

@@ -12,7 +12,7 @@ template <bool HasIndices, bool MayBeWritten>
 struct lookup_map {
   using column = int;
   static constexpr int max_axes = max_job_axes;
-  static constexpr bool is_list = false, has_indices = HasIndices, may_be_written = MayBeWritten;
+  static constexpr bool is_list = false, has_indices = HasIndices, may_be_written = MayBeWritten, may_skip = false;
 
   address data;
   int operand_offset[operand_count];
@@ -39,6 +39,12 @@ struct index_map : lookup_map<true, true> {
     int64_t stride;
     divider extent;
     int operand_stride[operand_count];
+
+    HIPBLIT_INLINE void advance(int64_t index, location& at) const {
+      at.mapped += index * stride;
+      HIPBLIT_EACH(o, operand_count)
+        at.operand[o] += wrapping_product(to_int(index), operand_stride[o]);
+    }
   };
 
   int64_t rows;         ///< of the indexed axes together
@@ -51,13 +57,16 @@ struct index_map : lookup_map<true, true> {
   /// Goes to the row that the lane's entry names.
   template <class Block>
   HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
-    auto row = array.load<1>(block, [&](int /*i*/) { return at.entry; });
+    const auto row = array.load<1>(block, [&](int /*i*/) { return at.entry; });
     if (at.entry < prefetch_end) block.prefetch(array.data + at.entry + prefetch_bytes);
+    go_to(row, at);
+  }
+
+  /// `row` has the bits of an entry.
+  HIPBLIT_INLINE void go_to(lane_group<uint64_t, 1> row, location& at) const {
     at.exists = resolve(row) == 0;
     for_each_digit(row, [&](int /*i*/, const indexed_axis& along, int64_t index) {
-      at.mapped += index * along.stride;
-      HIPBLIT_EACH(o, operand_count)
-        at.operand[o] += wrapping_product(to_int(index), along.operand_stride[o]);
+      along.advance(index, at);
     });
   }
 

@@ -17,7 +17,8 @@ struct operand_arrays {
 struct first_lane {
   int number, part;
   uint32_t operand[operand_count];
-  bool reads;  ///< some of the vectors come from the source, and not from the constant
+  uint32_t reads;      ///< a bit for each vector that comes from the source, and not the constant
+  int scale_step = 0;  ///< from one vector's scale to the next's
 };
 
 /// The way of a thread's vectors from the source to the destination. A mask has a bit for each.
@@ -34,7 +35,7 @@ struct transfers {
     transfers made;
     made.reads = found.live & ~found.missing;
     made.first = {
-        number, at.part, {at.operand[scale_operand], at.operand[zero_operand]}, made.reads != 0};
+        number, at.part, {at.operand[scale_operand], at.operand[zero_operand]}, made.reads, found.scale_step};
     if (writes_mapped) {
       HIPBLIT_EACH(i, Count) made.dst[i] = found.mapped[i], made.src[i] = found.dense[i];
       made.writes = made.reads;
@@ -65,6 +66,32 @@ struct job_arguments {
   }
 };
 
+/// Whether an `Op`'s lanes of over one byte are two elements, `op.pair_stride` apart. A lane on its
+/// own then takes two accesses.
+template <class Op>
+inline constexpr bool has_pairs = false;
+
+template <int Lanes, int Bytes, class Block, class Op>
+HIPBLIT_INLINE vector load_lanes(const Block& block, [[maybe_unused]] const Op& op, address at) {
+  if constexpr (has_pairs<Op> && Lanes == 1 && Bytes > 1) {
+    using Element = unsigned_of<Bytes / 2>;
+    return pack<Element>(lane_group<lane_word<Element>, 2>::from(
+        [&](int i) { return block.template load<Element>(at + i * op.pair_stride); }));
+  } else {
+    return load_aligned<Bytes>(block, at);
+  }
+}
+
+template <int Lanes, int Bytes, class Block, class Op>
+HIPBLIT_INLINE void store_lanes(const Block& block, [[maybe_unused]] const Op& op, address at,
+                                const vector& v) {
+  if constexpr (has_pairs<Op> && Lanes == 1 && Bytes > 1) {
+    HIPBLIT_EACH(i, 2) block.store(at + i * op.pair_stride, lane_of<unsigned_of<Bytes / 2>>(v, i));
+  } else {
+    store_aligned<Bytes>(block, at, v);
+  }
+}
+
 /// Turns loaded vectors into those to store, and stores them.
 template <int Lanes, int LeastBytes, int MostBytes, class Block, class Op, int Count>
 HIPBLIT_INLINE void convert_and_store(const Block& block, const Op& op,
@@ -85,7 +112,7 @@ HIPBLIT_INLINE void convert_and_store(const Block& block, const Op& op,
     HIPBLIT_EACH(w, divide_up(MostBytes, 4)) await(vectors[i].word[w]);
   with_size<LeastBytes, MostBytes>(stored_bytes, [&](auto size) {
     HIPBLIT_EACH(i, Count) {
-      if (moves.is_written(i)) store_aligned<size.bytes>(block, moves.dst[i], vectors[i]);
+      if (moves.is_written(i)) store_lanes<Lanes, size.bytes>(block, op, moves.dst[i], vectors[i]);
     }
   });
 }
@@ -104,7 +131,7 @@ struct aligned_move {
     with_size<Lanes * From::least_bytes, Lanes * From::most_bytes>(
         Lanes * op.from.bytes, [&](auto size) {
           HIPBLIT_EACH(i, Count) {
-            if (moves.is_read(i)) vectors[i] = load_aligned<size.bytes>(block, moves.src[i]);
+            if (moves.is_read(i)) vectors[i] = load_lanes<Lanes, size.bytes>(block, op, moves.src[i]);
           }
         });
   }

@@ -138,6 +138,7 @@ struct rows_kernel {
     geometry.walk(block, number, row.axes, geometry.rank, at);
     own.at = transfers<count>::of(geometry.template spread<count>(block, at), number * row.length,
                                   job.writes_mapped());
+    own.at.first.scale_step = 0;  // it always is, and saying so drops the code for any other
 
     bool has_margins = false;
     lane_range inside = own.all;
@@ -257,10 +258,10 @@ struct rows_kernel {
     }
     moves.reads &= in_middle;
     moves.writes &= in_middle | (job.writes_mapped() ? 0 : filled);
-    moves.first.reads = moves.reads != 0;
+    moves.first.reads = moves.reads;
 
     vector vectors[count] = {};
-    row.is_strided != 0 ? load_lanes(block, moves, vectors) : load_words(block, moves, vectors);
+    row.is_strided != 0 ? load_strided(block, moves, vectors) : load_words(block, moves, vectors);
     if constexpr (defers)
       HIPBLIT_EACH(i, count) await(last.vectors[i].word[0]), await(vectors[i]);
     if (moves.writes == 0) return;
@@ -283,7 +284,7 @@ struct rows_kernel {
       advance(own, lane, at.dense, at.mapped);
       transfers<count> moves = own.at;
       HIPBLIT_EACH(o, operand_count) moves.first.operand[o] += at.operand[o];
-      if (!at.exists) moves.reads = 0, moves.first.reads = false;
+      if (!at.exists) moves.reads = moves.first.reads = 0;
       if (job.writes_mapped()) moves.writes = moves.reads;
       last = {moves};
       last.load(block, op);
@@ -292,7 +293,7 @@ struct rows_kernel {
   }
 
   template <class Block>
-  HIPBLIT_INLINE void load_lanes(const Block& block, const transfers<count>& moves,
+  HIPBLIT_INLINE void load_strided(const Block& block, const transfers<count>& moves,
                                  vector (&vectors)[count]) const {
     with_size<From::least_bytes, From::most_bytes>(
         op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {

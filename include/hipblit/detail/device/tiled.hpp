@@ -302,7 +302,7 @@ struct tiled_kernel {
                                               int part) const {
     vector one[] = {loaded};
     if constexpr (!Op::converts)
-      op.template apply<vector_bytes / From::most_bytes>(block, one, first_lane{0, part, {}, true},
+      op.template apply<vector_bytes / From::most_bytes>(block, one, first_lane{0, part, {}, 1},
                                                          job.operands);
     return one[0];
   }
@@ -485,7 +485,7 @@ struct tiled_kernel {
             one[0] = pick_vector<unsigned_of<size.bytes>>(block, own, step);
           });
       if constexpr (Op::converts)
-        op.template apply<Lanes>(block, one, first_lane{own.job_number, 0, {}, true}, operands);
+        op.template apply<Lanes>(block, one, first_lane{own.job_number, 0, {}, 1}, operands);
       HIPBLIT_EACH(w, 4) one[0].word[w] ^= (one[0].word[w] ^ value.word[w]) & own.missing.word[w];
       if (is_whole) {
         store_whole(block, at, one[0]);

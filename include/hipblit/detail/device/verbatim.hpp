@@ -5,8 +5,8 @@
 //   converts                  whether those are types of numbers, and not just sizes
 //   has_table, table_bytes()  the shared memory that it needs, which `prepare` fills
 //   apply<Lanes>(...)         changes a thread's vectors in place. They all have the part, the
-//                             channel and the operands of the `first`
-// Those here keep the size of a lane. conversion.hpp has the one that does not.
+//                             channel and, but for a `scale_step`, the operands of the `first`
+// Those here keep the size of a lane. conversion.hpp has those that do not.
 
 #include "hipblit/detail/backend/floats.hpp"
 #include "hipblit/detail/device/move.hpp"

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "hipblit/detail/device/lookup_maps.hpp"
+#include "hipblit/detail/device/page_maps.hpp"
 #include "hipblit/detail/launch/launcher.hpp"
 #include "hipblit/detail/launch/repeat_shape.hpp"
 
@@ -109,7 +109,7 @@ class geometry_writer {
     made_.rank = order.rank;
     made_.writes_mapped = work_.writes_mapped;
     made_.has_operands = 0;
-    made_.repeat = {-1, 0, 0, uniform(1), uniform(1), {}, {}, 0, 0};
+    made_.repeat = {-1, 0, 0, uniform(1), uniform(1), {}, {}, 0, 0, 0};
     for (int n = 0; n < order.rank; ++n) {
       const job_axis& own = work_.axes[order.axis[n]];
       const column_type stride = column([&](int i) { return stride_of(n, i); });
@@ -185,7 +185,8 @@ class geometry_writer {
                     walked.stride,
                     column([&](int i) { return joins ? work_.of(own, i).before - starts[i] : 0; }),
                     walked.dense_stride,
-                    walked.entry_stride};
+                    walked.entry_stride,
+ own.operand_stride[scale_operand]};
     walked.is_mapped = 0;
   }
 
@@ -194,7 +195,8 @@ class geometry_writer {
     map.axes[n] = {column([&](int i) { return work_.of(own, i).before; }),
                    column([&](int i) { return work_.of(own, i).extent; }), stride};
   }
-  void write_window(index_map& /*map*/, int /*n*/, const job_axis& /*own*/, int /*stride*/) {}
+  template <bool MayBeWritten>
+  void write_window(lookup_map<true, MayBeWritten>& /*map*/, int /*n*/, const job_axis& /*own*/, int /*stride*/) {}
   void write_window(sequence_map& map, int /*n*/, const job_axis& own, int /*stride*/) {
     map.first_position = -work_.of(own, 0).before;
     for (int o = 0; o < operand_count; ++o)
@@ -229,25 +231,47 @@ class geometry_writer {
     }
   }
 
+  static index_array array_at(address data, const raw_view& array, bool from_end = false) {
+    const number_format format = number_format::of(array.type);
+    const bool is_signed = format.kind == number_kind::signed_integer;
+    return {data, is_signed ? static_cast<std::uint32_t>(sign_bit(format)) : 0, format.bytes,
+            is_signed, from_end};
+  }
+
   template <bool HasIndices, bool MayBeWritten>
   void write_lookup(lookup_map<HasIndices, MayBeWritten>& map) {
-    const lookup_desc& lookup = work_.call.lookup;
-    const number_format format = number_format::of(lookup.array.type);
-    const bool is_signed = format.kind == number_kind::signed_integer;
     map.data = work_.parts[0].data;
     for (int o = 0; o < operand_count; ++o) map.operand_offset[o] = work_.parts[0].operand[o];
     map.mode = work_.call.mode;
-    map.array = {work_.array, is_signed ? static_cast<std::uint32_t>(sign_bit(format)) : 0,
-                 format.bytes, is_signed, lookup.from_end};
+    map.array = array_at(work_.array, work_.call.lookup.array, work_.call.lookup.from_end);
+  }
+
+  /// Axis `k` of `form`. Only an inner one has its index divided by its extent.
+  [[nodiscard]] index_map::indexed_axis indexed_axis(const geometry& form, int k, bool is_inner) const {
+    index_map::indexed_axis own{
+        form.strides[k], divider_for(is_inner ? clamped(form.shape[k], 1, INT32_MAX) : 1), {}};
+    for (int o = 0; o < operand_count && !work_.call.has_dense_operands(); ++o)
+      own.operand_stride[o] = work_.call.operands[o].strides[k];
+    return own;
+  }
+
+  /// Once the map has its array.
+  void write_indexed_axes(index_map& map, const geometry& form) {
+    const lookup_desc& lookup = work_.call.lookup;
+    map.rows = work_.call.indexed_rows(form);
+    map.plain_rows = static_cast<std::uint64_t>(
+        map.array.narrow_sign == 0 ? map.rows : lesser(map.rows, map.array.narrow_sign));
+    map.indexed_rank = lookup.axis_count;
+    for (int i = 0; i < map.indexed_rank; ++i) {
+      const bool is_inner = i + 1 < map.indexed_rank;
+      (is_inner ? map.inner[i] : map.outermost) =
+          indexed_axis(form, lookup.axes[map.indexed_rank - 1 - i], is_inner);
+    }
   }
 
   void write_parts(index_map& map, int /*join*/, const std::int64_t* /*starts*/) {
     write_lookup(map);
-    const call_desc& call = work_.call;
-    map.rows = call.indexed_rows();
-    map.plain_rows = static_cast<std::uint64_t>(
-        map.array.narrow_sign == 0 ? map.rows : lesser(map.rows, map.array.narrow_sign));
-    map.indexed_rank = call.lookup.axis_count;
+    write_indexed_axes(map, work_.call.indexed());
     // An index is prefetched as far ahead as the GPU moves while it waits for memory.
     constexpr int bytes_ahead = 12 << 20;
     const int e = work_.axis_with(axis_role::entry);
@@ -258,16 +282,39 @@ class geometry_writer {
                     work_.axes[e].array_stride;
     map.prefetch_bytes = to_int(ahead < entries ? ahead : 0);
     map.prefetch_end = ahead > 0 && ahead < entries ? to_int(entries - ahead) : INT32_MIN;
-    for (int i = 0; i < map.indexed_rank; ++i) {
-      const int k = call.lookup.axes[map.indexed_rank - 1 - i];
-      const bool is_outermost = i + 1 == map.indexed_rank;
-      index_map::indexed_axis& own = is_outermost ? map.outermost : map.inner[i];
-      own = {call.indexed().strides[k],
-             divider_for(is_outermost ? 1 : clamped(call.indexed().shape[k], 1, INT32_MAX)),
-             {}};
-      for (int o = 0; o < operand_count && !call.scatters(); ++o)
-        own.operand_stride[o] = call.operands[o].strides[k];
-    }
+  }
+
+  void write_parts(index_pair_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    const lookup_desc& lookup = work_.call.lookup;
+    write_lookup(map);
+    map.entry_strides[0] = lookup.array.form.strides[0];
+    map.entry_strides[1] = lookup.second.form.strides[0];
+    map.array.data = work_.run.arrays[0] + work_.array * map.entry_strides[0];
+    write_indexed_axes(map, work_.call.indexed());
+    map.destination.mode = border_mode::constant;
+    map.destination.array =
+        array_at(work_.run.arrays[1] + work_.array * map.entry_strides[1], lookup.second);
+    write_indexed_axes(map.destination, work_.call.whole.form);
+  }
+
+  void write_parts(page_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    const lookup_desc& lookup = work_.call.lookup;
+    const geometry& cache = work_.call.indexed();
+    const geometry& table = lookup.second.form;
+    write_lookup(map);
+    map.array.data = work_.run.arrays[0];
+    map.offset_stride = lookup.array.form.strides[0];
+    map.table = array_at(work_.run.arrays[1], lookup.second);
+    map.table_strides[0] = table.strides[0];
+    map.table_strides[1] = table.strides[1];
+    map.table_width = table.shape[1];
+    map.pages = cache.size == 0 ? 0 : cache.shape[lookup.axes[0]];
+    map.fills_gaps = lookup.fills_gaps;
+    map.first_row = to_int(work_.array);
+    map.rows = to_int(work_.call.whole.form.shape[lookup.first_dense_axis()]);
+    map.sequences = to_int(table.shape[0]);
+    map.page = indexed_axis(cache, lookup.axes[0], false);
+    map.slot = indexed_axis(cache, lookup.axes[1], true);
   }
 
   void write_parts(sequence_map& map, int /*join*/, const std::int64_t* /*starts*/) {

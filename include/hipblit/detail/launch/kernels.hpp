@@ -81,7 +81,8 @@ status launch_elementwise(const launcher<Executor>& on, const job& work, const T
   constexpr int count = thread_vectors<Op, Lanes>;
   elementwise_kernel<map_for<Map, Op>, Op, Lanes, count> body;
   body.skips_in_place = is_in_place;
-  const repeat_shape repeat = repeat_shape::of(work, {count, Lanes}, on.tuned());
+  const repeat_shape repeat = repeat_shape::of(
+      work, {count, Lanes, 0, 1, (has_pairs<Op> ? 2 : 1) * Lanes >= count}, on.tuned());
   const std::int64_t run = on.tuned().caches(work.traffic()) ? 0 : gapped_run_lanes(work, repeat);
   if (run > 0) body.gapped_run = divider_for(run);
   const std::int64_t blocks =

@@ -36,6 +36,15 @@ inline bool keeps_operands(const job& work, const job_axis& axis) {
   return !call.converts_constant && !(follows_index && axis.role == axis_role::entry);
 }
 
+/// Whether an axis changes nothing of a dequantisation but the scale, which whole vectors share.
+/// Block formats have one for every 16 or 32 elements, so a thread cannot stay within a block.
+inline bool changes_only_scale(const job& work, const job_axis& axis) {
+  const call_desc& call = work.call;
+  return call.dequantizes && !call.converts_constant && axis.role == axis_role::plain &&
+         !axis.is_channels && axis.operand_stride[zero_operand] == 0 &&
+         work.axes[0].operand_stride[scale_operand] == 0;
+}
+
 struct repeat_shape {
   int axis = -1;
   int count = 1;
@@ -47,6 +56,7 @@ struct repeat_shape {
     int count, lanes;       ///< the vectors of a thread, and the lanes of each
     int first_axis = 0;     ///< that may be chosen
     int dst_alignment = 1;  ///< that a thread's vectors must have in common
+    bool may_change_scale = false;
   };
 
   /// The threads along so many indices, times the lanes of a vector if that is axis 0.
@@ -79,8 +89,10 @@ struct repeat_shape {
   static repeat_shape along(const job& work, int k, const request& asked, std::int64_t period,
                             const tuning& tuned) {
     const job_axis& axis = work.axes[k];
-    if (axis.role == axis_role::item || !keeps_operands(work, axis) ||
-        (axis.role == axis_role::join && period > 1))
+    const bool changes_scale = !keeps_operands(work, axis);
+    if (axis.role == axis_role::item || (changes_scale && !(asked.may_change_scale && changes_only_scale(work, axis))) ||
+        (axis.role == axis_role::join && period > 1) ||
+        (axis.role == axis_role::entry && work.call.lookup.has_second()))
       return {};
     std::int64_t dst_bits = 0, src_step = INT64_MAX;
     for (int i = 0; i < work.cells_of(axis); ++i) {
@@ -134,6 +146,7 @@ struct repeat_shape {
       own.worth *=
           work.call.mode == border_mode::constant && axis.role != axis_role::entry ? 0.85 : 0.7;
     if (is_adjacent) own.worth *= 1.3;
+    if (changes_scale) own.worth *= 0.8;
     return own;
   }
 };

@@ -84,7 +84,7 @@ struct row_shape {
     const int join = join_axis(work), vector = lanes * work.dst_bytes();
     const std::int64_t length = work.weight(axes),
                        vectors = length / lanes / (join < 0 ? 1 : work.part_count);
-    start_bits_ = work.writes_mapped ? work.indexed_stride_bits() : 0;
+    start_bits_ = work.written_stride_bits();
     for (int i = 0; i < work.part_count; ++i) {
       if (work.writes_mapped && join < 0) start_bits_ |= work.parts[i].data - work.parts[0].data;
       for (int k = axes; k < work.rank; ++k) start_bits_ |= work.dst_stride(k, i);

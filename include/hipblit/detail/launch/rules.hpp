@@ -41,9 +41,9 @@ class rules {
     aligned_ = moves_bytes() ? aligned / work_.dense_bytes
                              : (aligned == facts_.vector_lanes ? aligned : 1);
 
-    // Only the elementwise kernel can leave out a source that is in place. A scatter keeps each
-    // aligned element whole, which takes one store.
-    if (is_in_place || (work_.call.scatters() && moves_bytes() && aligned >= 8))
+    // Only the elementwise kernel can leave out a source that is in place, or convert pairs. A
+    // scatter keeps each aligned element whole, which takes one store.
+    if (is_in_place || work_.call.has_pairs || (work_.call.writes_by_index() && moves_bytes() && aligned >= 8))
       return take_elementwise();
     if (tuned_.forced != kernel_kind::by_rules) return take_forced();
 

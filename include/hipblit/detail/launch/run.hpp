@@ -7,12 +7,17 @@
 
 #include "hipblit/detail/describe/build_job.hpp"
 #include "hipblit/detail/launch/buffers.hpp"
+#include "hipblit/detail/launch/groups.hpp"
 #include "hipblit/detail/launch/kernels.hpp"
 
 namespace hipblit::detail {
 
 template <class Map>
-inline constexpr bool has_tiles = !is_same<Map, sequence_map> && !is_same<Map, crop_map>;
+inline constexpr bool has_tiles = is_same<Map, single_map> || is_same<Map, any_list_map> || is_same<Map, index_map>;
+
+template <class Map, class Transform>
+inline constexpr bool may_compute_scales =
+    (is_same<Map, single_map> || is_same<Map, index_map>) && Transform::may_quantize;
 
 /// Only such a call compiles the kernels for squares, and for tiles of 16 lanes.
 template <class Map, class Transform>
@@ -29,7 +34,7 @@ status with_elementwise_op(const job& work, [[maybe_unused]] int lanes, F f) {
       };
       if (lanes > 1) return Transform::with_vector_op(work, in_vectors);
     }
-    return f(type_tag<typename Transform::scalar_op>{}, size_tag<1>{});
+    return Transform::with_scalar_op(work, [&](auto tag) { return f(tag, size_tag<1>{}); });
   } else {
     if (work.dst_bytes() == 16)
       return f(type_tag<typename Transform::template op<16, 16>>{}, size_tag<1>{});
@@ -49,7 +54,7 @@ status launch_choice(const launcher<Executor>& on, const job& work, const Transf
     });
   }
   const auto in_tiles = [&]([[maybe_unused]] auto tag, [[maybe_unused]] auto lanes) {
-    if constexpr (has_tiles<Map>) {
+    if constexpr (has_tiles<Map> && !has_pairs<typename decltype(tag)::type>) {
       if (chosen.tile)
         return launch_tiled<Map, typename decltype(tag)::type, lanes.bytes>(on, work, transform,
                                                                             *chosen.tile, too_long);
@@ -59,7 +64,7 @@ status launch_choice(const launcher<Executor>& on, const job& work, const Transf
   if constexpr (Transform::converts) {
     return Transform::with_vector_op(work, [&](auto tag) {
       using Op = typename decltype(tag)::type;
-      if constexpr (Op::vector_lanes >= row_shape::least_lanes) {
+      if constexpr (Op::vector_lanes >= row_shape::least_lanes && !has_pairs<Op>) {
         if (chosen.kernel == kernel_kind::rows)
           return launch_rows<Map, Op, Op::vector_lanes>(on, work, transform, chosen.row, too_long);
       }
@@ -124,6 +129,13 @@ HIPBLIT_FOR_SPEED status launch_piece(const launcher<Executor>& on, const bound_
   job work(run);
   job_builder(work, box).build(Transform::converts);
   simplify(work);
+  if constexpr (may_compute_scales<Map, Transform>) {
+    if (run.call.computes_scales) {
+      instead = cut_to_fit(work, box, on.tuned().limits.int32);
+      group_work groups(work, transform);
+      return instead.count > 0 ? status() : launch_groups(on, &groups, 1);
+    }
+  }
   if constexpr (!Transform::changes_bytes) {
     if (is_one_buffer(work))
       return launch_buffer_copy(on, work.dense, work.parts[0].data, work.lanes());
@@ -178,7 +190,7 @@ HIPBLIT_FOR_SPEED status run_piece(const launcher<Executor>& on, const bound_cal
 
   // A piece that is in place may launch nothing, and so could not end what the last one started.
   const bool may_overlap =
-      !call.scatters() && call.kind != arrangement::ragged && !placed.has_interior;
+      !call.writes_by_index() && call.kind != arrangement::ragged && !placed.has_interior;
   const index_range all = box.range[instead.axis];
   for (std::int64_t i = 0, launched = 0, begin = all.begin; i < instead.count; ++i) {
     const std::int64_t end = instead.end_of(i, call, box);
@@ -203,10 +215,12 @@ HIPBLIT_FOR_SPEED status run_lists(const launcher<Executor>& on, const bound_cal
   while (count > 0 && (call.parts[count - 1].extent == 0 || is_left_out(count - 1))) --count;
   for (std::int64_t begin = 0, end = 1, launched = 0; begin < count; begin = end++) {
     if (call.parts[begin].extent == 0 || is_left_out(begin)) continue;
-    const dtype type = call.parts[begin].view.type;
+    const auto is_alike = [&first = call.parts[begin].view](const raw_view& own) {
+      return own.type == first.type && own.form.pair_stride == first.form.pair_stride;
+    };
     while (end < count &&
            (call.parts[end].extent == 0 ||
-            ((!call.converts || call.parts[end].view.type == type) && !is_left_out(end))))
+            ((!call.converts || is_alike(call.parts[end].view)) && !is_left_out(end))))
       ++end;
     const piece box = piece::all_of(call).with(
         call.join_axis,

@@ -5,8 +5,8 @@
 //   describe(call, ...), validate(), check_operands(executor, run)
 //   describe_op(op, operands, job, plane)     fills in a kernel's `Op`
 //   cut_for_op(job)                           a cut, if that `Op` cannot hold all channels or parts
-// One that moves bytes has an `op<Least, Most>` for lanes of those sizes. One that converts has a
-// `scalar_op`, and `with_vector_op(job, f)`.
+// One that moves bytes has an `op<Least, Most>` for lanes of those sizes. One that converts has
+// `with_scalar_op(job, f)` and `with_vector_op(job, f)`.
 
 #include <cstdint>
 #include <cstring>
@@ -21,7 +21,7 @@
 namespace hipblit::detail {
 
 struct moving {
-  static constexpr bool converts = false, changes_bytes = false;
+  static constexpr bool converts = false, changes_bytes = false, may_quantize = false;
   template <int Least, int Most>
   using op = verbatim<Least, Most>;
   using scalar_op = verbatim<1, 1>;
@@ -32,6 +32,7 @@ struct moving {
   static status check_operands(const Executor& /*executor*/, const bound_call& /*run*/) {
     return {};
   }
+  static status check_beside(const moving& /*other*/) { return {}; }
   static bool is_like(const moving& /*other*/) { return true; }
   static int vector_lanes(const job& /*work*/) { return 0; }
   static cut cut_for_op(const job& /*work*/) { return {}; }
@@ -69,6 +70,8 @@ class conversion_settings : public conversion_desc {
                                         std::int64_t channels) const {
     steps.rules = rules_for(to, from);
     steps.use = options().use;
+    steps.scale_type = options().operands[scale_operand].type;
+    steps.scale_bytes = number_format::of(steps.scale_type).bytes;
     steps.has_zero = options().has_zero;
     steps.is_affine = is_affine(from);
     for (int o = 0; o < operand_count; ++o) steps.constant_has[o] = constant_has(o);
@@ -89,7 +92,7 @@ class conversion_settings : public conversion_desc {
     if (by_channel && work.plane_axis() >= 0) steps.channel = plane;
     for (int o = 0; o < operand_count; ++o) {
       operands.data[o] = operand_address(o);
-      operands.lane_step[o] = work.axes[0].operand_stride[o];
+      operands.lane_step[o] = work.call.has_pairs ? work.call.operands[o].pair_stride : work.axes[0].operand_stride[o];
     }
   }
 
@@ -114,7 +117,8 @@ class conversion_settings : public conversion_desc {
     return {
         computes, given.way_of_rounding == 1,
         given.overflows == overflow::by_type ? by_default : given.overflows == overflow::saturates,
-        given.overflows == overflow::never_saturates && to.integer && from.integer && !computes};
+        given.overflows == overflow::never_saturates && to.integer && from.integer && !computes,
+ given.use == operand_use::dequantizes && from.wide};
   }
 
   /// Gives it a value of the destination's type for each channel that has factors of its own.
@@ -144,17 +148,42 @@ template <class To, class From>
 struct converting : conversion_settings {
   using scalar_op = conversion_op<To, From>;
   static constexpr bool has_fixed_types = !is_same<To, any_format<8>>;
+  static constexpr bool may_quantize = may_be_real<From> && may_be_code<To>;
+  static constexpr bool has_fixed_pairs =
+      (may_be<To, dtype::float4_e2m1x2> && may_be_real<From>) ||
+      (may_be<From, dtype::float4_e2m1x2> && may_be_real<To>);
 
-  /// Gives `f(tag)`, whose `type` is the Op that has the longest vectors for the job's types.
+  /// Gives `f(tag)`, whose `type` is the Op that suits the job's types.
+  template <class F>
+  static auto with_scalar_op([[maybe_unused]] const job& work, F f) {
+    if constexpr (!has_fixed_types) {
+      if (work.call.has_pairs) return with_paired_op<dtype::float32>(work, f);
+    }
+    return f(type_tag<conditional<has_fixed_pairs, paired_op<To, From>, scalar_op>>{});
+  }
+
+  /// The same with the one that has the longest vectors.
   template <class F>
   static auto with_vector_op(const job& work, F f) {
     if constexpr (!has_fixed_types) {
       const number_format to = to_format(work), from = from_format(work);
-      if (greater(to.bytes, from.bytes) <= 2)
-        return f(type_tag<conversion_op<any_format<2>, any_format<2>>>{});
-      if (!to.wide && !from.wide) return f(type_tag<conversion_op<any_format<4>, any_format<4>>>{});
+      if (greater(to.bytes, from.bytes) <= 2) {
+        return work.call.has_pairs ? with_paired_op<>(work, f)
+                                   : f(type_tag<conversion_op<any_format<2>, any_format<2>>>{});
+      }
+      if (!to.wide && !from.wide && !work.call.has_pairs)
+        return f(type_tag<conversion_op<any_format<4>, any_format<4>>>{});
     }
-    return f(type_tag<scalar_op>{});
+    return with_scalar_op(work, f);
+  }
+
+  /// Between float4_e2m1x2 and a 16-bit float, or one of the `Wider` types.
+  template <dtype... Wider, class F>
+  static auto with_paired_op(const job& work, F f) {
+    using codes = fixed_format<dtype::float4_e2m1x2>;
+    using reals = one_of<dtype::bfloat16, dtype::float16, Wider...>;
+    return work.dst_bytes() == 1 ? f(type_tag<paired_op<codes, reals>>{})
+                                 : f(type_tag<paired_op<reals, codes>>{});
   }
 
   static int vector_lanes(const job& work) {
@@ -163,17 +192,22 @@ struct converting : conversion_settings {
 
   template <class Op>
   void describe_op(Op& made, operand_arrays& operands, const job& work, const digit& plane) const {
-    describe_formats(made, to_format(work), from_format(work));
-    describe_steps(made.steps, operands, work, plane);
+    if constexpr (has_pairs<Op>) {
+      made.to = {work.dst_bytes()};
+      made.from = {work.src_bytes()};
+      made.pair_stride = work.pair_stride;
+      describe_op(made.elements, operands, work, plane);
+    } else {
+      describe_formats(made, to_format(work), from_format(work));
+      describe_steps(made.steps, operands, work, plane);
+    }
   }
 
   template <class Op>
   static void describe_formats([[maybe_unused]] Op& made, [[maybe_unused]] const number_format& to,
                                [[maybe_unused]] const number_format& from) {
-    if constexpr (!has_fixed_types) {
-      made.to = {to};
-      made.from = {from};
-    }
+    if constexpr (std::is_base_of_v<number_format, decltype(made.to)>) made.to = {to};
+    if constexpr (std::is_base_of_v<number_format, decltype(made.from)>) made.from = {from};
   }
 };
 
@@ -187,7 +221,7 @@ struct checked_conversion {
   static_assert(
       (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) &&
           (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>),
-      "hipblit: conversions take bool, integers of up to 64 bits, and floats of 8 to 64 bits");
+      "hipblit: conversions take bool, integers of up to 64 bits, and floats of 4 to 64 bits");
 
   template <class T>
   using format = std::conditional_t<typed, fixed_format<dtype_of<T>>, any_format<8>>;

@@ -17,6 +17,6 @@ inline constexpr int max_indexed_axes = 8;
 enum operand : int { scale_operand, zero_operand, operand_count };
 
 /// What a conversion does with its operands.
-enum class operand_use : uint8_t { none, multiplies, quantizes, dequantizes };
+enum class operand_use : uint8_t { none, multiplies, quantizes, dequantizes, computes };
 
 }  // namespace hipblit::detail

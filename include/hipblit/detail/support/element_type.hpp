@@ -37,7 +37,10 @@ struct element_type {
   static element_type bits(std::int64_t size) { return {dtype::unknown, size, true}; }
 
   [[nodiscard]] number_format format() const { return number_format::of(type); }
-  [[nodiscard]] bool is_number() const { return type != dtype::unknown || read_long != nullptr; }
+  [[nodiscard]] bool is_number() const {
+    return read_long != nullptr ||
+           (type != dtype::unknown && format().kind != number_kind::microscaling);
+  }
 
   /// Whether a constant of type `given` is this type's bits as they are.
   [[nodiscard]] bool takes_bits_of(const element_type& given) const {

@@ -44,6 +44,7 @@ struct geometry {
   std::int64_t low = 0;   ///< offset of the lowest byte from the first element's address
   std::int64_t high = 0;  ///< offset just past the highest byte
   defect flaw;
+  std::int64_t pair_stride = 0;  ///< once it is `paired`: from each element to the one beside it
 
   [[nodiscard]] int rank() const { return shape.rank(); }
   [[nodiscard]] bool ok() const { return flaw.code == errc::ok; }
@@ -132,6 +133,20 @@ struct geometry {
     return strided(element_bytes, new_shape, new_strides, 1);
   }
 
+  /// The first of each two elements along the last axis. Its bytes are still those of both.
+  [[nodiscard]] HIPBLIT_OUT_OF_LINE geometry paired() const {
+    const int last = rank() - 1;
+    if (last < 0 || shape[last] % 2 != 0) {
+      return flawed(errc::shape_mismatch, "needs a last axis of even extent");
+    }
+    geometry result = *this;
+    result.size /= 2;
+    result.shape[last] /= 2;
+    result.strides[last] *= result.shape[last] > 1 ? 2 : 0;
+    result.pair_stride = strides[last];
+    return result;
+  }
+
   /// With an axis of extent 1 before `axis`, which is from 0 to the rank.
   [[nodiscard]] geometry with_axis(int axis) const {
     dims new_shape;
@@ -140,7 +155,11 @@ struct geometry {
       new_shape.push_back(i == axis ? 1 : shape[i < axis ? i : i - 1]);
       new_strides.push_back(i == axis ? 0 : strides[i < axis ? i : i - 1]);
     }
-    return with(new_shape, new_strides);
+    if (rank() == max_rank) return with(new_shape, new_strides);  // which says that it has too many
+    geometry result = *this;
+    result.shape = new_shape;
+    result.strides = new_strides;
+    return result;
   }
 
   [[nodiscard]] geometry without_axis(int axis) const {

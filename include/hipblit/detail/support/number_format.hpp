@@ -1,8 +1,9 @@
 #pragma once
 
-// The dtypes, and how each lays out its bits. A `Format` is an `any_format` or a `fixed_format`.
+// The dtypes, and how each lays out its bits. A `Format` is an `any_format`, a `one_of` or a
+// `fixed_format`.
 
-#include "hipblit/detail/backend/language.hpp"
+#include "hipblit/detail/support/math.hpp"
 
 namespace hipblit {
 
@@ -26,13 +27,22 @@ enum class dtype : unsigned char {
   float8_e5m2,      ///< OCP's
   float8_e4m3fnuz,  ///< MI300's, with no infinity and no -0
   float8_e5m2fnuz,  ///< likewise
+  float8_e8m0,      ///< the scale of OCP's MX formats: a power of two, or NaN
+  float4_e2m1x2,    ///< a byte of two 4-bit floats, the low half first
 };
 
 }  // namespace hipblit
 
 namespace hipblit::detail {
 
-enum class number_kind : uint8_t { none, boolean, unsigned_integer, signed_integer, floating };
+enum class number_kind : uint8_t {
+  none,
+  boolean,
+  unsigned_integer,
+  signed_integer,
+  floating,
+  microscaling  ///< e8m0 and e2m1x2, which are not a sign, an exponent and a fraction
+};
 
 /// Which codes of a float are not ordinary numbers.
 enum class float_specials : uint8_t {
@@ -79,6 +89,8 @@ struct number_format {
       case dtype::float8_e5m2: return of_float(1, 2, 15);
       case dtype::float8_e4m3fnuz: return of_float(1, 3, 8, float_specials::minus_0_is_nan);
       case dtype::float8_e5m2fnuz: return of_float(1, 2, 16, float_specials::minus_0_is_nan);
+      case dtype::float8_e8m0:
+      case dtype::float4_e2m1x2: return {number_kind::microscaling, {}, false, false, 1};
       default: return {};
     }
   }
@@ -92,7 +104,7 @@ struct number_format {
   }
 };
 
-/// One of those that have up to `MostBytes`. Only under 8 can it not be wide.
+/// One of those that have up to `MostBytes`, but not e2m1x2. Only under 8 can it not be wide.
 template <int MostBytes>
 struct any_format : number_format {
   static constexpr int least_bytes = 1, most_bytes = MostBytes;
@@ -114,12 +126,23 @@ struct fixed_format {
   static constexpr bool may_be_wide = wide;
 };
 
+/// One of a few that are not wide.
+template <dtype... Types>
+struct one_of : number_format {
+  static constexpr int sizes = (fixed_format<Types>::bytes | ...);
+  static constexpr int least_bytes = sizes & -sizes, most_bytes = floor_power_of_two(sizes);
+  static constexpr bool may_be_wide = false;
+};
+
 /// Whether a `Format` can be `Type`. No code is made for what it cannot.
 template <class Format, dtype Type>
 inline constexpr bool may_be = is_same<Format, fixed_format<Type>>;
 template <int MostBytes, dtype Type>
 inline constexpr bool may_be<any_format<MostBytes>, Type> =
-    MostBytes == 8 || (fixed_format<Type>::bytes <= MostBytes && !fixed_format<Type>::wide);
+    Type != dtype::float4_e2m1x2 &&
+    (MostBytes == 8 || (fixed_format<Type>::bytes <= MostBytes && !fixed_format<Type>::wide));
+template <dtype... Listed, dtype Type>
+inline constexpr bool may_be<one_of<Listed...>, Type> = ((Listed == Type) || ...);
 template <class Format, dtype... Types>
 inline constexpr bool may_be_any = (may_be<Format, Types> || ...);
 
