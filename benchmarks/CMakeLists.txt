@@ -6,7 +6,7 @@ find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 find_path(CXXOPTS_INCLUDE cxxopts.hpp REQUIRED)
 
 # What the portable build shares.
-add_library(bench_rig OBJECT random_workloads.cpp standard_workloads.cpp workload.cpp)
+add_library(bench_rig OBJECT inference_workloads.cpp random_workloads.cpp standard_workloads.cpp workload.cpp)
 hipblit_sources(bench_rig
   against.cpp json.cpp main.cpp overlap_growth.cpp peers.cpp rig.cpp serving.cpp suites.cpp tuner.cpp
   with_naive_kernel.cpp with_pixel_kernel.cpp)
@@ -35,6 +35,9 @@ foreach(folder IN LISTS HIPBLIT_EARLIER)
   hipblit_sources(${commit} ${calls})
   if(EXISTS ${folder}/include/hipblit/resize.hpp)
     hipblit_sources(${commit} earlier_resize.cpp)
+  endif()
+  if(NOT EXISTS ${folder}/include/hipblit/pages.hpp)
+    target_compile_definitions(${commit} PRIVATE BENCH_LACKS_PAGES)
   endif()
   target_include_directories(${commit} BEFORE PRIVATE ${folder}/include)
   target_compile_definitions(${commit} PRIVATE BENCH_EARLIER)

@@ -21,12 +21,12 @@ struct arenas {
   std::uint8_t* dst;
   const std::uint8_t* src;
   const void* indices = nullptr;
-  const float* scales = nullptr;
+  const float* scales = nullptr;  ///< or bytes, of e8m0
 };
 
 /// Lays a job out in arenas that do not exist, to see what it would launch.
 inline arenas imagined_arenas(workload& job) {
-  lay_out(job.dsts, job.dst_element);
+  job.lay_out_destinations();
   lay_out(job.srcs, job.element);
   const auto at = [](std::int64_t i) { return hipblit::detail::pointer_to<std::uint8_t>(i << 44); };
   return {at(1), at(2), at(3), reinterpret_cast<const float*>(at(4))};

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(tensor, offset, shape, strides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(quantization, scale, zero_point)
 
 void write_json(const std::string& path, const std::vector<result>& results) {
-  const char* steps[] = {"none", "multiplies", "quantizes", "dequantizes"};
+  const char* steps[] = {"none", "multiplies", "quantizes", "dequantizes", "computes"};
   nlohmann::json rows;
   for (const result& row : results) {
     const workload& job = row.job;
@@ -21,7 +21,8 @@ void write_json(const std::string& path, const std::vector<result>& results) {
     for (std::size_t i = 0; job.kind == operation::requantize && i < job.srcs.size(); ++i)
       quantizations.push_back(input_quantization(i));
     // Random indices are many, and any others that are drawn alike will do.
-    const bool is_drawn = job.kind == operation::gather || job.kind == operation::scatter;
+    const bool is_drawn = job.kind == operation::gather || job.kind == operation::scatter ||
+                          job.kind >= operation::copy_indexed;
     rows.push_back({{"name", job.name},
                     {"family", job.family},
                     {"bytes", row.bytes},
@@ -42,6 +43,7 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"constant", job.constant},
                     {"scale", job.scale},
                     {"on_device", steps[static_cast<int>(job.on_device)]},
+                    {"scale_type", hipblit::detail::name_of(job.scale_type)},
                     {"scales_shape", job.scales_shape},
                     {"quantizations", quantizations},
                     {"is_image", job.is_image},

@@ -42,8 +42,10 @@ std::vector<hb::view<T>> views_of(const std::vector<tensor>& tensors, Byte* aren
                                   std::int64_t element, dtype type) {
   std::vector<hb::view<T>> views;
   views.reserve(tensors.size());
-  for (const tensor& t : tensors) {
+  for (tensor t : tensors) {
     T* data = reinterpret_cast<T*>(arena + t.origin(element));
+    if (type != dtype::unknown && element > bytes_of(type))  // its elements are pairs
+      t = packed(t.narrowed(2 * t.shape.back()).shape);
     if constexpr (std::is_void_v<T>) {
       views.push_back(
           type == dtype::unknown
@@ -64,6 +66,31 @@ std::vector<T*> pointers_of(const std::vector<hb::view<T>>& views) {
   return pointers;
 }
 
+#if !defined(BENCH_LACKS_PAGES)
+/// For a copy_indexed or a gather_pages. `array` has all of the job's indices.
+template <class... How>
+library_calls page_calls(const workload& job, const hb::detail::tuning* tuned,
+                         const hb::view<void>& dst, const hb::view<const void>& src,
+                         const hb::view<const void>& array, const How&... how) {
+  const bool is_paged = job.kind == operation::gather_pages;
+  const std::int64_t begin = is_paged ? dst.extent(0) : 0;
+  const std::int64_t middle = is_paged ? begin + job.sequences + 1 : array.size() / 2;
+  const auto first = array.slice(0, begin, middle), second = array.slice(0, middle, array.size());
+  const auto run = [=](const auto& plan, auto on) {
+    return plan.run(dst.data(), src.data(), second.data(), first.data(), on);
+  };
+  if (!is_paged)
+    return calls(
+        tuned, [=] { return hb::plan_copy_indexed(dst, src, second, first, 0, how...); }, run);
+  return calls(
+      tuned,
+      [=, table = second.reshape({job.sequences, -1}), along = hb::axes{0, job.inner_axis}] {
+        return hb::plan_gather_pages(dst, src, table, first, along, how...);
+      },
+      run);
+}
+#endif
+
 /// For a job that has indices. `how` is a conversion, or nothing.
 template <class Dst, class Src, class... How>
 library_calls indexed_calls(const workload& job, arenas at, const hb::detail::tuning* tuned,
@@ -78,8 +105,14 @@ library_calls indexed_calls(const workload& job, arenas at, const hb::detail::tu
   const auto along = job.inner_axis > 0 ? hb::axes{job.axis, job.inner_axis} : hb::axes{job.axis};
 #endif
   if (job.inner_axis > 0) {
-    if (job.kind == operation::gather) dst = dst.select(static_cast<int>(job.inner_axis), 0);
+    if (job.kind != operation::scatter) dst = dst.select(static_cast<int>(job.inner_axis), 0);
     if (job.kind == operation::scatter) src = src.select(static_cast<int>(job.inner_axis), 0);
+  }
+  if (job.kind >= operation::copy_indexed) {
+#if !defined(BENCH_LACKS_PAGES)
+    if constexpr (std::is_void_v<Dst>) return page_calls(job, tuned, dst, src, array, how...);
+#endif
+    return {};
   }
   const auto run = [=](const auto& plan, auto on) {
     return plan.run(dst.data(), src.data(), array.data(), on);
@@ -139,9 +172,11 @@ library_calls calls_on_views(const workload& job, arenas at, const hb::detail::t
   constexpr bool has_lists = HIPBLIT_VERSION >= 300 || sizeof...(How) == 0;
   if constexpr (has_lists) {
     if (job.kind == operation::concat)
-      return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
+      return calls(
+          tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
     if (job.kind == operation::split)
-      return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
+      return calls(
+          tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
   }
   if constexpr (has_lists || !std::is_void_v<Dst>) {
     if (job.kind == operation::ragged)

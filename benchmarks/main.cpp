@@ -15,8 +15,9 @@ cxxopts::Options flags() {
                        "--peers adds PyTorch, and each --against REV adds an earlier commit.\n");
   all.add_options("suites")("standard",
                             "large jobs of every kind, beside their native peers (the default)")(
-      "combined", "jobs in which several features meet")("quantized",
-                                                         "fp8 with scales on the device")(
+      "combined", "jobs in which several features meet")(
+      "quantized", "fp8 with scales on the device")("inference",
+                                                    "computed scales, the MX formats and pages")(
       "cached", "one frame or one layer, which the cache holds")(
       "resizing", "frames and boxes into a batch")("sweep", "calls that are drawn at random")(
       "small", "the cost of a small job, against an empty kernel's launch")(
@@ -31,9 +32,10 @@ cxxopts::Options flags() {
       "scale", "N times the usual batch, for a card with a large cache",
       cxxopts::value<std::uint16_t>()->default_value("0"),
       "N")("seed", "of the random calls", cxxopts::value<std::uint32_t>()->default_value("1"), "N")(
-      "count", "of the random calls", cxxopts::value<std::uint16_t>()->default_value("600"), "N")(
-      "alone", "leave out the native peers")("filter", "only names that contain this",
-                                             cxxopts::value<std::string>()->default_value(""))(
+      "count", "of the random calls; a sixth more are those of --inference",
+      cxxopts::value<std::uint16_t>()->default_value("600"),
+      "N")("alone", "leave out the native peers")("filter", "only names that contain this",
+                                                  cxxopts::value<std::string>()->default_value(""))(
       "help", "print this");
   all.parse_positional("filter");
   all.positional_help("[FILTER]");
@@ -73,6 +75,7 @@ void run(const cxxopts::ParseResult& given) {
   if (wants("serving")) run_serving(rig);
   if (wants("combined")) keep(run_rows(rig, bench::combined_workloads(scale), chosen));
   if (wants("quantized")) keep(run_rows(rig, bench::quantized_workloads(scale), chosen));
+  if (wants("inference")) keep(run_rows(rig, bench::inference_workloads(scale), chosen));
   if (wants("cached")) keep(run_rows(rig, bench::cached_workloads(), chosen));
   if (wants("sweep")) keep(run_sweep(rig, chosen));
   if (wants("standard") || !any_suite)

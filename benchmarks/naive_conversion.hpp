@@ -14,7 +14,8 @@ struct naive_type {
   int bytes = 0;
   char kind = 0;  ///< NumPy's letter
   int fraction_bits = 0, bias = 0;
-  unsigned highest = 0;  ///< the code of a small float's largest value, or its infinity
+  unsigned highest = 0;   ///< the code of a small float's largest value, or its infinity
+  int width = 8 * bytes;  ///< in bits
 
   static naive_type of(dtype type, bool saturates) {
     switch (type) {
@@ -24,6 +25,7 @@ struct naive_type {
       case dtype::bfloat16: return {2, 'f', 7, 127, 0x7f80};
       case dtype::float8_e4m3fn: return {1, 'f', 3, 7, 0x7e};
       case dtype::float8_e5m2: return {1, 'f', 2, 15, saturates ? 0x7bU : 0x7cU};
+      case dtype::float4_e2m1x2: return {1, 'f', 1, 1, 7, 4};
       default:
         return {static_cast<int>(bytes_of(type)),
                 type == dtype::float32 || type == dtype::float64 ? 'f' : 'i'};
@@ -31,7 +33,7 @@ struct naive_type {
   }
 
   [[nodiscard]] __device__ double decode(std::uint64_t bits) const {
-    const std::uint64_t sign = std::uint64_t{1} << (8 * bytes - 1);
+    const std::uint64_t sign = std::uint64_t{1} << (width - 1);
     if (kind == 'b') return bits != 0 ? 1 : 0;
     if (kind != 'f')
       return static_cast<double>(bits) -
@@ -47,7 +49,7 @@ struct naive_type {
   }
 
   [[nodiscard]] __device__ std::uint64_t encode(double value) const {
-    const auto half = static_cast<double>(std::uint64_t{1} << (8 * bytes - 1));
+    const auto half = static_cast<double>(std::uint64_t{1} << (width - 1));
     if (kind == 'b') return value != 0 ? 1 : 0;
     if (kind != 'f')
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(
@@ -69,7 +71,19 @@ struct naive_conversion {
   float scale;
   quantization codes_in, codes_out;  ///< a scale of 0 unless it requantizes
 
-  [[nodiscard]] __device__ std::uint64_t of(std::uint64_t bits, const float* own_scale) const {
+  /// The numbers in an element.
+  [[nodiscard]] __device__ int count() const { return to.width == 4 || from.width == 4 ? 2 : 1; }
+  [[nodiscard]] __device__ std::uint64_t number_in(std::uint64_t bits, int i) const {
+    return count() == 1 ? bits : bits >> i * from.width & ((std::uint64_t{1} << from.width) - 1);
+  }
+
+  [[nodiscard]] __device__ std::uint64_t of(std::uint64_t bits, float own_scale) const {
+    const std::uint64_t first = of_one(number_in(bits, 0), own_scale);
+    if (count() == 1) return first;
+    return first | of_one(number_in(bits, 1), own_scale) << to.width;
+  }
+
+  [[nodiscard]] __device__ std::uint64_t of_one(std::uint64_t bits, float own_scale) const {
     const double value = from.decode(bits);
     if (codes_in.scale == 0 && on_device == device_step::none && scale == 1)
       return to.encode(value);
@@ -80,8 +94,8 @@ struct naive_conversion {
           fmaf(x - static_cast<float>(codes_in.zero_point), codes_in.scale, 0) / codes_out.scale, 1,
           static_cast<float>(codes_out.zero_point));
     if (on_device == device_step::multiplies || on_device == device_step::dequantizes)
-      x *= *own_scale;
-    return to.encode(on_device == device_step::quantizes ? x * scale / *own_scale : x * scale);
+      x *= own_scale;
+    return to.encode(on_device == device_step::quantizes ? x * scale / own_scale : x * scale);
   }
 };
 

@@ -61,13 +61,24 @@ def measure(row: Row, compiles: bool) -> dict[str, float]:
     return shares
 
 
+def has_call(row: Row) -> bool:
+    """pytorch_inference.py has the computed scales, the MX formats and the pages."""
+    return (
+        row["operation"] not in ("buffer", "batch", "copy_indexed", "gather_pages")
+        and row["on_device"] != "computes"
+        and {"float8_e8m0", "float4_e2m1x2"}.isdisjoint(
+            row[k] for k in ("scale_type", "to", "from")
+        )
+    )
+
+
 def main() -> None:
     if not torch.cuda.is_available():
         sys.exit("This build of PyTorch has no GPU")
     path = Path(sys.argv[1])
     results = json.loads(path.read_text())
     results["pytorch"] = torch.__version__
-    rows = [row for row in results["rows"] if row["operation"] not in ("buffer", "batch")]
+    rows = [row for row in results["rows"] if has_call(row)]
     for row in rows:
         is_drawn = row["name"].startswith(row["operation"] + "-") and row["name"][-1].isdigit()
         row["peers"].update(measure(row, compiles="--eager" not in sys.argv and not is_drawn))

@@ -46,9 +46,14 @@ __global__ void count_marks(const std::uint32_t* words, std::size_t count,
   if (mine > 0) atomicAdd(total, mine);
 }
 
-__global__ void draw_scales(float* scales, std::size_t count) {
-  for_each_index(count,
-                 [&](std::size_t i) { scales[i] = static_cast<float>(1 + i * 37 % 61) / 448; });
+__global__ void draw_scales(float* scales, std::size_t count, bool are_powers) {
+  for_each_index(count, [&](std::size_t i) {
+    if (are_powers) {
+      reinterpret_cast<std::uint8_t*>(scales)[i] = static_cast<std::uint8_t>(120 + i * 37 % 9);
+    } else {
+      scales[i] = static_cast<float>(1 + i * 37 % 61) / 448;
+    }
+  });
 }
 
 std::uint32_t* words_of(const support::buffer<std::uint8_t>& bytes) {
@@ -77,16 +82,14 @@ rig::rig() : evictor_(static_cast<std::size_t>(default_scale()) << 28) {
 }
 
 void rig::load(workload& job) {
-  dst_bytes_ = lay_out(job.dsts, job.dst_element);
+  dst_bytes_ = job.lay_out_destinations();
   src_bytes_ = lay_out(job.srcs, job.element);
   const std::vector<std::uint8_t> indices = job.index_array();
   if (indices.size() > indices_.size()) indices_ = support::buffer<std::uint8_t>(indices.size());
   if (!indices.empty()) support::on_gpu::copy(indices_.data(), indices.data(), indices.size());
-  if (const auto count = static_cast<std::size_t>(packed(job.scales_shape).size());
-      count > scales_.size()) {
-    scales_ = support::buffer<float>(count);
-    draw_scales<<<blocks, threads>>>(scales_.data(), count);
-  }
+  const auto scales = static_cast<std::size_t>(packed(job.scales_shape).size());
+  if (scales > scales_.size()) scales_ = support::buffer<float>(scales);
+  draw_scales<<<blocks, threads>>>(scales_.data(), scales, job.scale_type != dtype::float32);
 
   // The memcpy needs room for half of all that is moved.
   const std::size_t needed = std::max(dst_bytes_, src_bytes_) + 16 * job.entries.size() +
@@ -104,11 +107,17 @@ std::int64_t rig::bytes_moved(const workload& job) const {
   counter_.write({0});
   mark_sectors(job, memory(), expected_.data(), expected_.data() + dst_sectors);
   count_marks<<<blocks, threads>>>(words_of(expected_), sectors / 4, counter_.data());
-  const std::int64_t scales = job.on_device == device_step::none
-                                  ? 0
-                                  : std::min(packed(job.scales_shape).size(), job.dense().size());
+  const bool reads_scales =
+      job.on_device != device_step::none && job.on_device != device_step::computes;
+  // A gather_pages reads only its rows' scales, and none of the reference's indices.
+  const bool is_paged = job.kind == operation::gather_pages;
+  const std::int64_t scales =
+      std::min(packed(job.scales_shape).size(),
+               job.dense().size() / (is_paged ? job.dense().shape.back() : 1));
+  const auto indices =
+      static_cast<std::int64_t>(job.indices.size()) - (is_paged ? job.dense().shape[0] : 0);
   return static_cast<std::int64_t>(counter_.read()[0] * sector + 24 * job.entries.size()) +
-         job.index_bytes * static_cast<std::int64_t>(job.indices.size()) + 4 * scales;
+         job.index_bytes * indices + (reads_scales ? bytes_of(job.scale_type) * scales : 0);
 }
 
 bool rig::gives_right_result(const workload& job, const action& run, contender right) const {

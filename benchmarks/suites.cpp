@@ -114,8 +114,9 @@ std::vector<result> run_rows(rig& bench, std::vector<workload> jobs, const optio
 std::vector<result> run_sweep(rig& bench, const options& chosen) {
   std::vector<result> results;
   std::set<std::string> families;
-  for (int i = 0; i < chosen.count; ++i) {
-    workload job = random_workload(chosen.seed, i, static_cast<double>(chosen.scale));
+  for (int i = 0; i < chosen.count + chosen.count / 6; ++i) {
+    workload job = (i < chosen.count ? random_workload : random_inference_workload)(
+        chosen.seed, i, static_cast<double>(chosen.scale));
     if (job.name.find(chosen.filter) == std::string::npos) continue;
     families.insert(job.family);
     results.push_back(measure(bench, std::move(job), chosen.against));

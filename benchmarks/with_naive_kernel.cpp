@@ -33,7 +33,8 @@ struct move {
   naive_axis axes[8];
   naive_axis inner;  ///< that an index counts through
   hipblit::border_mode how;
-  bool scatters, has_wide_indices, keeps_zeros;
+  bool scatters, has_wide_indices, keeps_zeros, has_powers;
+  unsigned second_indices;  ///< where a copy_indexed's of the destination start; else 0
   std::uint8_t constant;
   naive_conversion numbers;
   std::uint8_t *dst_marks, *src_marks;
@@ -41,6 +42,11 @@ struct move {
   [[nodiscard]] __device__ int entry(unsigned i) const {
     return has_wide_indices ? static_cast<int>(static_cast<const std::int64_t*>(at.indices)[i])
                             : static_cast<const int*>(at.indices)[i];
+  }
+  [[nodiscard]] __device__ float scale(std::int64_t i) const {
+    if (numbers.on_device == device_step::none) return 1;
+    return has_powers ? ldexpf(1, reinterpret_cast<const std::uint8_t*>(at.scales)[i] - 127)
+                      : at.scales[i];
   }
 };
 
@@ -71,7 +77,9 @@ __device__ element_place locate(const move& m, unsigned number) {
       from = from + m.entry(item) < m.entry(item + 1) ? from + m.entry(item) : -1;
     from = source_index(from, axis.indexed_extent, m.how);
     found.inside = found.inside && from >= 0;
-    found.dense += i * axis.dense_stride;
+    const bool is_indexed_too = HasIndices && axis.kind == role::index && m.second_indices > 0;
+    found.dense += (is_indexed_too ? m.entry(m.second_indices + i) : static_cast<std::int64_t>(i)) *
+                   axis.dense_stride;
     found.indexed += from * axis.indexed_stride;
     found.scale += (m.scatters ? static_cast<int>(i) : (from < 0 ? 0 : from)) * axis.scale_stride;
   }
@@ -87,9 +95,37 @@ __global__ void move_elements(const move m) {
       reinterpret_cast<const From*>(m.at.src + (m.scatters ? own.dense : own.indexed));
   const From value = own.inside ? *src : static_cast<From>(m.constant * 0x0101010101010101U);
   auto* dst = reinterpret_cast<To*>(m.at.dst + (m.scatters ? own.indexed : own.dense));
-  *dst = static_cast<To>(Converts && (own.inside || !m.keeps_zeros)
-                             ? m.numbers.of(value, m.at.scales + own.scale)
-                             : value);
+  *dst = static_cast<To>(
+      Converts && (own.inside || !m.keeps_zeros) ? m.numbers.of(value, m.scale(own.scale)) : value);
+}
+
+/// A thread for each group of `m`, which is an element of `written`.
+__global__ void compute_scales(const move m, const move written, float* scales) {
+  const unsigned group = blockIdx.x * threads + threadIdx.x, length = m.count / written.count;
+  if (group >= written.count) return;
+  const naive_conversion& numbers = m.numbers;
+  float most = 1e-10F;
+  for (unsigned i = 0; i < length; ++i) {
+    const element_place own = locate<true>(m, group * length + i);
+    const std::uint8_t* bytes = m.at.src + (m.scatters ? own.dense : own.indexed);
+    std::uint64_t bits = 0;
+    for (int b = 0; b < numbers.count() * numbers.from.bytes; ++b)
+      bits |= std::uint64_t{bytes[b]} << 8 * b;
+    for (int n = 0; n < numbers.count(); ++n)
+      most =
+          fmaxf(most, fabsf(static_cast<float>(numbers.from.decode(numbers.number_in(bits, n)))));
+  }
+  const float exact = most / static_cast<float>(numbers.to.decode(numbers.to.encode(1e9)));
+  const int power = ilogbf(exact) + (ldexpf(1, ilogbf(exact)) < exact ? 1 : 0);
+  scales[group] = written.has_powers ? ldexpf(1, power) : exact;
+
+  const element_place place = locate<true>(written, group);
+  std::uint8_t* dst = m.at.dst + (m.scatters ? place.indexed : place.dense);
+  if (written.has_powers) {
+    *dst = static_cast<std::uint8_t>(127 + power);
+  } else {
+    *reinterpret_cast<float*>(dst) = exact;
+  }
 }
 
 __global__ void mark_elements(const move m) {
@@ -126,6 +162,11 @@ move move_of(const workload& job, arenas at, tensor dst, tensor src) {
   }
   move m{};
   m.at = at;
+  m.has_powers = job.scale_type != dtype::float32;
+  if (job.kind == operation::copy_indexed)
+    m.second_indices = static_cast<unsigned>(dst.shape[0] /= 2);
+  const device_step step =
+      job.on_device == device_step::computes ? device_step::quantizes : job.on_device;
   m.scatters = job.kind == operation::scatter;
   const tensor& dense = m.scatters ? src : dst;
   const tensor& indexed = m.scatters ? dst : src;
@@ -153,13 +194,19 @@ move move_of(const workload& job, arenas at, tensor dst, tensor src) {
   m.keeps_zeros = job.on_device != device_step::none;
   m.constant = job.constant;
   if (job.converts())
-    m.numbers = {naive_type::of(job.to, job.on_device == device_step::quantizes),
+    m.numbers = {naive_type::of(job.to, step == device_step::quantizes),
                  naive_type::of(job.from, false),
-                 job.on_device,
+                 step,
                  job.scale,
                  {},
                  {}};
   return m;
+}
+
+/// From each group's first element to its scale.
+move scales_move_of(workload job, arenas at) {
+  job.dst_element = bytes_of(job.scale_type);
+  return move_of(job, at, job.written_scales, job.srcs[0].narrowed(1));
 }
 
 /// So many indices of an axis of `whole`, from `start`.
@@ -231,6 +278,17 @@ action with_naive_kernel(const workload& job, arenas at) {
                                         arrays->sizes.data());
     };
   }
+  if (job.on_device == device_step::computes) {
+    const move written = scales_move_of(job, at);
+    const auto scales = std::make_shared<support::buffer<float>>(written.count);
+    move m = moves_of(job, at)[0];
+    m.at.scales = scales->data();
+    m.has_powers = false;
+    return [=, chosen = kernel_for(job)] {
+      compute_scales<<<(written.count - 1) / threads + 1, threads>>>(m, written, scales->data());
+      chosen<<<(m.count - 1) / threads + 1, threads>>>(m);
+    };
+  }
   return [moves = moves_of(job, at), chosen = kernel_for(job)] {
     for (const move& m : moves) chosen<<<(m.count - 1) / threads + 1, threads>>>(m);
   };
@@ -238,7 +296,9 @@ action with_naive_kernel(const workload& job, arenas at) {
 
 void mark_sectors(const workload& job, arenas at, std::uint8_t* dst_marks,
                   std::uint8_t* src_marks) {
-  for (move m : moves_of(job, at)) {
+  std::vector<move> moves = moves_of(job, at);
+  if (job.on_device == device_step::computes) moves.push_back(scales_move_of(job, at));
+  for (move m : moves) {
     m.dst_marks = dst_marks;
     m.src_marks = src_marks;
     mark_elements<<<(m.count - 1) / threads + 1, threads>>>(m);

@@ -79,6 +79,14 @@ std::size_t lay_out(std::vector<tensor>& tensors, std::int64_t element) {
   return static_cast<std::size_t>(end);
 }
 
+std::size_t workload::lay_out_destinations() {
+  const std::size_t end = lay_out(dsts, dst_element);
+  if (on_device != device_step::computes) return end;
+  written_scales.offset = static_cast<std::int64_t>(end);
+  return end +
+         static_cast<std::size_t>((written_scales.span() * bytes_of(scale_type) + 255) / 256 * 256);
+}
+
 std::vector<std::uint8_t> workload::index_array() const {
   const auto size = static_cast<std::size_t>(index_bytes);
   std::vector<std::uint8_t> bytes(indices.size() * size);
@@ -103,8 +111,9 @@ const char* name_of(hipblit::border_mode mode) {
 }
 
 const char* name_of(operation kind) {
-  const char* names[] = {"buffer", "copy",       "pad",    "concat",  "split", "ragged",
-                         "batch",  "requantize", "gather", "scatter", "crop",  "sequences"};
+  const char* names[] = {"buffer", "copy",      "pad",          "concat",      "split",
+                         "ragged", "batch",     "requantize",   "gather",      "scatter",
+                         "crop",   "sequences", "copy_indexed", "gather_pages"};
   return names[static_cast<int>(kind)];
 }
 
@@ -127,7 +136,9 @@ std::string workload::describe() const {
                                 : std::to_string(element) + " B";
   if (types_at_run_time) text += " at run time";
   text += ": " + side(srcs) + " to " + side(dsts);
-  if (on_device != device_step::none) text += ", scales " + list(scales_shape);
+  if (on_device != device_step::none)
+    text += std::string(on_device == device_step::computes ? ", computing " : ", ") +
+            (scale_type == dtype::float32 ? "scales " : "e8m0 scales ") + list(scales_shape);
   if (kind == operation::pad || mode != hipblit::border_mode::constant)
     text += std::string(", ") + name_of(mode) + " " + list(before);
   const bool has_axis = kind == operation::concat || kind == operation::split ||

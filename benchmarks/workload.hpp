@@ -54,11 +54,13 @@ enum class operation {
   gather,
   scatter,
   crop,
-  sequences
+  sequences,
+  copy_indexed,
+  gather_pages
 };
 
 /// What a conversion does with its scales on the device.
-enum class device_step { none, multiplies, quantizes, dequantizes };
+enum class device_step { none, multiplies, quantizes, dequantizes, computes };
 
 /// One entry of a batched copy, as offsets in the arenas.
 struct batch_entry {
@@ -69,7 +71,7 @@ struct workload {
   std::string name;
   operation kind = operation::copy;
   std::string family;                         ///< results are summed up by this
-  std::int64_t element = 1, dst_element = 1;  ///< in bytes
+  std::int64_t element = 1, dst_element = 1;  ///< in bytes; beside float4_e2m1x2, of two numbers
   std::vector<tensor> dsts, srcs;
   std::size_t axis = 0;
   ints before;
@@ -77,7 +79,9 @@ struct workload {
   std::uint8_t constant = 0;  ///< every byte of it
   bool is_image = false;
   std::vector<batch_entry> entries;
-  ints indices;  ///< or origins, or offsets
+  /// Or origins, or offsets. A copy_indexed has the source's, then the destination's. A
+  /// gather_pages has each row's slot for the reference, then its offsets, then its table.
+  ints indices;
   std::int64_t index_bytes = 8;
   /// A second axis that indices count through, or 0. The dense tensor has extent 1 there.
   std::size_t inner_axis = 0;
@@ -87,7 +91,12 @@ struct workload {
   float scale = 1;  ///< on the host
   device_step on_device = device_step::none;
   ints scales_shape;  ///< each extent is 1 or the source's
+  dtype scale_type = dtype::float32;
+  tensor written_scales;       ///< if it computes them, in the destinations' arena
+  std::int64_t sequences = 0;  ///< of a gather_pages
 
+  /// Gives the destinations their places in their arena, and returns its size.
+  std::size_t lay_out_destinations();
   [[nodiscard]] bool converts() const { return to != dtype::unknown; }
   /// The tensor whose every element takes part in a call that has indices.
   [[nodiscard]] const tensor& dense() const {
@@ -155,6 +164,8 @@ std::vector<workload> standard_workloads(double scale);
 /// Jobs in which several features meet.
 std::vector<workload> combined_workloads(double scale);
 std::vector<workload> quantized_workloads(double scale);
+/// What an LLM server moves.
+std::vector<workload> inference_workloads(double scale);
 /// One frame or one layer, which the cache holds.
 std::vector<workload> cached_workloads();
 /// Calls whose planning takes the host long enough to matter.
@@ -163,5 +174,7 @@ std::vector<workload> planning_workloads();
 /// Job number `index` of a sweep: its operation, types, shape, views, border and size are each
 /// drawn on their own. The large ones move `scale` times 100 MB.
 workload random_workload(std::uint64_t seed, int index, double scale);
+/// The same for the kinds of job in `inference_workloads`.
+workload random_inference_workload(std::uint64_t seed, int index, double scale);
 
 }  // namespace bench

@@ -1,7 +1,8 @@
-// A paged fp8 cache of [pages, heads, slots, dim], with a scale for each head. One graph writes
-// each sequence's new keys and values to its slot, and reads each sequence's keys back as bfloat16.
-// It is captured once, and follows the slots and the scales on the device.
+// A paged cache of MXFP8, with a scale for each 32 numbers. One graph writes each sequence's new
+// keys and values to its slot, moves some pages, and reads the sequences back as bfloat16. It is
+// captured once, and follows the slots, the pages and the lengths on the device.
 
+#include <cmath>
 #include <cstdio>
 #include <hipblit/hipblit.hpp>
 
@@ -11,60 +12,73 @@ namespace hb = hipblit;
 using support::buffer, support::check;
 using fp8 = hb::float8_e4m3fn;  // float8_e4m3fnuz on an MI300
 
-int main() {
-  constexpr std::size_t pages = 8, heads = 2, slots = 4, dim = 64, sequences = 2, longest = 8;
-  const buffer<fp8> cache(std::vector<fp8>(2 * pages * heads * slots * dim));
-  const buffer<hb::bfloat16> rows(2 * sequences * heads * dim);
-  const buffer<hb::bfloat16> history(sequences * heads * longest * dim);
-  const buffer<float> head_scales(
-      std::vector{0.5F, 2.0F, 0.25F, 4.0F});                 // the keys', then the values'
-  const std::vector<std::size_t> page_table = {5, 2, 7, 0};  // [sequences, longest / slots]
-  const buffer<std::size_t> table(page_table), places(sequences);
+constexpr int pages = 8, slots = 4, heads = 2, blocks = 2, block = 32, sequences = 2, longest = 8;
+constexpr int row = heads * blocks * block;
 
-  const hb::view caches(cache.data(), {2, pages, heads, slots, dim});
-  const hb::view fresh(rows.data(), {2, sequences, heads, dim});
-  const hb::view scales(head_scales.data(), {2, heads, 1});
-  const auto quantize = [&](int which) {
-    return hb::conversion{}.quantizing(scales.select(0, which));
+/// Small whole numbers times a power of two for each block, which MXFP8 holds exactly.
+static float number(int half, int sequence, int position, int i) {
+  return std::ldexp(static_cast<float>((position + i) % 15 - 7),
+                    9 * half - 20 * sequence + i / block);
+}
+
+int main() {
+  // The keys' and the values' are each one half of these.
+  const buffer<fp8> code_memory(2 * pages * slots * row);
+  const buffer<hb::float8_e8m0> scale_memory(code_memory.size() / block);
+  const buffer<hb::bfloat16> fresh_memory(2 * sequences * row),
+      history_memory(2 * sequences * longest * row);
+  const hb::view codes(code_memory.data(), {2, pages, slots, heads, blocks, block});
+  const hb::view scales(scale_memory.data(), {2, pages, slots, heads, blocks, 1});
+  const hb::view fresh(fresh_memory.data(), {2, sequences, heads, blocks, block});
+  const hb::view history(history_memory.data(), {sequences * longest, 2, heads, blocks, block});
+
+  const buffer<int> places(sequences), moves(2), table(sequences * longest / slots),
+      offsets(sequences + 1);
+  const hb::view from(moves.data(), {1}), to(moves.data() + 1, {1});
+  const auto quantize = [&](int half) {
+    return hb::conversion{}.quantizing_dynamically(scales.select(0, half));
   };
 
   const support::owned_stream stream(0);
   const support::captured_graph step(stream.handle, [&] {
-    check(hb::scatter_pair({caches.select(0, 0), caches.select(0, 1)},
+    check(hb::scatter_pair({codes.select(0, 0), codes.select(0, 1)},
                            {fresh.select(0, 0), fresh.select(0, 1)},
-                           hb::view(places.data(), {sequences}), hb::axes{0, 2},
+                           hb::view(places.data(), {sequences}), hb::axes{0, 1},
                            {quantize(0), quantize(1)}, stream.handle));
-    const hb::view by_head(history.data(), {sequences, heads, longest / slots, slots, dim});
-    check(hb::gather(by_head.permute({0, 2, 1, 3, 4}), caches.select(0, 0),
-                     hb::view(table.data(), {sequences, longest / slots}), 0, hb::border::constant,
-                     hb::conversion{}.dequantizing(scales.select(0, 0).unsqueeze(1)),
-                     stream.handle));
+    check(hb::copy_indexed(codes, codes, to, from, 1, stream.handle));
+    check(hb::copy_indexed(scales, scales, to, from, 1, stream.handle));
+    check(hb::gather_pages(history, codes, hb::view(table.data(), {sequences, longest / slots}),
+                           hb::view(offsets.data(), {sequences + 1}), hb::axes{1, 2},
+                           hb::conversion{}.dequantizing(scales), stream.handle));
   });
 
-  // Small whole numbers, which fp8 holds exactly.
-  const auto key_of = [](std::size_t position, std::size_t i) {
-    return static_cast<float>((position + i / 8) % 15 + 1);
-  };
-  int wrong = 0;
-  for (std::size_t token = 0; token < longest; ++token) {
-    std::vector<hb::bfloat16> next(rows.size());
-    for (std::size_t i = 0; i < next.size(); ++i) next[i] = hb::bfloat16(key_of(token, i));
-    std::vector<std::size_t> numbers(sequences);
-    for (std::size_t s = 0; s < sequences; ++s)
-      numbers[s] = page_table[(s * longest + token) / slots] * slots + token % slots;
-    rows.write(next);
-    places.write(numbers);
+  std::vector<int> page_table = {5, 2, 7, 0};
+  int wrong = 0, free_page = 3;
+  for (int length = 1; length <= longest; ++length) {
+    const auto page_of = [&](int s, int t) -> int& {
+      return page_table[static_cast<std::size_t>((s * longest + t) / slots)];
+    };
+    std::vector<hb::bfloat16> next;
+    for (int i = 0; i < 2 * sequences * row; ++i)
+      next.emplace_back(number(i / row / sequences, i / row % sequences, length - 1, i % row));
+    fresh_memory.write(next);
+    const int slot = (length - 1) % slots;
+    places.write({page_of(0, length - 1) * slots + slot, page_of(1, length - 1) * slots + slot});
+    // Each step moves one sequence's first page to the one that is free.
+    moves.write({page_of(length % sequences, 0), free_page});
+    std::swap(page_of(length % sequences, 0), free_page);
+    table.write(page_table);
+    offsets.write({0, length, 2 * length});
     step.launch(stream.handle);
     check(hipStreamSynchronize(stream.handle));
 
-    const std::vector<hb::bfloat16> result = history.read();
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      const std::size_t position = i / dim % longest;
-      const float wanted =
-          position <= token ? key_of(position, i / dim / longest * dim + i % dim) : 0;
-      wrong += static_cast<float>(result[i]) == wanted ? 0 : 1;
+    const std::vector<hb::bfloat16> found = history_memory.read();
+    for (int i = 0; i < sequences * length * 2 * row; ++i) {
+      const int token = i / row / 2;
+      const float wanted = number(i / row % 2, token / length, token % length, i % row);
+      wrong += static_cast<float>(found[static_cast<std::size_t>(i)]) == wanted ? 0 : 1;
     }
   }
   std::printf("%d wrong values, in a graph of %zu launches\n", wrong, step.nodes());
-  return wrong == 0 ? 0 : 1;
+  return wrong == 0 && step.nodes() == 4 ? 0 : 1;
 }

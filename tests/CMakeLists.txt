@@ -57,7 +57,7 @@ hipblit_program(hipblit_heap_test test_heap.cpp)
 set_target_properties(hipblit_heap_test PROPERTIES UNOPTIMISED ON)
 add_test(NAME heap COMMAND hipblit_heap_test)
 
-hipblit_program(hipblit_plan_test test_drawn_plans.cpp ../benchmarks/random_workloads.cpp ../benchmarks/workload.cpp)
+hipblit_program(hipblit_plan_test test_drawn_plans.cpp ../benchmarks/inference_workloads.cpp ../benchmarks/random_workloads.cpp ../benchmarks/workload.cpp)
 set_source_files_properties(test_drawn_plans.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(hipblit_plan_test PRIVATE catch_main)
 add_test(NAME drawn-plans COMMAND hipblit_plan_test)

@@ -14,7 +14,8 @@ TEST_CASE("no drawn call has nearly empty blocks or needless launches", "[host]"
   constexpr std::int64_t launch_bytes = 1 << 20;
   constexpr std::int64_t list_parts = 16;  // that any launch has room for
   for (int i = 0; i < calls; ++i) {
-    bench::workload job = bench::random_workload(2, i, 1);
+    bench::workload job =
+        (i % 50 == 0 ? bench::random_inference_workload : bench::random_workload)(2, i, 1);
     const bench::arenas at = bench::imagined_arenas(job);
     const hb::detail::tuning& row =
         hb::detail::tuning_table[static_cast<std::size_t>(i) % std::size(hb::detail::tuning_table)];

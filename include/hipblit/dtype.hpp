@@ -70,7 +70,8 @@ inline const char* name_of(dtype type) {
                                    "float8_e5m2",
                                    "float8_e4m3fnuz",
                                    "float8_e5m2fnuz",
-"float8_e8m0", "float4_e2m1x2"};
+                                   "float8_e8m0",
+                                   "float4_e2m1x2"};
   return names[number_format::of(type).bytes > 0 ? static_cast<int>(type) : 0];
 }
 

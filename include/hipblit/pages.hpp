@@ -27,10 +27,10 @@ template <class Plan, class Dst, class Src, class... How>
 Plan make_gather_pages_plan(const view<Dst>& packed, const view<Src>& cache,
                             const view<const void>& block_table, const view<const void>& offsets,
                             const axes& along, bool fills_gaps, const How&... how) {
-  return make_indexed_plan<Plan>(
-      "gather_pages", packed, cache,
-      {arrangement::gather, lookup_kind::pages, raw(offsets), false, &along, &raw(block_table), fills_gaps},
-      border().after_conversion(), how...);
+  return make_indexed_plan<Plan>("gather_pages", packed, cache,
+                                 {arrangement::gather, lookup_kind::pages, raw(offsets), false,
+                                  &along, &raw(block_table), fills_gaps},
+                                 border().after_conversion(), how...);
 }
 
 }  // namespace detail
@@ -75,7 +75,8 @@ template <class Dst, class Src>
 gather_pages_plan plan_gather_pages(const view<Dst>& packed, const view<Src>& cache,
                                     const view<const void>& block_table,
                                     const view<const void>& offsets, const axes& along) {
-  return detail::make_gather_pages_plan<gather_pages_plan>(packed, cache, block_table, offsets, along, false);
+  return detail::make_gather_pages_plan<gather_pages_plan>(packed, cache, block_table, offsets,
+                                                           along, false);
 }
 template <class Dst, class Src>
 convert_gather_pages_plan<Dst, Src> plan_gather_pages(const view<Dst>& packed,

@@ -38,7 +38,8 @@ Plan make_pair_plan(const view<Dst>* dsts, const view<Src>* srcs, const indices_
       const lookup_request asked{arrangement::scatter, lookup_kind::indices, raw(indices.entries),
                                  indices.from_end, &along.each[i]};
       const auto describe = [&](call_desc& call) {
-        return describe_lookup(call, raw(dsts[i]), raw(srcs[i]), asked, element_type_of(srcs[i]), {});
+        return describe_lookup(call, raw(dsts[i]), raw(srcs[i]), asked, element_type_of(srcs[i]),
+                               {});
       };
       HIPBLIT_TRY(attributed(i == 0 ? "the first" : "the second",
                              made.halves[i].describe(describe, hows[i]...)));

@@ -24,7 +24,8 @@ inline typed_view scales_for(call& own, const Tensor& scales, hb::dtype codes, t
   hb::detail::conversion_options options;
   options.operands[hb::detail::scale_operand] = raw(found);
   const hb::status fits = hb::detail::check_computed_types(options, codes, number_type(from));
-  if (!fits.ok()) refuse_dtype("{}", call::in_python_terms(hb::detail::attributed("", fits)).c_str());
+  if (!fits.ok())
+    refuse_dtype("{}", call::in_python_terms(hb::detail::attributed("", fits)).c_str());
   return found;
 }
 
@@ -39,8 +40,9 @@ inline void quantize_dynamic(call& own, const Tensor& scales, const Tensor& x, m
   });
 }
 
-inline void scatter_dynamic(call& own, const Tensor& scales, const Tensor& rows, const Tensor& indices,
-                            const integers& dims, bool from_end, maybe_rule rule) {
+inline void scatter_dynamic(call& own, const Tensor& scales, const Tensor& rows,
+                            const Tensor& indices, const integers& dims, bool from_end,
+                            maybe_rule rule) {
   const typed_view src = own.view(rows);
   const input array = own.view(indices);
   const transfer to{own.view(own.result()), {}, {}};
@@ -48,7 +50,8 @@ inline void scatter_dynamic(call& own, const Tensor& scales, const Tensor& rows,
   const hb::axes along = axes_of(dims, to.dst.rank());
   own.run([&](auto on) {
     using On = decltype(on);
-    return indexed_calls<On>::take(computing<On>(to, written, rule), src, array, along, true, from_end, on);
+    return indexed_calls<On>::take(computing<On>(to, written, rule), src, array, along, true,
+                                   from_end, on);
   });
 }
 
@@ -147,22 +150,28 @@ inline void write_kv_dynamic(call& own, const Tensor& value_cache, const Tensor&
   });
 }
 
-inline void copy_indexed(call& own, const Tensor& out_indices, const Tensor& x, const Tensor& indices,
-                         const integers& dims, std::optional<std::int64_t> max_blocks) {
+inline void copy_indexed(call& own, const Tensor& out_indices, const Tensor& x,
+                         const Tensor& indices, const integers& dims,
+                         std::optional<std::int64_t> max_blocks) {
   own.take_pinned_among({own.result(), out_indices, x, indices});
   const typed_view dst = own.view(own.result()), src = own.view(x);
   const input to = own.view(out_indices), from = own.view(indices);
-  if (dst.held != src.held) refuse_dtype("out holds {}, but x holds {}", name_of(dst.held), name_of(src.held));
-  if (max_blocks && *max_blocks < 1) refuse("max_blocks is {}, but must be at least 1", *max_blocks);
+  if (dst.held != src.held)
+    refuse_dtype("out holds {}, but x holds {}", name_of(dst.held), name_of(src.held));
+  if (max_blocks && *max_blocks < 1)
+    refuse("max_blocks is {}, but must be at least 1", *max_blocks);
   std::optional<int> limit;
   if (max_blocks) limit = static_cast<int>(std::min<std::int64_t>(*max_blocks, INT32_MAX));
   const hb::axes along = axes_of(dims, dst.rank());
-  own.run([&](auto on) { return page_calls<decltype(on)>::copy_indexed(dst, src, to, from, along, limit, on); });
+  own.run([&](auto on) {
+    return page_calls<decltype(on)>::copy_indexed(dst, src, to, from, along, limit, on);
+  });
   own.hold_pinned();
 }
 
-inline void gather_pages(call& own, const Tensor& cache, const Tensor& block_table, const Tensor& offsets,
-                         std::int64_t rows, const integers& dims, const maybe_tensor& scale) {
+inline void gather_pages(call& own, const Tensor& cache, const Tensor& block_table,
+                         const Tensor& offsets, std::int64_t rows, const integers& dims,
+                         const maybe_tensor& scale) {
   const typed_view src = own.view(cache);
   const input table = own.view(block_table), ends = own.view(offsets);
   const hb::axes along = axes_of(dims, src.rank());
@@ -171,9 +180,12 @@ inline void gather_pages(call& own, const Tensor& cache, const Tensor& block_tab
     if (!has_axis(along, k)) shape.push_back(src.extent(k));
   }
   const bool is_new = !own.has_out();
-  const typed_view dst = own.converted_destination(shape, src.held, scale ? aoti_torch_dtype_float32() : src.held);
+  const typed_view dst =
+      own.converted_destination(shape, src.held, scale ? aoti_torch_dtype_float32() : src.held);
   const transfer to = transfer_to(dst, src.held, view_if(own, scale), {});
-  own.run([&](auto on) { return page_calls<decltype(on)>::gather_pages(to, src, table, ends, along, is_new, on); });
+  own.run([&](auto on) {
+    return page_calls<decltype(on)>::gather_pages(to, src, table, ends, along, is_new, on);
+  });
 }
 
 }  // namespace hipblit_torch

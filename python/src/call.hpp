@@ -28,7 +28,8 @@ class call {
   typed_view view(const Tensor& t, std::optional<torch_dtype> as = {}) {
     const device own = device::of(t);
     const bool is_beside_gpu = takes_pinned_ && own.is_cpu();
-    if (!is_beside_gpu && device_ && *device_ != own) refuse("the tensors are on different devices");
+    if (!is_beside_gpu && device_ && *device_ != own)
+      refuse("the tensors are on different devices");
     if (!is_beside_gpu) device_ = own;
     const torch_dtype held = as ? *as : dtype_of(t);
     const hb::dtype type = number_type(held);
@@ -86,7 +87,9 @@ class call {
 
   /// The same where `shape` is that of a dtype `from`, and a byte of one may hold two numbers.
   typed_view converted_destination(hb::dims shape, torch_dtype from, torch_dtype usual) {
-    const auto numbers_in = [](torch_dtype type) { return number_type(type) == hb::dtype::float4_e2m1x2 ? 2 : 1; };
+    const auto numbers_in = [](torch_dtype type) {
+      return number_type(type) == hb::dtype::float4_e2m1x2 ? 2 : 1;
+    };
     const torch_dtype to = has_out() ? dtype_of(result()) : wanted_.value_or(usual);
     if (shape.rank() > 0 && shape.rank() <= hb::max_rank) {
       std::int64_t& last = shape[shape.rank() - 1];
@@ -137,7 +140,8 @@ class call {
     found = t.numel() == 0 ? nullptr : pinned_address(t.data_ptr());
 #endif
     if (t.numel() == 0) return found;
-    if (found == nullptr) refuse("the tensors are on different devices, and one on the CPU is not pinned");
+    if (found == nullptr)
+      refuse("the tensors are on different devices, and one on the CPU is not pinned");
     pinned_.push_back(t);
     return found;
   }

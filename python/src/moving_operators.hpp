@@ -55,7 +55,8 @@ void quantize(call& own, const Tensor& x, const Tensor& scale, const maybe_tenso
     refuse_dtype("x holds {}, but must hold {}", name_of(src.held),
                  Quantizes ? "float32, float16 or bfloat16" : "integers, or 4- or 8-bit floats");
   }
-  const typed_view dst = own.converted_destination(src.shape(), src.held, aoti_torch_dtype_float32());
+  const typed_view dst =
+      own.converted_destination(src.shape(), src.held, aoti_torch_dtype_float32());
   if (is_real(dst.held) == Quantizes) refuse_dtype("the result cannot hold {}", name_of(dst.held));
   run_copy(own, transfer_to(dst, src.held, own.view(scale), view_if(own, zero_point)), src);
 }
@@ -169,8 +170,8 @@ inline void gather(call& own, const Tensor& x, const Tensor& indices, const inte
     if (!has_axis(along, k)) shape.push_back(src.extent(k));
     for (int i = 0; k == along[0] && i < array.rank(); ++i) shape.push_back(array.extent(i));
   }
-  const transfer to = transfer_to(own.converted_destination(shape, src.held, src.held), src.held, view_if(own, scale),
-                                  view_if(own, zero_point));
+  const transfer to = transfer_to(own.converted_destination(shape, src.held, src.held), src.held,
+                                  view_if(own, scale), view_if(own, zero_point));
   own.run([&](auto on) {
     return indexed_calls<decltype(on)>::take(to, src, array, along, false, from_end, on);
   });

@@ -94,8 +94,7 @@ class factors {
   /// Gives `to` the factors, for the indices of its last axis. It then rounds to the nearest.
   void add_to(transfer& to, torch_dtype from) const {
     if (!gain_ && !bias_) return;
-    if (!is_plain_number(to.dst.type()))
-      refuse_dtype("{} takes no gain or bias", name_of(from));
+    if (!is_plain_number(to.dst.type())) refuse_dtype("{} takes no gain or bias", name_of(from));
     check_precision(hb::detail::number_format::of(to.dst.type()), format_of(from));
     to.how = hb::conversion{};
     if (gain_) to.how = to.how->with_scale(*gain_);

@@ -137,17 +137,21 @@ void add_operators(registrar all) {
   all.add_writing<write_cache>(
       "write_cache",
       "Tensor rows, Tensor slots, int[]? dims, Tensor? scale, ScalarType? cache_dtype");
-  all.add_writing_several<quantize_dynamic, 2>("quantize_dynamic", "Tensor(a!) out, Tensor(b!) scales, Tensor x, int? rule");
+  all.add_writing_several<quantize_dynamic, 2>(
+      "quantize_dynamic", "Tensor(a!) out, Tensor(b!) scales, Tensor x, int? rule");
   all.add_writing_several<scatter_dynamic, 2>(
       "scatter_dynamic",
-      "Tensor(a!) out, Tensor(b!) scales, Tensor rows, Tensor indices, int[] dims, bool from_end, int? rule");
+      "Tensor(a!) out, Tensor(b!) scales, Tensor rows, Tensor indices, int[] dims, bool from_end, "
+      "int? rule");
   all.add_writing_several<write_kv_dynamic, 4>(
       "write_kv_dynamic",
       "Tensor(a!) key_cache, Tensor(b!) value_cache, Tensor(c!) key_scales, "
       "Tensor(d!) value_scales, Tensor keys, Tensor values, Tensor slots, int[]? key_dims, "
       "int[]? value_dims, int? rule, ScalarType? cache_dtype");
-  all.add_writing<copy_indexed>("copy_indexed", "Tensor out_indices, Tensor x, Tensor indices, int[] dims, int? max_blocks");
-  all.add<gather_pages>("gather_pages",
+  all.add_writing<copy_indexed>(
+      "copy_indexed", "Tensor out_indices, Tensor x, Tensor indices, int[] dims, int? max_blocks");
+  all.add<gather_pages>(
+      "gather_pages",
       "Tensor cache, Tensor block_table, Tensor offsets, SymInt rows, int[] dims, Tensor? scale");
   all.add<sequences<false>>("pad_sequences", sequenced);
   all.add<sequences<true>>("pack_sequences", sequenced);

@@ -3,12 +3,14 @@
 namespace hipblit_torch {
 
 template <class On>
-hb::status page_calls<On>::copy_indexed(const output& dst, const input& src, const input& dst_indices,
-                                        const input& src_indices, const hb::axes& along,
+hb::status page_calls<On>::copy_indexed(const output& dst, const input& src,
+                                        const input& dst_indices, const input& src_indices,
+                                        const hb::axes& along,
                                         [[maybe_unused]] std::optional<int> max_blocks, On on) {
 #if defined(HIPBLIT_GPU)
   if (max_blocks)
-    return hb::copy_indexed(dst, src, dst_indices, src_indices, along, hb::limited_stream{taken(on), *max_blocks});
+    return hb::copy_indexed(dst, src, dst_indices, src_indices, along,
+                            hb::limited_stream{taken(on), *max_blocks});
 #endif
   return hb::copy_indexed(dst, src, dst_indices, src_indices, along, taken(on));
 }
@@ -20,7 +22,8 @@ hb::status page_calls<On>::gather_pages(const transfer& to, const input& cache, 
   return to.run([&](const auto&... how) {
     using plan = std::conditional_t<sizeof...(how) == 0, hb::gather_pages_plan,
                                     hb::convert_gather_pages_plan<void, void>>;
-    return hb::detail::make_gather_pages_plan<plan>(to.dst, cache, table, offsets, along, is_new, how...)
+    return hb::detail::make_gather_pages_plan<plan>(to.dst, cache, table, offsets, along, is_new,
+                                                    how...)
         .run(to.dst.data(), cache.data(), table.data(), offsets.data(), taken(on));
   });
 }

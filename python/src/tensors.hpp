@@ -166,7 +166,8 @@ inline void bump_version(const Tensor& t) {
 /// stable ABI has no call for that, but an asynchronous copy of one element does it.
 inline void record_stream(const Tensor& pinned, device on) {
   AtenTensorHandle made = nullptr;
-  TORCH_ERROR_CODE_CHECK(aoti_torch__reinterpret_tensor(pinned.get(), 0, nullptr, nullptr, 0, &made));
+  TORCH_ERROR_CODE_CHECK(
+      aoti_torch__reinterpret_tensor(pinned.get(), 0, nullptr, nullptr, 0, &made));
   const Tensor first(made);
   const Tensor copy = allocate({}, dtype_of(pinned), memory_format::contiguous, on);
   TORCH_ERROR_CODE_CHECK(aoti_torch_copy_(copy.get(), first.get(), 1));

@@ -44,7 +44,9 @@ def scales_of(x, largest, rule):
 
 
 def quantize_dynamic(x, dtype, rule=None):
-    scales = scales_of(x, (torch.finfo if dtype.is_floating_point else torch.iinfo)(dtype).max, rule)
+    scales = scales_of(
+        x, (torch.finfo if dtype.is_floating_point else torch.iinfo)(dtype).max, rule
+    )
     return quantize(x, scales, dtype), scales
 
 

@@ -10,7 +10,7 @@ namespace {
 constexpr int shrink = 32;
 
 void run(bench::workload job, const hipblit::detail::tuning& tuned) {
-  const support::buffer<std::uint8_t> dst(lay_out(job.dsts, job.dst_element));
+  const support::buffer<std::uint8_t> dst(job.lay_out_destinations());
   const support::buffer<std::uint8_t> src(lay_out(job.srcs, job.element));
   const support::buffer<std::uint8_t> indices(job.index_array());
   const bench::arenas at{dst.data(), src.data(), indices.data()};

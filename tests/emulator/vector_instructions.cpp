@@ -136,6 +136,33 @@ action write_lane(const instruction& parsed) {
   };
 }
 
+/// The bits of a mask's low or high word that stand for earlier lanes, added to a number.
+template <int Word>
+action count_earlier_lanes(const instruction& parsed) {
+  return [all = parsed.operands](wavefront& wave) {
+    const source<u32> mask(wave, all[1]);
+    const source<u32> start(wave, all[2]);
+    write_lanes(wave, all[0], [&](int lane) {
+      const auto earlier = static_cast<u32>(((u64{1} << lane) - 1) >> 32 * Word);
+      return start[lane] + static_cast<u32>(__builtin_popcount(mask[lane] & earlier));
+    });
+  };
+}
+
+/// Each lane reads the one that its address names, which must be active.
+action permute_lanes(const instruction& parsed) {
+  return
+      [all = parsed.operands, offset = static_cast<u32>(parsed.number("offset"))](wavefront& wave) {
+        const row addresses = wave.v[all[1].index], values = wave.v[all[2].index];
+        wave.for_each_active_lane([&](int lane) {
+          const u32 other = (addresses.lane[lane] + offset) / 4 % static_cast<u32>(wave.lanes);
+          if ((wave.mask(exec) >> other & 1) == 0)
+            throw fault("a read of a lane that is not active");
+          wave.v[all[0].index].lane[lane] = values.lane[other];
+        });
+      };
+}
+
 action swap_registers(const instruction& parsed) {
   return [a = parsed.operands[0].index, b = parsed.operands[1].index](wavefront& wave) {
     wave.for_each_active_lane(
@@ -157,6 +184,9 @@ table vector_instructions() {
       {"v_readlane_b32", read_lane},
       {"v_writelane_b32", write_lane},
       {"v_swap_b32", swap_registers},
+      {"ds_bpermute_b32", permute_lanes},
+      {"v_mbcnt_lo_u32_b32", count_earlier_lanes<0>},
+      {"v_mbcnt_hi_u32_b32", count_earlier_lanes<1>},
 
       {"v_not_b32", lanewise([](u32 a) { return ~a; })},
       {"v_and_b32", lanewise([](u32 a, u32 b) { return a & b; })},
@@ -224,6 +254,7 @@ table vector_instructions() {
 
       {"v_min_u16", lanewise([](u16 a, u16 b) { return std::min(a, b); })},
       {"v_max_u16", lanewise([](u16 a, u16 b) { return std::max(a, b); })},
+      {"v_pk_max_u16", packed_halves([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_u32", lanewise([](u32 a, u32 b) { return std::min(a, b); })},
       {"v_max_u32", lanewise([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_i32", lanewise([](i32 a, i32 b) { return std::min(a, b); })},

@@ -33,6 +33,21 @@ extern "C" bool scale(const numpy_array* dst, const numpy_array* src, const nump
   return hb::convert(dst->view(), src->view(), how, hb::host).ok();
 }
 
+extern "C" bool compute_scales(const numpy_array* dst, const numpy_array* src,
+                               const numpy_array* scales, int rule) {
+  const auto how =
+      hb::conversion{}.quantizing_dynamically(scales->view(), static_cast<hb::scale_rule>(rule));
+  return hb::convert(dst->view(), src->view(), how, hb::host).ok();
+}
+
+/// For arrays of one axis.
+extern "C" bool make_e8m0(const numpy_array* dst, const numpy_array* src) {
+  for (std::int64_t i = 0; i < src->shape[0]; ++i)
+    static_cast<hb::float8_e8m0*>(dst->data)[i] =
+        hb::float8_e8m0(static_cast<const float*>(src->data)[i]);
+  return true;
+}
+
 /// With `chroma`, `src` is luma.
 extern "C" bool resize(const numpy_array* dst, const numpy_array* src, const numpy_array* chroma,
                        int way) {

@@ -9,9 +9,10 @@ import ml_dtypes
 import numpy as np
 from building import build
 
-# In the order of hipblit::dtype, from 1.
+# In the order of hipblit::dtype, from 1. To hipblit, a byte of the last holds two numbers.
 NAMES = """bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64
-    float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz"""
+    float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz
+    float8_e8m0fnu float4_e2m1fn"""
 TYPES = [np.dtype(getattr(ml_dtypes, name, name)) for name in NAMES.split()]
 
 

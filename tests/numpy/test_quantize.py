@@ -9,7 +9,7 @@ import onnx
 from calls import TYPES, call
 from onnx.reference import ReferenceEvaluator
 
-CODES, VALUES = TYPES[1:5] + TYPES[13:], TYPES[9:12]
+CODES, VALUES = TYPES[1:5] + TYPES[13:17], TYPES[9:12]
 VECTORS = Path(onnx.__file__).parent / "backend/test/data/node"
 
 

@@ -75,7 +75,8 @@ struct conversion_spec {
     };
     const bool computes = !scale.empty() || on_device != device_step::none;
     if (computes)
-      x = from.is_wide() && on_device != device_step::dequantizes ? computed(static_cast<double>(x)) : computed(static_cast<float>(x));
+      x = from.is_wide() && on_device != device_step::dequantizes ? computed(static_cast<double>(x))
+                                                                  : computed(static_cast<float>(x));
     const bool wraps =
         overflows == overflow::non_saturating && !computes && to.is_integer() && from.is_integer();
     return wraps ? to.wrap(x)

@@ -59,7 +59,8 @@ struct number_type {
   /// The value of this type that is nearest, ties to even.
   [[nodiscard]] real round(real value, bool toward_zero = false,
                            overflow rule = overflow::by_type) const {
-    const bool saturates = is_paired || (rule == overflow::by_type ? !has_infinity : rule == overflow::saturating);
+    const bool saturates =
+        is_paired || (rule == overflow::by_type ? !has_infinity : rule == overflow::saturating);
     if (is_paired && std::isnan(value)) return 0;
     if (kind == 'b') return value != 0 ? 1 : 0;
     if (kind != 'f') {
@@ -122,7 +123,8 @@ inline float reference_scale(const std::vector<real>& group, const number_type& 
   }
   const float largest = code.is_integer() ? 127 : static_cast<float>(code.largest);
   if (rule == 2)
-    return std::ldexp(1.0F, most == 0 ? -127 : std::max(std::ilogb(most) - std::ilogb(largest), -127));
+    return std::ldexp(1.0F,
+                      most == 0 ? -127 : std::max(std::ilogb(most) - std::ilogb(largest), -127));
   const float exact = step(std::max(most, 1e-10F) / largest);
   const float below = std::ldexp(1.0F, std::ilogb(exact));
   return rule == 0 || below == exact ? exact : 2 * below;

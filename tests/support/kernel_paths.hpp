@@ -95,7 +95,8 @@ void note_features(const hipblit::detail::tiled_kernel<Map, Op, Lanes>& body,
 }
 
 template <int Lanes, int Pieces>
-void note_features(const hipblit::detail::groups_kernel<Lanes, Pieces>& body, const path_notes& notes) {
+void note_features(const hipblit::detail::groups_kernel<Lanes, Pieces>& body,
+                   const path_notes& notes) {
   notes.add("lanes " + std::to_string(Lanes));
   notes.add("short", body.is_short);
   notes.add("two for a team", body.jobs[0].second_scale != 0);

@@ -21,7 +21,7 @@ class random_cache : random_operands<Place> {
 
   void run() {
     const std::int64_t operation = between(0, 9);
-    draw_types(operation < 4, operation > 5);
+    draw_types(operation<4, operation> 5);
     switch (operation) {
       case 0:
       case 1: convert(); break;
@@ -111,7 +111,8 @@ class random_cache : random_operands<Place> {
     const int top = 2 * from_.bias, bytes = from_.bytes;
     const std::int64_t highest = one_in(3) ? between(0, top) : from_.bias + between(-4, 9);
     const std::int64_t dropped = between(0, from_.fraction_bits), odd = pick({30, 3000, 300000});
-    for (auto at = held.expected.begin(); from_.kind == 'f' && bytes > 1 && bytes < 8 && at != held.expected.end(); at += bytes) {
+    for (auto at = held.expected.begin();
+         from_.kind == 'f' && bytes > 1 && bytes < 8 && at != held.expected.end(); at += bytes) {
       std::int64_t bits = between(0, (1 << from_.fraction_bits) - 1) >> dropped << dropped |
                           std::max<std::int64_t>(highest - up_to(12) + 1, 0) << from_.fraction_bits;
       if (one_in(odd)) bits = one_in(2) ? std::int64_t{top + 1} << from_.fraction_bits : -1;
@@ -137,8 +138,9 @@ class random_cache : random_operands<Place> {
     made.spec.scale_type = scale_type_;
     made.spec.operands[0] = {made.computed->expected.data(), spread};
     const hb::view<void> scales = view_as(*made.computed, scale_type_);
-    made.how = rule_ > 2 ? made.how.quantizing_dynamically(scales)
-                         : made.how.quantizing_dynamically(scales, static_cast<hb::scale_rule>(rule_));
+    made.how = rule_ > 2
+                   ? made.how.quantizing_dynamically(scales)
+                   : made.how.quantizing_dynamically(scales, static_cast<hb::scale_rule>(rule_));
     return made;
   }
 
@@ -157,7 +159,8 @@ class random_cache : random_operands<Place> {
     const std::int64_t at = own.computed->form.offset_of(to);
     u8* bytes = own.computed->expected.data() + at;
     if (scale_type_.bytes == 4) std::memcpy(bytes, &scale, sizeof scale);
-    if (scale_type_.bytes == 1) *bytes = static_cast<u8>(std::isnan(scale) ? 255 : 127 + std::ilogb(scale));
+    if (scale_type_.bytes == 1)
+      *bytes = static_cast<u8>(std::isnan(scale) ? 255 : 127 + std::ilogb(scale));
     std::fill_n(own.computed->writes.begin() + at, scale_type_.bytes, 1);
   }
 
@@ -167,13 +170,15 @@ class random_cache : random_operands<Place> {
               const ints* among = nullptr) {
     const std::int64_t at = own.dst.offset_of(to);
     if (way_ == way::moves)
-      return own.dst.held.expect_element(own.src.held, {}, at, from ? own.src.offset_of(*from) : -1, 0);
+      return own.dst.held.expect_element(own.src.held, {}, at, from ? own.src.offset_of(*from) : -1,
+                                         0);
     if (own.found.empty()) own.found = own.dst.held.memory.read();
     if (own.computed != nullptr && from && to.back() == 0) expect_scale(own, to, *from);
 
     const std::uint64_t given = from ? own.src.bits_in(own.src.held.expected, *from) : 0;
     const std::uint64_t bits = own.dst.bits_in(own.found, to);
-    const ints index = own.computed != nullptr ? to : (among != nullptr ? *among : from.value_or(ints()));
+    const ints index =
+        own.computed != nullptr ? to : (among != nullptr ? *among : from.value_or(ints()));
     const real wanted = own.spec.result(from ? &given : nullptr, 0, own.spec.operands_at(index));
     if (!same_value(to_.decode(&bits), wanted)) {
       FAIL("dtype " << static_cast<int>(from_.name) << " to " << static_cast<int>(to_.name) << ": "
@@ -255,7 +260,8 @@ class random_cache : random_operands<Place> {
   }
 
   /// `shape` without `axes`, and with `count` at `place`.
-  static ints selected(const ints& shape, const axis_list& axes, std::size_t place, std::int64_t count) {
+  static ints selected(const ints& shape, const axis_list& axes, std::size_t place,
+                       std::int64_t count) {
     ints rest;
     for (std::size_t k = 0; k < shape.size(); ++k) {
       if (std::count(axes.begin(), axes.end(), k) == 0) rest.push_back(shape[k]);
@@ -321,14 +327,16 @@ class random_cache : random_operands<Place> {
     }
     const hb::axes along(axes);
     const transfer &one = all[0], &other = all.back();
-    REQUIRE_OK(halves == 1 ? hb::scatter(one.dst.view(), one.src.view(), indices, along, one.how, on_)
-                           : hb::scatter_pair({one.dst.view(), other.dst.view()},
-                                              {one.src.view(), other.src.view()}, indices, along,
-                                              {one.how, other.how}, on_));
+    REQUIRE_OK(halves == 1
+                   ? hb::scatter(one.dst.view(), one.src.view(), indices, along, one.how, on_)
+                   : hb::scatter_pair({one.dst.view(), other.dst.view()},
+                                      {one.src.view(), other.src.view()}, indices, along,
+                                      {one.how, other.how}, on_));
     for (transfer& own : all) {
       for_each_index(own.src.shape, [&](const ints& index) {
         const std::int64_t row = slots[static_cast<std::size_t>(index[place_of(axes)])];
-        if (row >= 0) expect(own, unselected(index, place_of(axes), own.dst.shape, axes, row), index);
+        if (row >= 0)
+          expect(own, unselected(index, place_of(axes), own.dst.shape, axes, row), index);
       });
     }
   }
@@ -362,18 +370,22 @@ class random_cache : random_operands<Place> {
     for_each_index(selected(src_shape, axes, 0, count), [&](const ints& index) {
       const auto i = static_cast<std::size_t>(index[0]);
       if (to[i] >= 0 && from[i] >= 0)
-        expect(own, unselected(index, 0, dst_shape, axes, to[i]), unselected(index, 0, src_shape, axes, from[i]));
+        expect(own, unselected(index, 0, dst_shape, axes, to[i]),
+               unselected(index, 0, src_shape, axes, from[i]));
     });
   }
 
   /// They may fall or be out of range, but no two sequences share a row.
   ints offsets_of(std::int64_t sequences, std::int64_t longest, std::int64_t& rows) {
     ints offsets = {one_in(4) ? between(-2, 3) : 0};
-    for (std::int64_t s = 0; s < sequences; ++s) offsets.push_back(offsets.back() + between(0, longest));
+    for (std::int64_t s = 0; s < sequences; ++s)
+      offsets.push_back(offsets.back() + between(0, longest));
     rows = std::max<std::int64_t>(offsets.back() + (one_in(2) ? 0 : between(-3, 6)), 0);
     const auto cut = offsets.begin() + between(0, sequences);
-    if (one_in(4)) std::fill(cut, offsets.end(), one_in(2) ? 0 : INT32_MAX);
-    else if (one_in(4)) std::rotate(offsets.begin(), cut, offsets.end());
+    if (one_in(4))
+      std::fill(cut, offsets.end(), one_in(2) ? 0 : INT32_MAX);
+    else if (one_in(4))
+      std::rotate(offsets.begin(), cut, offsets.end());
     if (index_type_.kind == 'u' || index_type_.bytes < 4)
       for (std::int64_t& offset : offsets) offset = std::clamp<std::int64_t>(offset, 0, 127);
     return offsets;
@@ -384,8 +396,10 @@ class random_cache : random_operands<Place> {
     const axis_list axes = axes_of(cache, 2);
     const std::int64_t pages = cache[axes[0]], slots = cache[axes[1]];
     const std::int64_t row_size = packed(1, selected(cache, axes, 0, 1)).size();
-    const std::int64_t sequences = one_in(20) ? 0 : up_to(std::min<std::int64_t>(2 + 20000 / (row_size + 1), 150));
-    const std::int64_t longest = up_to(std::min(2 + 40000 / (row_size * sequences + 1), 4 * slots + 2));
+    const std::int64_t sequences =
+        one_in(20) ? 0 : up_to(std::min<std::int64_t>(2 + 20000 / (row_size + 1), 150));
+    const std::int64_t longest =
+        up_to(std::min(2 + 40000 / (row_size * sequences + 1), 4 * slots + 2));
     const std::int64_t width = between(0, longest / std::max<std::int64_t>(slots, 1) + 2);
     widen_indices_for(pages);
     std::int64_t rows = 0;
@@ -398,7 +412,8 @@ class random_cache : random_operands<Place> {
     const hb::view<const void> ends = base::integers(index_type_, {sequences + 1}, offsets);
     const hb::view<const void> block_table = indices_of({sequences, width}, table, pages);
     run_either(own, [&](const auto&... how) {
-      return hb::gather_pages(own.dst.view(), own.src.view(), block_table, ends, hb::axes(axes), how..., on_);
+      return hb::gather_pages(own.dst.view(), own.src.view(), block_table, ends, hb::axes(axes),
+                              how..., on_);
     });
     for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
       const std::int64_t begin = std::clamp<std::int64_t>(offsets[s], 0, rows);
@@ -406,8 +421,14 @@ class random_cache : random_operands<Place> {
       for_each_index(selected(cache, axes, 0, length), [&](ints index) {
         const std::int64_t t = std::exchange(index[0], begin + index[0]);
         const bool is_listed = slots > 0 && t / slots < width;
-        const std::int64_t page = is_listed ? table[s * static_cast<std::size_t>(width) + static_cast<std::size_t>(t / slots)] : -1;
-        expect(own, index, page < 0 ? std::nullopt : std::optional(unselected(index, 0, cache, axes, page * slots + t % slots)));
+        const std::int64_t page =
+            is_listed
+                ? table[s * static_cast<std::size_t>(width) + static_cast<std::size_t>(t / slots)]
+                : -1;
+        expect(own, index,
+               page < 0
+                   ? std::nullopt
+                   : std::optional(unselected(index, 0, cache, axes, page * slots + t % slots)));
       });
     }
   }

@@ -107,7 +107,8 @@ class random_operands : public random_shapes {
       return type.kind == 'f' && (type.bytes == 2 || type.bytes == 4);
     };
     const bool quantizes = is_code(spec.to) && is_value(spec.from);
-    if (one_in(2) || !(quantizes || ((is_code(spec.from) || spec.from.name == dtype::int32) && is_value(spec.to)))) {
+    if (one_in(2) || !(quantizes || ((is_code(spec.from) || spec.from.name == dtype::int32) &&
+                                     is_value(spec.to)))) {
       if (!one_in(4)) return spec.how();
       spec.on_device = device_step::multiplies;
       return spec.how().with_device_scale(
@@ -163,12 +164,17 @@ class random_operands : public random_shapes {
     const std::int64_t held = std::exchange(element, type.bytes);
     tensor<Place>& values = source(layout_of(shape, true));
     element = held;
-    for (std::size_t at = 0; which == 0 && at < values.expected.size(); at += static_cast<std::size_t>(type.bytes)) {
+    for (std::size_t at = 0; which == 0 && at < values.expected.size();
+         at += static_cast<std::size_t>(type.bytes)) {
       const std::int64_t steps = between(1, 900);
       const float scale = static_cast<float>(steps) / 256;
-      const std::int64_t narrow = type.kind == 'e' ? 122 + steps % 9 : ((type.bias - 4) << type.fraction_bits) + steps % (7 << type.fraction_bits);
+      const std::int64_t narrow = type.kind == 'e' ? 122 + steps % 9
+                                                   : ((type.bias - 4) << type.fraction_bits) +
+                                                         steps % (7 << type.fraction_bits);
       if (!one_in(30))
-        std::memcpy(&values.expected[at], type.bytes == 4 ? static_cast<const void*>(&scale) : &narrow, static_cast<std::size_t>(type.bytes));
+        std::memcpy(&values.expected[at],
+                    type.bytes == 4 ? static_cast<const void*>(&scale) : &narrow,
+                    static_cast<std::size_t>(type.bytes));
     }
     values.memory.write(values.expected);
     window spread{type.bytes, src_shape, ints(src_shape.size()), values.form.origin};

@@ -17,10 +17,10 @@ struct pair_work {
              const void* first_src, const void* second_src, const void* indices) const {
     const address_list first_source(&first_src, 1, as_address{});
     const address_list second_source(&second_src, 1, as_address{});
-    const bound_call first{halves[0].call, address_of(first_dst), first_source,
-                           {address_of(indices), 0}};
-    const bound_call second{halves[1].call, address_of(second_dst), second_source,
-                            {address_of(indices), 0}};
+    const bound_call first{
+        halves[0].call, address_of(first_dst), first_source, {address_of(indices), 0}};
+    const bound_call second{
+        halves[1].call, address_of(second_dst), second_source, {address_of(indices), 0}};
     HIPBLIT_TRY(halves[0].check_run(on.executor, first));
     HIPBLIT_TRY(halves[1].check_run(on.executor, second));
     if (!first.call.is_empty() && !second.call.is_empty()) {
@@ -72,9 +72,11 @@ struct pair_work {
   }
 
   [[nodiscard]] bool are_alike(const call_desc& first, const call_desc& second) const {
-    const bool same_types = !first.converts || (first.whole.type == second.whole.type &&
-                                                first.source(0).type == second.source(0).type &&
-    first.whole.form.pair_stride == second.whole.form.pair_stride && first.dense().pair_stride == second.dense().pair_stride);
+    const bool same_types =
+        !first.converts ||
+        (first.whole.type == second.whole.type && first.source(0).type == second.source(0).type &&
+         first.whole.form.pair_stride == second.whole.form.pair_stride &&
+         first.dense().pair_stride == second.dense().pair_stride);
     return !first.is_empty() && !second.is_empty() && same_types &&
            halves[0].transform.is_like(halves[1].transform) &&
            greater(first.dense().bytes(), second.dense().bytes()) <= most_shared_bytes;

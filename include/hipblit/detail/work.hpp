@@ -39,7 +39,8 @@ struct work {
   status run(const launcher<Executor>& on, const void* dst, const void* src, const void* second,
              const void* array) const {
     const address_list source(&src, 1, as_address{});
-    return check_and_run(on, {call, address_of(dst), source, {address_of(array), address_of(second)}});
+    return check_and_run(on,
+                         {call, address_of(dst), source, {address_of(array), address_of(second)}});
   }
   template <class Executor, class Void>
   status run(const launcher<Executor>& on, const void* whole,
@@ -59,11 +60,11 @@ struct work {
     HIPBLIT_TRY(check_pointers(executor, call, run.whole, run.parts));
     if (call.is_empty()) return {};
     if (call.is_indexed())
-      HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.arrays[0], call.lookup.array, call,
-                                run.whole, run.parts));
+      HIPBLIT_TRY(check_operand(executor, call.lookup.name(), run.arrays[0], call.lookup.array,
+                                call, run.whole, run.parts));
     if (call.lookup.has_second())
-      HIPBLIT_TRY(check_operand(executor, call.lookup.second_name(), run.arrays[1], call.lookup.second, call,
-                                run.whole, run.parts));
+      HIPBLIT_TRY(check_operand(executor, call.lookup.second_name(), run.arrays[1],
+                                call.lookup.second, call, run.whole, run.parts));
     return transform.check_operands(executor, run);
   }
 
@@ -77,8 +78,10 @@ struct work {
     const address_list own(call.parts.data(), count, as_planned{});
     const address_list imagined(call.parts.data(), count, as_imagined{});
     const bool usable = check_pointers(tiling_recorder{}, call, call.whole.data, own).ok();
-    return f(bound_call{call, usable ? call.whole.data : imagined_whole, usable ? own : imagined,
-{imagined_part, imagined_part}});
+    return f(bound_call{call,
+                        usable ? call.whole.data : imagined_whole,
+                        usable ? own : imagined,
+                        {imagined_part, imagined_part}});
   }
 
   template <class Recorder>
@@ -112,7 +115,8 @@ using converting_plan = plan<work<Map, converting_for<Dst, std::remove_const_t<S
 /// `describe(call)` checks the shapes. `how` is a conversion, or nothing.
 template <class Plan, class Describe, class... How>
 Plan make_plan(const char* operation, Describe describe, const How&... how) {
-  return internal::make<Plan>(operation, [&](auto& made) { return made.describe(describe, how...); });
+  return internal::make<Plan>(operation,
+                              [&](auto& made) { return made.describe(describe, how...); });
 }
 
 /// The type of a call's constant, where its sources have type `source`. `how` is a conversion, or

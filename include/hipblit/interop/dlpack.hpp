@@ -12,7 +12,15 @@ namespace hipblit {
 namespace detail {
 
 // Codes that older DLPack headers lack.
-enum : int { dlpack_bool = 6, dlpack_e4m3fn = 10, dlpack_e4m3fnuz, dlpack_e5m2, dlpack_e5m2fnuz, dlpack_e8m0, dlpack_e2m1 = 17 };
+enum : int {
+  dlpack_bool = 6,
+  dlpack_e4m3fn = 10,
+  dlpack_e4m3fnuz,
+  dlpack_e5m2,
+  dlpack_e5m2fnuz,
+  dlpack_e8m0,
+  dlpack_e2m1 = 17
+};
 
 inline dtype dtype_from_dlpack(DLDataType type) {
   struct known {
@@ -36,9 +44,12 @@ inline dtype dtype_from_dlpack(DLDataType type) {
                            {dlpack_e4m3fn, dtype::float8_e4m3fn},
                            {dlpack_e4m3fnuz, dtype::float8_e4m3fnuz},
                            {dlpack_e5m2, dtype::float8_e5m2},
-                           {dlpack_e5m2fnuz, dtype::float8_e5m2fnuz},{dlpack_e8m0, dtype::float8_e8m0},{dlpack_e2m1, dtype::float4_e2m1x2, 2}};
+                           {dlpack_e5m2fnuz, dtype::float8_e5m2fnuz},
+                           {dlpack_e8m0, dtype::float8_e8m0},
+                           {dlpack_e2m1, dtype::float4_e2m1x2, 2}};
   for (const known& one : all) {
-    if (one.code == type.code && one.lanes == type.lanes && 8 * number_format::of(one.type).bytes == type.bits * type.lanes)
+    if (one.code == type.code && one.lanes == type.lanes &&
+        8 * number_format::of(one.type).bytes == type.bits * type.lanes)
       return one.type;
   }
   return dtype::unknown;

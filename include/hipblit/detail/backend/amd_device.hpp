@@ -20,8 +20,9 @@ struct active_threads {
   HIPBLIT_DEVICE active_threads() : mask(where(true)) {}
   [[nodiscard]] HIPBLIT_DEVICE int count() const { return __builtin_popcountll(mask); }
   [[nodiscard]] HIPBLIT_DEVICE int rank() const {
-    return static_cast<int>(__builtin_amdgcn_mbcnt_hi(
-        static_cast<uint32_t>(mask >> 32), __builtin_amdgcn_mbcnt_lo(static_cast<uint32_t>(mask), 0)));
+    return static_cast<int>(
+        __builtin_amdgcn_mbcnt_hi(static_cast<uint32_t>(mask >> 32),
+                                  __builtin_amdgcn_mbcnt_lo(static_cast<uint32_t>(mask), 0)));
   }
   static HIPBLIT_DEVICE bool all(bool condition) { return where(!condition) == 0; }
 

@@ -16,8 +16,12 @@ struct active_threads {
 
   HIPBLIT_DEVICE active_threads() : mask(__activemask()) {}
   [[nodiscard]] HIPBLIT_DEVICE int count() const { return __popc(mask); }
-  [[nodiscard]] HIPBLIT_DEVICE int rank() const { return __popc(mask & ((1U << threadIdx.x % 32) - 1)); }
-  [[nodiscard]] HIPBLIT_DEVICE bool all(bool condition) const { return __all_sync(mask, condition) != 0; }
+  [[nodiscard]] HIPBLIT_DEVICE int rank() const {
+    return __popc(mask & ((1U << threadIdx.x % 32) - 1));
+  }
+  [[nodiscard]] HIPBLIT_DEVICE bool all(bool condition) const {
+    return __all_sync(mask, condition) != 0;
+  }
 };
 
 struct device_memory {

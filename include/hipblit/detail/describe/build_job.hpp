@@ -162,10 +162,12 @@ class job_builder {
         add(axis_role::position, own, indexed.shape[own], 0);
       } else if (own == lookup.axes[0]) {
         for (int i = lookup.dense_axes() - 1; i >= 0; --i)
-          add(axis_role::entry, own, call_.indexed_rows(), lookup.has_second() ? 1 : array_strides[i]);
+          add(axis_role::entry, own, call_.indexed_rows(),
+              lookup.has_second() ? 1 : array_strides[i]);
       }
     }
-    if (lookup.kind == lookup_kind::offsets || lookup.kind == lookup_kind::origins) add(axis_role::item, 0, 1, array_strides[0]);
+    if (lookup.kind == lookup_kind::offsets || lookup.kind == lookup_kind::origins)
+      add(axis_role::item, 0, 1, array_strides[0]);
   }
 
   job& work_;

@@ -53,8 +53,8 @@ struct lookup_desc {
   int axes[max_indexed_axes] = {};  ///< of the indexed view, the slowest first
 
   [[nodiscard]] label name() const {
-    constexpr const char* names[] = {"", "`indices`", "`offsets`", "`origins`", "`src_indices`",
-                                     "`offsets`"};
+    constexpr const char* names[] = {"",          "`indices`",     "`offsets`",
+                                     "`origins`", "`src_indices`", "`offsets`"};
     return {names[static_cast<int>(kind)]};
   }
   [[nodiscard]] bool has_second() const { return kind >= lookup_kind::index_pairs; }
@@ -103,7 +103,8 @@ struct call_desc {
   int channel_axis = -1;
 
   // What a conversion adds.
-  bool converts = false, scaled_by_channel = false, converts_constant = false, dequantizes = false, computes_scales = false;
+  bool converts = false, scaled_by_channel = false, converts_constant = false, dequantizes = false,
+       computes_scales = false;
   /// One side holds float4_e2m1x2, and the other's views are `paired`, so that the shapes agree.
   bool has_pairs = false;
   operand_desc operands[operand_count];

@@ -39,8 +39,9 @@ HIPBLIT_OUT_OF_LINE inline status check_computed_types(const conversion_options&
   if (options.rule() < scale_rule::exact || options.rule() > scale_rule::ocp_mx)
     return failure(errc::invalid_argument, "{} is not a scale_rule", to_int(options.rule()));
   if (scale == dtype::float32 || options.rule() != scale_rule::exact) return {};
-  return {errc::invalid_argument,
-          "scale_rule::exact needs `scales` of float32, since float8_e8m0 holds only powers of two"};
+  return {
+      errc::invalid_argument,
+      "scale_rule::exact needs `scales` of float32, since float8_e8m0 holds only powers of two"};
 }
 
 HIPBLIT_OUT_OF_LINE inline status describe_computed_scales(call_desc& call,

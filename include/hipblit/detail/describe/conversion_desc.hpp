@@ -23,7 +23,8 @@ class conversion_desc {
     HIPBLIT_TRY(take_factors(call, scales, biases));
     if (options.use == operand_use::computes) {
       if (!changes_values_ && !adds_zero_) return describe_computed_scales(call, options);
-      return {errc::invalid_argument, "quantizing_dynamically takes no scale or bias from the host"};
+      return {errc::invalid_argument,
+              "quantizing_dynamically takes no scale or bias from the host"};
     }
     for (int o = 0; o < options.operands_in_use(); ++o) HIPBLIT_TRY(lay_operand(call, o));
     // The zero point of an 8-bit float is checked like any other, and then not used.
@@ -50,7 +51,8 @@ class conversion_desc {
   /// That it writes none of the operands of the other half of a pair.
   status check_beside(const conversion_desc& other) const {
     const raw_view& own = options_.operands[scale_operand];
-    for (int o = 0; o < other.options_.operands_in_use() && options_.use == operand_use::computes; ++o) {
+    for (int o = 0; o < other.options_.operands_in_use() && options_.use == operand_use::computes;
+         ++o) {
       const raw_view& theirs = other.options_.operands[o];
       HIPBLIT_TRY(check_apart(overlap_of(own.data, own.form, theirs.data, theirs.form),
                               {"one's `scales`"}, {"the other's scale or zero point"}));
@@ -102,7 +104,8 @@ class conversion_desc {
                      options_.way_of_rounding);
     if (options_.has_two_uses)
       return {errc::invalid_argument,
-              "a conversion takes only one of quantizing, quantizing_dynamically, dequantizing and with_device_scale"};
+              "a conversion takes only one of quantizing, quantizing_dynamically, dequantizing and "
+              "with_device_scale"};
     const bool computes = options_.use == operand_use::computes;
     if ((options_.use == operand_use::quantizes || computes) && options_.way_of_rounding != 0)
       return {errc::invalid_argument, "quantizing rounds to the nearest, and not toward zero"};
@@ -113,8 +116,8 @@ class conversion_desc {
         return failure(errc::too_large, "{} spans more than 2^31 - 1 elements", options_.name(o));
     }
     const dtype scale = options_.operands[scale_operand].type;
-    if (options_.use == operand_use::none || computes || is_real(scale) || scale == dtype::float8_e4m3fn ||
-        scale == dtype::float8_e8m0)
+    if (options_.use == operand_use::none || computes || is_real(scale) ||
+        scale == dtype::float8_e4m3fn || scale == dtype::float8_e8m0)
       return {};
     return failure(errc::invalid_argument,
                    "the scale holds {}, but it must hold float32, float16, bfloat16, "

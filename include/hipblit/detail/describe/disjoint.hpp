@@ -64,7 +64,8 @@ class disjoint_check {
       return (one.lowest() % modulus + modulus - begin) % modulus;
     }
     [[nodiscard]] HIPBLIT_OUT_OF_LINE bool meets(const output& one) const {
-      auto reach = static_cast<std::uint64_t>(one.form->element_bytes + magnitude(one.form->pair_stride));
+      auto reach =
+          static_cast<std::uint64_t>(one.form->element_bytes + magnitude(one.form->pair_stride));
       for (int k = 0; k < one.form->rank(); ++k) {
         reach += static_cast<std::uint64_t>(magnitude(one.form->strides[k])) % modulus *
                  static_cast<std::uint64_t>(one.form->shape[k] - 1);

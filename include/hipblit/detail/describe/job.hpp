@@ -195,7 +195,7 @@ struct job {
     if (!is_straight || inner.is_channels || inner.stride != dense_bytes || !mapped_is_contiguous())
       return 1;
     std::int64_t lane_bits = inner.extent, mapped_bits = indexed_stride_bits();
- std::int64_t dense_bits = dense | (call.copies_by_index() ? written_stride_bits() : 0);
+    std::int64_t dense_bits = dense | (call.copies_by_index() ? written_stride_bits() : 0);
     for (int i = 0; i < part_count; ++i) {
       lane_bits |= of(inner, i).extent | of(inner, i).before;
       mapped_bits |= parts[i].data;

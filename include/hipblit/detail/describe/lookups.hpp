@@ -69,14 +69,17 @@ HIPBLIT_OUT_OF_LINE inline status describe_index_pairs(call_desc& call) {
   const geometry& src = call.indexed();
   const dims& pairs = lookup.array.form.shape;
   if (pairs.rank() != 1)
-    return failure(errc::shape_mismatch, "{} has rank {}, but needs one axis", lookup.name(), pairs.rank());
-  HIPBLIT_TRY(check_same_shape(lookup.second_name(), lookup.second.form.shape, lookup.name(), pairs));
+    return failure(errc::shape_mismatch, "{} has rank {}, but needs one axis", lookup.name(),
+                   pairs.rank());
+  HIPBLIT_TRY(
+      check_same_shape(lookup.second_name(), lookup.second.form.shape, lookup.name(), pairs));
   HIPBLIT_TRY(check_same_rank(the_source, src.rank(), the_destination, dst.rank()));
   dims fitting = dst.shape;
   for (int i = 0; i < lookup.axis_count; ++i) fitting[lookup.axes[i]] = src.shape[lookup.axes[i]];
   HIPBLIT_TRY(check_same_shape(the_source, src.shape, the_destination, fitting));
 
-  lookup.selected = dst.with(selected_from(lookup, dst.shape, pairs), selected_from(lookup, dst.strides, {0}));
+  lookup.selected =
+      dst.with(selected_from(lookup, dst.shape, pairs), selected_from(lookup, dst.strides, {0}));
   HIPBLIT_TRY(lookup.selected.validate({"what the indices select"}));
   HIPBLIT_TRY(check_rows(call, dst));
   return check_rows(call, src);
@@ -93,13 +96,15 @@ HIPBLIT_OUT_OF_LINE inline status describe_pages(call_desc& call) {
                    lookup.axis_count);
   }
   if (table.rank() != 2) {
-    return failure(errc::shape_mismatch, "`block_table` has rank {}, but must be [sequences, pages]",
-                   table.rank());
+    return failure(errc::shape_mismatch,
+                   "`block_table` has rank {}, but must be [sequences, pages]", table.rank());
   }
   HIPBLIT_TRY(check_offsets(lookup.array.form, table.shape[0]));
-  HIPBLIT_TRY(check_same_rank({"`packed`"}, packed.rank(), {"a page of the cache"}, call.indexed().rank() - 1));
+  HIPBLIT_TRY(check_same_rank({"`packed`"}, packed.rank(), {"a page of the cache"},
+                              call.indexed().rank() - 1));
   HIPBLIT_TRY(check_same_shape({"a row of `packed`"}, packed.without_axis(0).shape,
-                               {"a slot of the cache"}, selected_from(lookup, call.indexed().shape, {})));
+                               {"a slot of the cache"},
+                               selected_from(lookup, call.indexed().shape, {})));
   const std::int64_t longest =
       greater(greater(packed.shape[0], table.shape[0]), call.indexed().shape[lookup.axes[1]]);
   if (longest > max_job_lanes) {
@@ -172,7 +177,8 @@ HIPBLIT_OUT_OF_LINE inline status describe_lookup(call_desc& call, const raw_vie
   call.kind = asked.way;
   HIPBLIT_TRY(place_views(call, dst, src));
   HIPBLIT_TRY(check_integers(lookup.name(), lookup.array));
-  if (lookup.has_second()) HIPBLIT_TRY(check_integers(lookup.second_name(), lookup.second = *asked.second));
+  if (lookup.has_second())
+    HIPBLIT_TRY(check_integers(lookup.second_name(), lookup.second = *asked.second));
   if (asked.axes != nullptr) HIPBLIT_TRY(take_axes(call, *asked.axes));
   if (call.copies_by_index()) HIPBLIT_TRY(describe_index_pairs(call));
   call.channel_axis = call.dense().rank() - 1;

@@ -22,7 +22,8 @@ inline status pair_up(const call_desc& call, label name, raw_view& view) {
 /// Gives a call its whole, which has been validated. `other` is the type of its first part.
 inline status place_whole(call_desc& call, const raw_view& whole, dtype other) {
   call.whole = whole;
-  call.has_pairs = call.converts && (whole.type == dtype::float4_e2m1x2) != (other == dtype::float4_e2m1x2);
+  call.has_pairs =
+      call.converts && (whole.type == dtype::float4_e2m1x2) != (other == dtype::float4_e2m1x2);
   return pair_up(call, call.whole_name(), call.whole);
 }
 
@@ -45,7 +46,8 @@ inline status describe_single(call_desc& call, const raw_view& dst, const raw_vi
 
 inline status describe_copy(call_desc& call, const raw_view& dst, const raw_view& src) {
   HIPBLIT_TRY(describe_single(call, dst, src));
-  return check_same_shape(the_source, call.parts[0].view.form.shape, the_destination, call.whole.form.shape);
+  return check_same_shape(the_source, call.parts[0].view.form.shape, the_destination,
+                          call.whole.form.shape);
 }
 
 /// `type` is that of the elements which the constant stands beside.

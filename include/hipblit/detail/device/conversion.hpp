@@ -89,7 +89,8 @@ struct conversion_op {
     // These loads start before the vectors' own are waited for. Each `await` is within the test
     // that guards its load, or else AMD would wait, for earlier stores, where there was none.
     auto scales = lane_group<float, Lanes>::from([](int /*i*/) { return 1.0F; });
-    const bool is_by_vector = may_dequantize && Vectors > 1 && Lanes >= Vectors && first.scale_step != 0;
+    const bool is_by_vector =
+        may_dequantize && Vectors > 1 && Lanes >= Vectors && first.scale_step != 0;
     if (is_by_vector) {
       constexpr int count = lesser(Vectors, Lanes);
       scales.set_part(0, load_scales<count>(block, operands, first, first.scale_step, first.reads));
@@ -116,7 +117,8 @@ struct conversion_op {
         });
       };
 
-      if constexpr (sizeof(Real) == 4 && may_dequantize && (may_be_integer_code<From> || may_be<From, dtype::int32>)) {
+      if constexpr (sizeof(Real) == 4 && may_dequantize &&
+                    (may_be_integer_code<From> || may_be<From, dtype::int32>)) {
         if (steps.use == operand_use::dequantizes && steps.has_zero) add_zeros(true);
       }
       if (is_by_vector) {
@@ -152,7 +154,8 @@ struct conversion_op {
 
  private:
   static constexpr bool may_quantize = may_be_real<From> && may_be_code<To>;
-  static constexpr bool may_dequantize = (may_be_code<From> || may_be<From, dtype::int32>) && may_be_real<To>;
+  static constexpr bool may_dequantize =
+      (may_be_code<From> || may_be<From, dtype::int32>)&&may_be_real<To>;
 
   [[nodiscard]] HIPBLIT_INLINE bool uses(const first_lane& first, int operand) const {
     return first.reads != 0 || steps.constant_has[operand];
@@ -171,8 +174,9 @@ struct conversion_op {
   }
 
   template <int Lanes, class Block>
-  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Lanes> scales_of(
-      const Block& block, const operand_arrays& operands, const first_lane& first) const {
+  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Lanes> scales_of(const Block& block,
+                                                                  const operand_arrays& operands,
+                                                                  const first_lane& first) const {
     const int step = operands.lane_step[scale_operand];
     if (Lanes > 1 && step != 0) return load_scales<Lanes>(block, operands, first, step);
     const float scale = load_scales<1>(block, operands, first, 0).lane[0];
@@ -181,32 +185,38 @@ struct conversion_op {
 
   /// Those of so many scales, `step` apart, that are `wanted`.
   template <int Count, class Block>
-  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Count> load_scales(
-      const Block& block, const operand_arrays& operands, const first_lane& first, int step,
-      uint32_t wanted = ~0U) const {
+  [[nodiscard]] HIPBLIT_INLINE lane_group<float, Count> load_scales(const Block& block,
+                                                                    const operand_arrays& operands,
+                                                                    const first_lane& first,
+                                                                    int step,
+                                                                    uint32_t wanted = ~0U) const {
     constexpr int least_bytes = may_quantize || may_dequantize ? 1 : 4;
     lane_group<float, Count> scales;
     with_size<least_bytes, 4>(steps.scale_bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
       using Scale = unsigned_of<size.bytes>;
       constexpr int lanes = lesser(Count, vector_bytes / size.bytes);  // of one vector
       const address at = address_of(operands, scale_operand, first, 0, size.bytes);
-      const bool is_one_run = Count > 1 && wanted == ~0U && step == 1 && at % (lanes * size.bytes) == 0;
+      const bool is_one_run =
+          Count > 1 && wanted == ~0U && step == 1 && at % (lanes * size.bytes) == 0;
       HIPBLIT_EACH(v, Count / lanes) {
         const auto load_lane = [&](int i) {
           const address own = at + wide_product((v * lanes + i) * size.bytes, step);
           return has_bit(wanted, i) ? block.template load<Scale>(own) : 0;
         };
-        const vector bits = is_one_run ? load_aligned<lanes * size.bytes>(block, at + v * vector_bytes)
-                                       : pack<Scale>(lane_group<uint32_t, lanes>::from(load_lane));
+        const vector bits = is_one_run
+                                ? load_aligned<lanes * size.bytes>(block, at + v * vector_bytes)
+                                : pack<Scale>(lane_group<uint32_t, lanes>::from(load_lane));
         const auto decode = [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
           scales.set_part(v, decode_floats<lanes>(format, bits));
         };
         if constexpr (size.bytes == 4) {
           decode(fixed_format<dtype::float32>{});
         } else if constexpr (size.bytes == 2) {
-          steps.scale_type == dtype::bfloat16 ? decode(fixed_format<dtype::bfloat16>{}) : decode(fixed_format<dtype::float16>{});
+          steps.scale_type == dtype::bfloat16 ? decode(fixed_format<dtype::bfloat16>{})
+                                              : decode(fixed_format<dtype::float16>{});
         } else {
-          steps.scale_type == dtype::float8_e8m0 ? decode(fixed_format<dtype::float8_e8m0>{}) : decode(fixed_format<dtype::float8_e4m3fn>{});
+          steps.scale_type == dtype::float8_e8m0 ? decode(fixed_format<dtype::float8_e8m0>{})
+                                                 : decode(fixed_format<dtype::float8_e4m3fn>{});
         }
       }
     });

@@ -1,8 +1,9 @@
 #pragma once
 
 // The groups kernel, which quantises by scales that it computes. A team of threads holds a group in
-// its registers, agrees on the largest magnitude, and writes the scale and the codes. The team takes
-// the group's pieces in turn, and a piece is two vectors, so that its codes are one wide store:
+// its registers, agrees on the largest magnitude, and writes the scale and the codes. The team
+// takes the group's pieces in turn, and a piece is two vectors, so that its codes are one wide
+// store:
 //
 //   source   | 0 0 | 1 1 | 2 2 | 3 3 | 0 0 | 1 1 | 2 2 | 3 3 |     the threads of a team of four
 //
@@ -110,7 +111,8 @@ struct groups_kernel {
       const division place = job.team.divide(thread);
       const int teams = lesser(job.teams, job.geometry.count - first);
       states[thread].member = place.quotient < teams ? place.remainder : job.length;
-      largest[thread] = read_group(block, job, first + lesser(place.quotient, teams - 1), states[thread]);
+      largest[thread] =
+          read_group(block, job, first + lesser(place.quotient, teams - 1), states[thread]);
     });
     block.combine(largest, is_wide ? exchange_width : job.team.value, [](uint32_t a, uint32_t b) {
       return is_short ? greater_halves(a, b) : greater(a, b);
@@ -126,7 +128,8 @@ struct groups_kernel {
       if (own.member >= job.length) return;
       if (is_wide) {
         HIPBLIT_ROLLED
-        for (int at = cell_of(thread - own.member), end = at + cell_of(job.team.value); at < end; at += 4)
+        for (int at = cell_of(thread - own.member), end = at + cell_of(job.team.value); at < end;
+             at += 4)
           largest[thread] = greater(largest[thread], block.template get<uint32_t>(at));
       }
       write_group(block, job, largest[thread], own);
@@ -158,7 +161,8 @@ struct groups_kernel {
       HIPBLIT_EACH(v, 2 * pieces)
         HIPBLIT_EACH(w, divide_up(Lanes * size.bytes, 4)) {
           const uint32_t word = own.vectors[2 * first_piece + v].word[w];
-          bits = size.bytes == 2 ? greater_halves(bits, word & 0x7fff7fff) : greater(bits, word & ~float_sign);
+          bits = size.bytes == 2 ? greater_halves(bits, word & 0x7fff7fff)
+                                 : greater(bits, word & ~float_sign);
         }
       if (size.bytes == 2) bits = greater(bits >> 16, bits & 0xffff);
     });
@@ -211,7 +215,8 @@ struct groups_kernel {
 
   /// The team's first thread stores it.
   template <class Block>
-  HIPBLIT_INLINE scale_division write_scale(const Block& block, int member, address at, uint32_t largest) const {
+  HIPBLIT_INLINE scale_division write_scale(const Block& block, int member, address at,
+                                            uint32_t largest) const {
     float scale = 0;
     with_narrow_format(from, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
       scale = decode_floats<1>(format, vector{{largest}}).lane[0];
@@ -219,7 +224,8 @@ struct groups_kernel {
     scale = formula.scale_for(scale);
     const uint32_t bits = float_bits(scale);
     if (member == 0 && formula.bytes == 4) block.store(at, bits);
-    if (member == 0 && formula.bytes == 1) block.store(at, static_cast<uint8_t>(bits >> float_fraction_bits));
+    if (member == 0 && formula.bytes == 1)
+      block.store(at, static_cast<uint8_t>(bits >> float_fraction_bits));
     return scale_division::of(scale, formula.rule);
   }
 
@@ -236,11 +242,13 @@ struct groups_kernel {
           division = write_scale(block, own.member, own.scale + job.second_scale, largest >> 16);
         lane_group<float, piece_lanes> values;
         with_narrow_format(from, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-          HIPBLIT_EACH(v, 2) values.set_part(v, decode_floats<Lanes>(format, own.vectors[2 * p + v]));
+          HIPBLIT_EACH(v, 2)
+            values.set_part(v, decode_floats<Lanes>(format, own.vectors[2 * p + v]));
         });
         division.apply(values);
-        to.type == dtype::float4_e2m1x2 ? store_halves(block, job, own.dst, start, values, is_nan(division.factor))
-                                        : store_bytes(block, job, own.dst, start, values);
+        to.type == dtype::float4_e2m1x2
+            ? store_halves(block, job, own.dst, start, values, is_nan(division.factor))
+            : store_bytes(block, job, own.dst, start, values);
       }
       if (round == 0) return;
     }
@@ -255,7 +263,8 @@ struct groups_kernel {
     });
     if constexpr (Lanes == 1) {
       HIPBLIT_EACH(i, 2) {
-        if (start + i < job.length) block.store(dst + (start + i) * job.dst_stride, lane_of<uint8_t>(codes, i));
+        if (start + i < job.length)
+          block.store(dst + (start + i) * job.dst_stride, lane_of<uint8_t>(codes, i));
       }
     } else {
       store_aligned<piece_lanes>(block, dst + start, codes);
@@ -264,8 +273,9 @@ struct groups_kernel {
 
   /// Only a group whose scale is NaN has quotients that are, and their code is 0.
   template <class Block>
-  HIPBLIT_INLINE static void store_halves(const Block& block, const group_job& job, address dst, int start,
-                                   const lane_group<float, piece_lanes>& values, bool are_nan) {
+  HIPBLIT_INLINE static void store_halves(const Block& block, const group_job& job, address dst,
+                                          int start, const lane_group<float, piece_lanes>& values,
+                                          bool are_nan) {
     constexpr int word_lanes = lesser(piece_lanes, 8);
     vector codes{};
     HIPBLIT_EACH(w, piece_lanes / word_lanes) {
@@ -277,7 +287,8 @@ struct groups_kernel {
 };
 
 template <int Lanes, int Pieces>
-inline constexpr int most_threads<groups_kernel<Lanes, Pieces>> = Pieces == 2 ? usual_team_threads : max_team_threads;
+inline constexpr int most_threads<groups_kernel<Lanes, Pieces>> =
+    Pieces == 2 ? usual_team_threads : max_team_threads;
 template <int Lanes, int Pieces>
 inline constexpr int register_budget<groups_kernel<Lanes, Pieces>> = Pieces == 2 ? 48 : 64;
 /// The two loads of a piece share their sectors, and a long group is read twice.

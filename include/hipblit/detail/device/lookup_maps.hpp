@@ -12,7 +12,8 @@ template <bool HasIndices, bool MayBeWritten>
 struct lookup_map {
   using column = int;
   static constexpr int max_axes = max_job_axes;
-  static constexpr bool is_list = false, has_indices = HasIndices, may_be_written = MayBeWritten, may_skip = false;
+  static constexpr bool is_list = false, has_indices = HasIndices, may_be_written = MayBeWritten,
+                        may_skip = false;
 
   address data;
   int operand_offset[operand_count];

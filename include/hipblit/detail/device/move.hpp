@@ -34,8 +34,11 @@ struct transfers {
     const location& at = found.first;
     transfers made;
     made.reads = found.live & ~found.missing;
-    made.first = {
-        number, at.part, {at.operand[scale_operand], at.operand[zero_operand]}, made.reads, found.scale_step};
+    made.first = {number,
+                  at.part,
+                  {at.operand[scale_operand], at.operand[zero_operand]},
+                  made.reads,
+                  found.scale_step};
     if (writes_mapped) {
       HIPBLIT_EACH(i, Count) made.dst[i] = found.mapped[i], made.src[i] = found.dense[i];
       made.writes = made.reads;
@@ -131,7 +134,8 @@ struct aligned_move {
     with_size<Lanes * From::least_bytes, Lanes * From::most_bytes>(
         Lanes * op.from.bytes, [&](auto size) {
           HIPBLIT_EACH(i, Count) {
-            if (moves.is_read(i)) vectors[i] = load_lanes<Lanes, size.bytes>(block, op, moves.src[i]);
+            if (moves.is_read(i))
+              vectors[i] = load_lanes<Lanes, size.bytes>(block, op, moves.src[i]);
           }
         });
   }

@@ -44,7 +44,8 @@ struct page_map : lookup_map<true, false> {
     int sequence = -1, begin = 0;
     with_size<1, 8>(array.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
       const auto offset = [&](int i) {
-        const auto bits = block.template load<unsigned_of<size.bytes>>(array.data + i * offset_stride);
+        const auto bits =
+            block.template load<unsigned_of<size.bytes>>(array.data + i * offset_stride);
         return to_int(array.offset_within(bits, rows));
       };
       sequence = sequence_of(block, row, offset);
@@ -55,9 +56,13 @@ struct page_map : lookup_map<true, false> {
     const division place = slot.extent.divide(row - begin);
     at.exists = sequence >= 0 && place.quotient < table_width;
     if (!at.exists) return;
-    const int64_t number = table.value_of(table.load<1>(block, [&](int /*i*/) {
-      return sequence * table_strides[0] + place.quotient * table_strides[1];
-    }).lane[0]);
+    const int64_t number = table.value_of(table
+                                              .load<1>(block,
+                                                       [&](int /*i*/) {
+                                                         return sequence * table_strides[0] +
+                                                                place.quotient * table_strides[1];
+                                                       })
+                                              .lane[0]);
     at.exists = is_within(number, pages);
     if (!at.exists) return;
     page.advance(number, at);

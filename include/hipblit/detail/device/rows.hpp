@@ -294,7 +294,7 @@ struct rows_kernel {
 
   template <class Block>
   HIPBLIT_INLINE void load_strided(const Block& block, const transfers<count>& moves,
-                                 vector (&vectors)[count]) const {
+                                   vector (&vectors)[count]) const {
     with_size<From::least_bytes, From::most_bytes>(
         op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
           using Lane = unsigned_of<size.bytes>;

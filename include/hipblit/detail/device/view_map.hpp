@@ -63,7 +63,8 @@ template <class Parts>
 struct view_map {
   using column = typename Parts::column;
   static constexpr int max_axes = Parts::max_axes;
-  static constexpr bool is_list = Parts::is_list, may_be_written = is_list, has_indices = false, may_skip = false;
+  static constexpr bool is_list = Parts::is_list, may_be_written = is_list, has_indices = false,
+                        may_skip = false;
 
   struct view_axis {
     column before, extent, stride;

@@ -186,7 +186,7 @@ class geometry_writer {
                     column([&](int i) { return joins ? work_.of(own, i).before - starts[i] : 0; }),
                     walked.dense_stride,
                     walked.entry_stride,
- own.operand_stride[scale_operand]};
+                    own.operand_stride[scale_operand]};
     walked.is_mapped = 0;
   }
 
@@ -196,7 +196,8 @@ class geometry_writer {
                    column([&](int i) { return work_.of(own, i).extent; }), stride};
   }
   template <bool MayBeWritten>
-  void write_window(lookup_map<true, MayBeWritten>& /*map*/, int /*n*/, const job_axis& /*own*/, int /*stride*/) {}
+  void write_window(lookup_map<true, MayBeWritten>& /*map*/, int /*n*/, const job_axis& /*own*/,
+                    int /*stride*/) {}
   void write_window(sequence_map& map, int /*n*/, const job_axis& own, int /*stride*/) {
     map.first_position = -work_.of(own, 0).before;
     for (int o = 0; o < operand_count; ++o)
@@ -247,7 +248,8 @@ class geometry_writer {
   }
 
   /// Axis `k` of `form`. Only an inner one has its index divided by its extent.
-  [[nodiscard]] index_map::indexed_axis indexed_axis(const geometry& form, int k, bool is_inner) const {
+  [[nodiscard]] index_map::indexed_axis indexed_axis(const geometry& form, int k,
+                                                     bool is_inner) const {
     index_map::indexed_axis own{
         form.strides[k], divider_for(is_inner ? clamped(form.shape[k], 1, INT32_MAX) : 1), {}};
     for (int o = 0; o < operand_count && !work_.call.has_dense_operands(); ++o)

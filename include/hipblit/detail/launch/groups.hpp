@@ -37,7 +37,9 @@ class group_work {
     // In elements. A piece of two vectors is one access in the destination.
     const std::int64_t piece_bits = length | start_bits(work.run.whole, dst) * codes_in_byte;
     const std::int64_t vector_bits = start_bits(work.run.parts[0], src) / src.element_bytes;
-    lanes = common_alignment(piece_bits | 2 * vector_bits, to_int(2 * vector_bytes / src.element_bytes)) / 2;
+    lanes = common_alignment(piece_bits | 2 * vector_bits,
+                             to_int(2 * vector_bytes / src.element_bytes)) /
+            2;
     if (lanes < 4 || src_stride_ != src.element_bytes || dst_stride_ != 1) lanes = 1;
   }
 
@@ -50,11 +52,13 @@ class group_work {
   void pair_short_groups() {
     job_axis& axis = work_.axes[0];
     const int bytes = work_.call.has_pairs ? length / 2 : length;
-    if (length > (work_.call.has_pairs ? 16 : 32) || axis.role != axis_role::plain || axis.extent % 2 != 0 ||
-        work_.src_stride(0) != length * src_stride_ || work_.dst_stride(0) != bytes)
+    if (length > (work_.call.has_pairs ? 16 : 32) || axis.role != axis_role::plain ||
+        axis.extent % 2 != 0 || work_.src_stride(0) != length * src_stride_ ||
+        work_.dst_stride(0) != bytes)
       return;
     second_scale_ = axis.operand_stride[scale_operand] * scale_bytes();
-    axis.operand_stride[scale_operand] = to_int(2 * std::int64_t{axis.operand_stride[scale_operand]});
+    axis.operand_stride[scale_operand] =
+        to_int(2 * std::int64_t{axis.operand_stride[scale_operand]});
     axis.extent /= 2;
     axis.stride *= 2;
     work_.of(axis, 0).stride *= 2;

@@ -90,7 +90,8 @@ struct repeat_shape {
                             const tuning& tuned) {
     const job_axis& axis = work.axes[k];
     const bool changes_scale = !keeps_operands(work, axis);
-    if (axis.role == axis_role::item || (changes_scale && !(asked.may_change_scale && changes_only_scale(work, axis))) ||
+    if (axis.role == axis_role::item ||
+        (changes_scale && !(asked.may_change_scale && changes_only_scale(work, axis))) ||
         (axis.role == axis_role::join && period > 1) ||
         (axis.role == axis_role::entry && work.call.lookup.has_second()))
       return {};

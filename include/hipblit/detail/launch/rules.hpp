@@ -43,7 +43,8 @@ class rules {
 
     // Only the elementwise kernel can leave out a source that is in place, or convert pairs. A
     // scatter keeps each aligned element whole, which takes one store.
-    if (is_in_place || work_.call.has_pairs || (work_.call.writes_by_index() && moves_bytes() && aligned >= 8))
+    if (is_in_place || work_.call.has_pairs ||
+        (work_.call.writes_by_index() && moves_bytes() && aligned >= 8))
       return take_elementwise();
     if (tuned_.forced != kernel_kind::by_rules) return take_forced();
 

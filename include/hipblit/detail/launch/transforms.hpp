@@ -92,7 +92,8 @@ class conversion_settings : public conversion_desc {
     if (by_channel && work.plane_axis() >= 0) steps.channel = plane;
     for (int o = 0; o < operand_count; ++o) {
       operands.data[o] = operand_address(o);
-      operands.lane_step[o] = work.call.has_pairs ? work.call.operands[o].pair_stride : work.axes[0].operand_stride[o];
+      operands.lane_step[o] =
+          work.call.has_pairs ? work.call.operands[o].pair_stride : work.axes[0].operand_stride[o];
     }
   }
 
@@ -118,7 +119,7 @@ class conversion_settings : public conversion_desc {
         computes, given.way_of_rounding == 1,
         given.overflows == overflow::by_type ? by_default : given.overflows == overflow::saturates,
         given.overflows == overflow::never_saturates && to.integer && from.integer && !computes,
- given.use == operand_use::dequantizes && from.wide};
+        given.use == operand_use::dequantizes && from.wide};
   }
 
   /// Gives it a value of the destination's type for each channel that has factors of its own.
@@ -149,9 +150,8 @@ struct converting : conversion_settings {
   using scalar_op = conversion_op<To, From>;
   static constexpr bool has_fixed_types = !is_same<To, any_format<8>>;
   static constexpr bool may_quantize = may_be_real<From> && may_be_code<To>;
-  static constexpr bool has_fixed_pairs =
-      (may_be<To, dtype::float4_e2m1x2> && may_be_real<From>) ||
-      (may_be<From, dtype::float4_e2m1x2> && may_be_real<To>);
+  static constexpr bool has_fixed_pairs = (may_be<To, dtype::float4_e2m1x2> && may_be_real<From>) ||
+                                          (may_be<From, dtype::float4_e2m1x2> && may_be_real<To>);
 
   /// Gives `f(tag)`, whose `type` is the Op that suits the job's types.
   template <class F>
@@ -219,8 +219,8 @@ struct checked_conversion {
                 "hipblit: the destination is a view of const. Are the arguments swapped? "
                 "Destinations come first");
   static_assert(
-      (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) &&
-          (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>),
+      (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>)&&(dtype_of<Src> != dtype::unknown ||
+                                                                 std::is_void_v<Src>),
       "hipblit: conversions take bool, integers of up to 64 bits, and floats of 4 to 64 bits");
 
   template <class T>
