@@ -125,7 +125,7 @@ workload random_inference_workload(std::uint64_t seed, int index, double scale) 
   const char* names[] = {"computed",     "computed",     "from-groups", "copy_indexed",
                          "gather_pages", "gather_pages", "to-groups"};
   const std::string name = names[way] + ("-" + std::to_string(index));
-  const std::int64_t sequences = std::min(up_to(512), rows / 2);
+  const std::int64_t sequences = std::min<std::int64_t>(up_to(512), rows / 2);
   workload job = way == 1 ? paged_lookup_of(name, operation::scatter, 2, cache, 0, slots_axis, rows)
                           : packing_of(name, 2, packed({rows, heads, group}));
   if (way == 3) job = copy_indexed_of(name, rows, heads * group * pick({1, 2}));

@@ -172,11 +172,9 @@ library_calls calls_on_views(const workload& job, arenas at, const hb::detail::t
   constexpr bool has_lists = HIPBLIT_VERSION >= 300 || sizeof...(How) == 0;
   if constexpr (has_lists) {
     if (job.kind == operation::concat)
-      return calls(
-          tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
+      return calls(tuned, [=] { return hb::plan_concat(dst, srcs, axis, how...); }, many_to_one);
     if (job.kind == operation::split)
-      return calls(
-          tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
+      return calls(tuned, [=] { return hb::plan_split(dsts, src, axis, how...); }, one_to_many);
   }
   if constexpr (has_lists || !std::is_void_v<Dst>) {
     if (job.kind == operation::ragged)

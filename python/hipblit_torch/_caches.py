@@ -58,7 +58,7 @@ def scatter_dynamic(
     rule: str | None = None,
     from_end: bool = True,
 ) -> None:
-    """`quantize_dynamic`, then `scatter`. `scales` has the shape of `out` with a last extent of 1."""
+    """`quantize_dynamic`, then `scatter`. `scales` is shaped as `out`, with a last extent of 1."""
     _scatter_dynamic(out, scales, rows, indices, dims_of(dim), from_end, _rule(rule))
 
 

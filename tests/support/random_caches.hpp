@@ -21,7 +21,7 @@ class random_cache : random_operands<Place> {
 
   void run() {
     const std::int64_t operation = between(0, 9);
-    draw_types(operation<4, operation> 5);
+    draw_types(operation < 4, operation > 5);
     switch (operation) {
       case 0:
       case 1: convert(); break;
@@ -284,9 +284,9 @@ class random_cache : random_operands<Place> {
                          axes.begin(), axes.end(), [&](std::size_t k) { return k < axes[0]; }));
   }
 
-  /// What an array of the indices' type would hold for it.
-  std::int64_t as_held(std::int64_t value) const {
-    return static_cast<std::int64_t>(std::min(index_type_.wrap(value), real{INT64_MAX}));
+  /// What an array of the indices' type would hold for it, or 2^62 for more than that.
+  [[nodiscard]] std::int64_t as_held(std::int64_t value) const {
+    return static_cast<std::int64_t>(std::min<real>(index_type_.decode(&value), 0x1p62));
   }
   /// Different ones. Some are out of range, and those are -1 here.
   ints rows_among(std::int64_t rows, std::int64_t count) {

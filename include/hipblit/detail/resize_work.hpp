@@ -113,7 +113,7 @@ struct resize_work : resize_desc {
     }
     if (has_boxes)
       HIPBLIT_TRY(check_operand(on.executor, {"`boxes`"}, box_data, boxes, call, dst, planes));
-    HIPBLIT_TRY(transform.check_operands(on.executor, {call, dst, planes, 0}));
+    HIPBLIT_TRY(transform.check_operands(on.executor, {call, dst, planes, {}}));
     // The sources are taken to be as large as the destination.
     const std::int64_t written = canvas_form().size * canvas_form().element_bytes;
     return launch(on.moving(2 * static_cast<double>(written)), dst, planes, box_data);

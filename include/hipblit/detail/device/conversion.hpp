@@ -155,7 +155,7 @@ struct conversion_op {
  private:
   static constexpr bool may_quantize = may_be_real<From> && may_be_code<To>;
   static constexpr bool may_dequantize =
-      (may_be_code<From> || may_be<From, dtype::int32>)&&may_be_real<To>;
+      (may_be_code<From> || may_be<From, dtype::int32>) && may_be_real<To>;
 
   [[nodiscard]] HIPBLIT_INLINE bool uses(const first_lane& first, int operand) const {
     return first.reads != 0 || steps.constant_has[operand];

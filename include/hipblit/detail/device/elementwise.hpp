@@ -64,7 +64,7 @@ struct elementwise_kernel {
 
 template <class Map, class Op, int Lanes, int Count, int Jobs>
 inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
-    Count* decltype(Op::from)::most_bytes > 64 ? 96 : 64;
+    Count * decltype(Op::from)::most_bytes > 64 ? 96 : 64;
 
 template <class Map, class Op, int Lanes, int Count, int Jobs>
 inline constexpr int most_threads<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =

@@ -546,7 +546,7 @@ struct tiled_kernel {
 };
 
 template <class Map, class Op, int Lanes>
-inline constexpr int most_threads<tiled_kernel<Map, Op, Lanes>> = most_tile_threads(Map::is_list,
-                                                                                    Lanes);
+inline constexpr int most_threads<tiled_kernel<Map, Op, Lanes>> =
+    most_tile_threads(Map::is_list, Lanes);
 
 }  // namespace hipblit::detail

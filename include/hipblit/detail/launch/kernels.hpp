@@ -30,10 +30,8 @@ using map_for = conditional<is_same<Map, any_list_map>, list_map<Op, OwnBytes>, 
 
 /// A thread takes enough vectors to repay finding the first.
 template <class Op, int Lanes>
-inline constexpr int thread_vectors = (Op::converts ? Lanes == 1
-                                                    : decltype(Op::from)::most_bytes < 8)
-                                          ? 8
-                                          : 4;
+inline constexpr int thread_vectors =
+    (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
 
 /// The lanes of each run of the destination, if gaps between them cut sectors; else 0.
 HIPBLIT_FOR_SPEED inline std::int64_t gapped_run_lanes(const job& work,

@@ -17,8 +17,8 @@ inline constexpr bool has_tiles =
     is_same<Map, single_map> || is_same<Map, any_list_map> || is_same<Map, index_map>;
 
 template <class Map, class Transform>
-inline constexpr bool may_compute_scales = (is_same<Map, single_map> ||
-                                            is_same<Map, index_map>)&&Transform::may_quantize;
+inline constexpr bool may_compute_scales =
+    (is_same<Map, single_map> || is_same<Map, index_map>) && Transform::may_quantize;
 
 /// Only such a call compiles the kernels for squares, and for tiles of 16 lanes.
 template <class Map, class Transform>

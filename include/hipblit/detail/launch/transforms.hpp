@@ -219,8 +219,8 @@ struct checked_conversion {
                 "hipblit: the destination is a view of const. Are the arguments swapped? "
                 "Destinations come first");
   static_assert(
-      (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>)&&(dtype_of<Src> != dtype::unknown ||
-                                                                 std::is_void_v<Src>),
+      (dtype_of<Dst> != dtype::unknown || std::is_void_v<Dst>) &&
+          (dtype_of<Src> != dtype::unknown || std::is_void_v<Src>),
       "hipblit: conversions take bool, integers of up to 64 bits, and floats of 4 to 64 bits");
 
   template <class T>
