@@ -68,6 +68,25 @@ void add_comparisons(table& all, const std::string& type) {
   }
 }
 
+/// The bit that stands for a float's class: signalling and quiet NaNs, then from -inf to +inf.
+u32 class_bit(float value) {
+  const auto bits = static_cast<u32>(to_bits(value));
+  const u32 size = bits & 0x7fffffff;
+  if (size > 0x7f800000) return size >> 22 & 1;
+  const u32 from_zero = size == 0x7f800000 ? 3 : (size >= 0x800000 ? 2 : (size != 0 ? 1 : 0));
+  return bits >> 31 != 0 ? 5 - from_zero : 6 + from_zero;
+}
+
+action class_test(const instruction& parsed) {
+  return [all = parsed.operands](wavefront& wave) {
+    const source<float> value(wave, all[1]);
+    const source<u32> classes(wave, all[2]);
+    write_scalar(wave, all[0], lanes_where(wave, [&](int lane) {
+                   return (classes[lane] >> class_bit(value[lane]) & 1) != 0;
+                 }));
+  };
+}
+
 meaning bit_test(u32 wanted) {
   return [wanted](const instruction& parsed) -> action {
     return [wanted, a = parsed.operands[0], b = parsed.operands[1]](wavefront& wave) {
@@ -79,7 +98,7 @@ meaning bit_test(u32 wanted) {
 }  // namespace
 
 table comparison_instructions() {
-  table all = {{"s_bitcmp0_b32", bit_test(0)}, {"s_bitcmp1_b32", bit_test(1)}};
+  table all = {{"s_bitcmp0_b32", bit_test(0)}, {"s_bitcmp1_b32", bit_test(1)}, {"v_cmp_class_f32", class_test}};
   add_comparisons<u16>(all, "_u16");
   add_comparisons<i16>(all, "_i16");
   add_comparisons<u32>(all, "_u32");
