@@ -8,7 +8,7 @@ namespace test {
 namespace {
 
 using any_view = hb::view<void>;
-using codes = std::vector<u8>;
+using byte_list = std::vector<u8>;
 
 template <class Code, class Place>
 std::vector<Code> quantized(const floats& values, float scale, int zero_point = 0) {
@@ -22,24 +22,24 @@ std::vector<Code> quantized(const floats& values, float scale, int zero_point = 
 }
 
 TEST_EVERYWHERE(zero_point_after_rounding, "the zero point is added after rounding") {
-  CHECK(quantized<u8, Place>({0.5F, 1.5F, 2.5F, -0.5F}, 1, 1) == codes{1, 3, 3, 1});
+  CHECK(quantized<u8, Place>({0.5F, 1.5F, 2.5F, -0.5F}, 1, 1) == byte_list{1, 3, 3, 1});
 }
 
 TEST_EVERYWHERE(true_division, "quantizing divides, and does not multiply by an inverse") {
-  CHECK(bytes_of(quantized<hb::float8_e4m3fn, Place>({9.75F}, 13.0F / 448)) == codes{122});
+  CHECK(bytes_of(quantized<hb::float8_e4m3fn, Place>({9.75F}, 13.0F / 448)) == byte_list{122});
 }
 
 TEST_EVERYWHERE(odd_scales, "a zero, infinite or NaN scale gives what IEEE's division does") {
   const floats values = {-1, 0, 1, INFINITY};
-  CHECK(quantized<u8, Place>(values, 0, 7) == codes{0, 0, 255, 255});
-  CHECK(quantized<u8, Place>(values, INFINITY, 7) == codes{7, 7, 7, 0});
-  CHECK(quantized<u8, Place>(values, NAN, 7) == codes{0, 0, 0, 0});
-  CHECK(quantized<u8, Place>(values, -0.5F, 7) == codes{9, 7, 5, 0});
+  CHECK(quantized<u8, Place>(values, 0, 7) == byte_list{0, 0, 255, 255});
+  CHECK(quantized<u8, Place>(values, INFINITY, 7) == byte_list{7, 7, 7, 0});
+  CHECK(quantized<u8, Place>(values, NAN, 7) == byte_list{0, 0, 0, 0});
+  CHECK(quantized<u8, Place>(values, -0.5F, 7) == byte_list{9, 7, 5, 0});
 }
 
 /// Every code of `from`, or for float32 those that lie at and beside the ties of bfloat16's codes.
-codes every_code(const number_type& from) {
-  codes bytes;
+byte_list every_code(const number_type& from) {
+  byte_list bytes;
   for (std::uint32_t i = 0; i < 65536; ++i) {
     const std::uint32_t code = from.bytes == 4 ? (i << 16) + i % 3 - 1 : i;
     for (int byte = 0; byte < from.bytes; ++byte)
@@ -135,7 +135,7 @@ TEST_EVERYWHERE(mixed_lists, "a braced list that converts may have several types
   CHECK(joined.read() == floats{2, 400, -5});
   REQUIRE_OK(hb::split({doubles.view, bytes.view}, joined.view, 0, {}, Place::on()));
   CHECK(doubles.read() == std::vector{2.0});
-  CHECK(bytes.read() == codes{255, 0});
+  CHECK(bytes.read() == byte_list{255, 0});
 
   const literal<float, Place> pairs({2, 2});
   REQUIRE_OK(hb::stack(pairs.view, {bytes.view, joined.view.slice(0, 1, 3)}, 1,
@@ -177,7 +177,7 @@ TEST_EVERYWHERE(valueless_border, "a border that was given no value stands for z
     CHECK(gather(rows, table, mode::constant, how.with_bias(3)) == floats{7, 3});
     CHECK(gather(rows, table, mode::constant, how) == floats{4, 0});
     CHECK(gather(coded, scales, mode::constant, hb::conversion{}.quantizing(scale, zero.view)) ==
-          codes{129, 128});
+          byte_list{129, 128});
   }
   CHECK(gather(rows, table, hb::constant(0), hb::conversion{}.dequantizing(one, zero.view)) ==
         floats{4, -256});
@@ -231,7 +231,7 @@ TEST_CASE("a scale or a zero point that does not suit its call is refused by nam
   CHECK_REFUSED(invalid_argument, "the scale",
                 convert(plain.quantizing(hb::view<float>(nullptr, {1}))));
   CHECK_REFUSED(overlap, "the zero point", convert(plain.quantizing(one, dst.view.select(0, 0))));
-  CHECK(dst.read() == codes(6, 99));
+  CHECK(dst.read() == byte_list(6, 99));
 
   const auto blocks = hb::plan_convert(any_view(nullptr, dtype::int8, {4096, 128, 32}),
                                        any_view(nullptr, dtype::float16, {4096, 128, 32}),
