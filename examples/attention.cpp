@@ -8,17 +8,17 @@
 #include "support/streams.hpp"
 
 namespace hb = hipblit;
-using bits = std::uint16_t;  // stands for bfloat16: a copy looks only at the size
+using element = std::uint16_t;  // stands for bfloat16: a copy looks only at the size
 using support::check;
 
 int main() {
   constexpr std::size_t tokens = 16, heads = 8;
-  const support::buffer<bits> kv(tokens * heads * 256), rotary(tokens * 64),
+  const support::buffer<element> kv(tokens * heads * 256), rotary(tokens * 64),
       key(tokens * heads * 192);
   const hb::concat_plan plan =
-      hb::plan_concat(hb::view<bits>(nullptr, {tokens, heads, 192}),
-                      {hb::view<bits>(nullptr, {tokens, heads, 256}).slice(2, 0, 128),
-                       hb::view<bits>(nullptr, {tokens, 1, 64}).broadcast({tokens, heads, 64})},
+      hb::plan_concat(hb::view<element>(nullptr, {tokens, heads, 192}),
+                      {hb::view<element>(nullptr, {tokens, heads, 256}).slice(2, 0, 128),
+                       hb::view<element>(nullptr, {tokens, 1, 64}).broadcast({tokens, heads, 64})},
                       2);
   check(plan.status());
 
@@ -28,15 +28,15 @@ int main() {
   });
 
   int wrong = 0;
-  for (bits step = 0; step < 3; ++step) {
-    std::vector<bits> own(kv.size()), shared(rotary.size());
+  for (element step = 0; step < 3; ++step) {
+    std::vector<element> own(kv.size()), shared(rotary.size());
     std::iota(own.begin(), own.end(), step);
     std::iota(shared.rbegin(), shared.rend(), step);
     kv.write(own);
     rotary.write(shared);
     replay.launch(stream.handle);
 
-    const std::vector<bits> result = key.read();
+    const std::vector<element> result = key.read();
     for (std::size_t i = 0; i < result.size(); ++i) {
       const std::size_t row = i / 192, column = i % 192;
       wrong += result[i] == (column < 128 ? own[row * 256 + column]
