@@ -74,6 +74,21 @@ void check_every_code(const number_type& to, const number_type& from, bool quant
   tensor<Place> dst(packed(to.bytes, {rows, count}));
   REQUIRE_OK(hb::convert(view_as<Dst>(dst, to), view_as<Src>(src, from), how, Place::on()));
   check_converted(dst, src, src.form, {}, spec);
+
+  // A pair has an Op of its own for these. Each half writes half of the one row.
+  if constexpr (std::is_void_v<Dst>) {
+    if (!quantizes || rows > 1) return;
+    tensor<Place> cache(packed(to.bytes, {rows, count}));
+    const literal<int, Place> slot({1}, {0});
+    const auto half = [&](const any_view& all, int i) {
+      return all.reshape({1, 2, -1}).select(1, i);
+    };
+    const any_view caches = view_as(cache, to), values = view_as(src, from);
+    REQUIRE_OK(hb::scatter_pair({half(caches, 0), half(caches, 1)},
+                                {half(values, 0), half(values, 1)}, slot.view, 0, {how, how},
+                                Place::on()));
+    check_converted(cache, src, src.form, {}, spec);
+  }
 }
 
 template <class Place>

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ._arguments import Dims, Scale, codes_for, dims_of, number_of, scale_on
-from ._operator import PACKED_DTYPES, returning, writing
+from ._operator import E8M0, PACKED_DTYPES, returning, writing
 
 RULES = ("exact", "power_of_two", "ocp_mx")
 
@@ -43,9 +43,10 @@ def quantize_dynamic(
     other's, or "ocp_mx". For MXFP8 or MXFP4, pass `x.unflatten(-1, (-1, 32))`.
     """
     codes = codes_for("quantize_dynamic", x, dtype)
-    scales = torch.empty((*x.shape[:-1], 1), dtype=scale_dtype, device=x.device)
+    held = torch.uint8 if scale_dtype == E8M0 else scale_dtype  # which Inductor writes in place
+    scales = torch.empty((*x.shape[:-1], 1), dtype=held, device=x.device)
     _quantize_dynamic(codes, scales, x, _rule(rule))
-    return codes, scales
+    return codes, scales.view(scale_dtype) if scale_dtype == E8M0 else scales
 
 
 def scatter_dynamic(

@@ -17,8 +17,9 @@ torch.ops.load_library(next(Path(__file__).parent.glob("_operators*.so")))
 ops = torch.ops.hipblit
 _library = torch.library.Library("hipblit", "FRAGMENT")
 
+E8M0 = torch.float8_e8m0fnu
 # The stable ABI passes tensors of these, but not the dtypes themselves.
-PACKED_DTYPES = frozenset([torch.float8_e8m0fnu, torch.float4_e2m1fn_x2])
+PACKED_DTYPES = frozenset([E8M0, torch.float4_e2m1fn_x2])
 
 Function = Callable[..., Any]
 
@@ -122,11 +123,23 @@ def register(schema: str, function: Function) -> Any:
     return getattr(ops, name).default
 
 
-def _forms(name: str, suffix: str) -> tuple[Function, Any]:
+def _forms(name: str, suffix: str) -> tuple[Function, Function]:
     kernel = getattr(ops, f"_{name}{suffix}").default
     schema = str(kernel._schema).removeprefix("hipblit::_").replace(", SymInt[]? windows=None", "")
     function = checked(name, kernel)
-    return function, register(schema, function)
+    operator = register(schema, function)
+    are_scales = ["scale" in parameter.name for parameter in kernel._schema.arguments]
+
+    def traced(*arguments: Any) -> Any:
+        # PyTorch 2.11's Inductor fails on an operator that writes and has an e8m0 tensor.
+        return operator(
+            *(
+                x.view(torch.uint8) if is_scale and getattr(x, "dtype", None) == E8M0 else x
+                for x, is_scale in zip(arguments, are_scales, strict=False)
+            )
+        )
+
+    return function, traced
 
 
 def writing(name: str) -> Function:

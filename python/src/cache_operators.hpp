@@ -19,8 +19,8 @@ transfer computing(transfer to, const output& scales, maybe_rule rule) {
 
 /// The scales of codes that are made from a dtype. A wrong dtype is the library's bad argument, but
 /// Python's TypeError.
-inline typed_view scales_for(call& own, const Tensor& scales, hb::dtype codes, torch_dtype from) {
-  const typed_view found = own.view(scales);
+inline output scales_for(call& own, const Tensor& scales, hb::dtype codes, torch_dtype from) {
+  const output found = as_scales<void>(own.view(scales));
   hb::detail::conversion_options options;
   options.operands[hb::detail::scale_operand] = raw(found);
   const hb::status fits = hb::detail::check_computed_types(options, codes, number_type(from));

@@ -20,6 +20,13 @@ inline transfer transfer_to(const typed_view& dst, torch_dtype from) {
   return to;
 }
 
+/// Engines hold e8m0 scales in tensors of uint8, so that is what those are taken for.
+template <class Void>
+hb::view<Void> as_scales(const hb::view<Void>& given) {
+  if (given.type() != hb::dtype::uint8) return given;
+  return {given.data(), hb::dtype::float8_e8m0, given.shape(), given.byte_strides()};
+}
+
 /// With a scale, it quantises to codes and dequantises from them.
 inline transfer transfer_to(const typed_view& dst, torch_dtype from,
                             const std::optional<input>& scale,
@@ -30,10 +37,11 @@ inline transfer transfer_to(const typed_view& dst, torch_dtype from,
     refuse_dtype("there is no scale between {} and {}", name_of(from), name_of(dst.held));
   transfer to{dst, hb::border().after_conversion(), {}};
   const hb::conversion plain;
+  const input by = as_scales(*scale);
   if (format_of(dst.held).integer || dst.element_bytes() == 1) {
-    to.how = zero_point ? plain.quantizing(*scale, *zero_point) : plain.quantizing(*scale);
+    to.how = zero_point ? plain.quantizing(by, *zero_point) : plain.quantizing(by);
   } else {
-    to.how = zero_point ? plain.dequantizing(*scale, *zero_point) : plain.dequantizing(*scale);
+    to.how = zero_point ? plain.dequantizing(by, *zero_point) : plain.dequantizing(by);
   }
   return to;
 }

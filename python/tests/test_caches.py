@@ -68,6 +68,18 @@ class Formats(unittest.TestCase):
             torch.compiler.reset()
             equal(torch.compile(there_and_back, fullgraph=True)(x, dtype), there_and_back(x, dtype))
 
+    def test_e8m0_scales_in_bytes_are_written_and_read_in_a_compiled_function(self):
+        def there_and_back(cache, scales, slots, rows):
+            hb.scatter_dynamic(cache, scales, slots, rows)
+            return hb.dequantize(cache, scales)
+
+        rows, slots = groups()[4:].to(DEVICE), on_device([6, 7, 2, 0, 1, 3, 5, 4])
+        codes, wanted = hb.quantize_dynamic(rows, FP8, E8M0)
+        cache, scales = torch.empty_like(codes), torch.empty_like(wanted.view(torch.uint8))
+        found = torch.compile(there_and_back, fullgraph=True)(cache, scales, slots, rows)
+        equal(scales[slots], wanted.view(torch.uint8))
+        equal(found[slots], hb.dequantize(codes, wanted))
+
     def test_scales_of_other_dtypes(self):
         codes = on_device([[3, -5], [2**24 + 1, 7]], dtype=torch.int32)
         for dtype in (torch.float16, torch.bfloat16, FP8, E8M0):

@@ -43,6 +43,10 @@ struct pair_work {
   }
 
  private:
+  /// The usual write to a cache is bound by instructions, so with run-time types it gets an `Op`
+  /// that tests for fewer.
+  using cache_op = conversion_op<byte_codes, short_reals>;
+
   /// Past this size a launch more costs nothing, and the two might not fit one grid.
   static constexpr std::int64_t most_shared_bytes = std::int64_t{1} << 28;
 
@@ -109,20 +113,27 @@ struct pair_work {
     for (int i = 0; i < 2 && !Transform::converts; ++i) jobs[i].widen(aligned);
     is_launched = fit(jobs, boxes, on.tuned());
     if (!is_launched) return {};
-    return with_elementwise_op<index_map, Transform>(
-        jobs[0], aligned == most ? most : 1, [&](auto tag, auto lanes) {
-          using Op = typename decltype(tag)::type;
-          constexpr int each = decltype(lanes)::bytes, count = thread_vectors<Op, each>;
-          elementwise_kernel<index_map, Op, each, count, 2> body;
-          int launches = 1;
-          const auto describe = [&](int i) {
-            return describe_elementwise<each>(body, body.jobs[i], jobs[i], halves[i].transform,
-                                              repeat_shape::of(jobs[i], {count, each}, on.tuned()),
-                                              launches);
-          };
-          body.first_job_blocks = to_int(describe(0));
-          return on.launch(body, body.first_job_blocks + describe(1));
-        });
+    const auto launch_as = [&](auto tag, auto lanes) {
+      using Op = typename decltype(tag)::type;
+      constexpr int each = decltype(lanes)::bytes, count = thread_vectors<Op, each>;
+      elementwise_kernel<index_map, Op, each, count, 2> body;
+      int launches = 1;
+      const auto describe = [&](int i) {
+        return describe_elementwise<each>(body, body.jobs[i], jobs[i], halves[i].transform,
+                                          repeat_shape::of(jobs[i], {count, each}, on.tuned()),
+                                          launches);
+      };
+      body.first_job_blocks = to_int(describe(0));
+      return on.launch(body, body.first_job_blocks + describe(1));
+    };
+    if constexpr (is_same<typename Transform::scalar_op,
+                          conversion_op<any_format<8>, any_format<8>>>) {
+      if (aligned == most && byte_codes::has(first.call.whole.type) &&
+          short_reals::has(first.call.source(0).type))
+        return launch_as(type_tag<cache_op>{}, size_tag<cache_op::vector_lanes>{});
+    }
+    return with_elementwise_op<index_map, Transform>(jobs[0], aligned == most ? most : 1,
+                                                     launch_as);
   }
 };
 

@@ -85,10 +85,9 @@ struct groups_kernel {
   static constexpr int piece_lanes = 2 * Lanes;
   static constexpr bool is_short = Pieces == 2;
 
-  using From = conditional<Lanes == 8, one_of<dtype::bfloat16, dtype::float16>,
-                           one_of<dtype::bfloat16, dtype::float16, dtype::float32>>;
-  using To = one_of<dtype::int8, dtype::float8_e4m3fn, dtype::float8_e5m2, dtype::float8_e4m3fnuz,
-                    dtype::float8_e5m2fnuz>;
+  using From =
+      conditional<Lanes == 8, short_reals, one_of<dtype::bfloat16, dtype::float16, dtype::float32>>;
+  using To = byte_codes;
 
   int first_job_blocks;
   From from;

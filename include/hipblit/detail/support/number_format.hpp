@@ -132,7 +132,13 @@ struct one_of : number_format {
   static constexpr int sizes = (fixed_format<Types>::bytes | ...);
   static constexpr int least_bytes = sizes & -sizes, most_bytes = floor_power_of_two(sizes);
   static constexpr bool may_be_wide = false;
+
+  HIPBLIT_INLINE static constexpr bool has(dtype named) { return ((named == Types) || ...); }
 };
+
+using short_reals = one_of<dtype::bfloat16, dtype::float16>;
+using byte_codes = one_of<dtype::int8, dtype::float8_e4m3fn, dtype::float8_e5m2,
+                          dtype::float8_e4m3fnuz, dtype::float8_e5m2fnuz>;
 
 /// Whether a `Format` can be `Type`. No code is made for what it cannot.
 template <class Format, dtype Type>
