@@ -20,6 +20,7 @@ EXPECTED = {
     "elementwise",
     "rows",
     "tiled",
+    "groups",
     "resize_linear",
     "resize_antialiased",
     "batch_reset",
@@ -45,8 +46,10 @@ def half_occupancy_registers(architecture: str) -> int:
 
 def vector_bytes(name: str, kind: str) -> tuple[int, int]:
     """What a kernel's threads should load, and store, in one access; 0 if that may be a lane."""
-    if kind in MOVES_NO_VECTORS or "any_format" in name:
+    if kind in MOVES_NO_VECTORS or re.search("any_format|one_of|paired_op", name):
         return 0, 0
+    if kind == "groups":
+        return (0, 0) if "groups_kernel<1," in name else (16, 0)
     if kind not in ("elementwise", "rows", "tiled"):
         return 16, 16
     lanes = int(re.findall(r">, (\d+)(?:, \d+, \d+)?>", name)[-1])
@@ -85,7 +88,7 @@ def check_kernels(path: Path) -> list[str]:
     for kernel in kernels:
         symbol = kernel[".name"]
         name = subprocess.check_output(["c++filt", "-p", symbol], text=True).strip()
-        kind = re.findall(r"(\w+)_kernel\b", name)[0]
+        kind = re.findall(r"(\w+)_kernel\b", name)[-1]
         kinds.add(kind)
         code = assembly.split(f"\n{symbol}:")[1].split(".Lfunc_end")[0]
         faults += [

@@ -89,12 +89,14 @@ struct conversion_op {
     // These loads start before the vectors' own are waited for. Each `await` is within the test
     // that guards its load, or else AMD would wait, for earlier stores, where there was none.
     auto scales = lane_group<float, Lanes>::from([](int /*i*/) { return 1.0F; });
-    const bool is_by_vector =
-        may_dequantize && Vectors > 1 && Lanes >= Vectors && first.scale_step != 0;
+    // The second test keeps AMD's compiler from splitting all that follows, at 30 more registers.
+    const bool is_by_vector = may_dequantize && Vectors > 1 && Lanes >= Vectors &&
+                              first.scale_step != 0 && renewed(first.scale_step) != 0;
     if (is_by_vector) {
       constexpr int count = lesser(Vectors, Lanes);
       scales.set_part(0, load_scales<count>(block, operands, first, first.scale_step, first.reads));
       HIPBLIT_EACH(i, count) await(bit_cast<uint32_t>(scales.lane[i]));
+      HIPBLIT_EACH(i, Lanes - count) scales.lane[count + i] = scales.lane[0];
     } else if (steps.use != operand_use::none && uses(first, scale_operand)) {
       scales = scales_of<Lanes>(block, operands, first);
       HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(scales.lane[i]));
