@@ -17,7 +17,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("python/src")
-FAMILIES = ("indexed", "single", "lists", "pages", "resizing")  # which compile side by side
+# These compile side by side.
+FAMILIES = ("indexed", "single", "lists", "pages", "resizing", "specializing")
 
 
 def find_compiler(name: str, home: str | None, package: str) -> str:
@@ -65,6 +66,16 @@ def gpu_command(backend: str) -> list[str]:
     return [nvcc, "-Xcompiler=-fPIC", *codes]
 
 
+def runtime_compiler(compiler: str, backend: str) -> list[str]:
+    """The linker's flags for NVRTC or hipRTC. Before ROCm 6, that is part of the runtime."""
+    home = Path(compiler).resolve().parents[1]
+    name = "nvrtc" if backend == "cuda" else "hiprtc"
+    found = [*home.glob(f"lib*/lib{name}.so"), *home.glob(f"lib/*/lib{name}.so")]
+    if not found:
+        return [f"-l{name}"] if backend == "cuda" else []
+    return [f"-L{found[0].parent}", "-Xlinker", f"-rpath={found[0].parent}", f"-l{name}"]
+
+
 class Build(build_ext):  # type: ignore[misc]
     def build_extension(self, extension: Extension) -> None:
         try:
@@ -110,6 +121,7 @@ class Build(build_ext):  # type: ignore[misc]
 
         libraries = [f"-L{path}" for path in library_paths()] + ["-Xlinker", "--no-as-needed"]
         libraries += ["-ltorch_cpu"] + ([f"-ltorch_{own}"] if gpu and own != "host" else [])
+        libraries += runtime_compiler(gpu[0], backend) if gpu else []
         subprocess.check_call([*(gpu or host), "-shared", *objects, *libraries, "-o", output])
 
 

@@ -12,6 +12,8 @@ hipblit_sources(bench_rig
   with_naive_kernel.cpp with_pixel_kernel.cpp)
 target_include_directories(bench_rig SYSTEM PRIVATE ${JSON_INCLUDE} ${CXXOPTS_INCLUDE})
 
+target_link_libraries(bench_rig PUBLIC hipblit_rtc)
+
 if(TARGET CUDA::nppidei)
   target_link_libraries(bench_rig PUBLIC CUDA::nppidei)
   target_compile_definitions(bench_rig PRIVATE HAVE_NPP)

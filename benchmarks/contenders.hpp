@@ -12,6 +12,10 @@
 #include "support/memory.hpp"
 #include "workload.hpp"
 
+namespace hipblit {
+class specializer;
+}
+
 namespace bench {
 
 using action = std::function<void()>;
@@ -64,6 +68,8 @@ struct timed_calls {
 struct library_calls : timed_calls {
   /// What the plan would launch with any tuning. It needs no GPU.
   std::function<hipblit::tiling(const hipblit::detail::tuning&)> tiling;
+  /// Gives `planned`, through a specializer that must outlive it.
+  std::function<action(const hipblit::specializer&)> specialized;
 };
 
 /// With the device's own tuning, unless another is given, which must outlive the calls.

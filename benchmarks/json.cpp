@@ -29,6 +29,7 @@ void write_json(const std::string& path, const std::vector<result>& results) {
                     {"microseconds", row.microseconds},
                     {"ceiling_microseconds", row.ceiling_microseconds},
                     {"share", row.share()},
+                    {"first_call_seconds", row.first_call_seconds},
                     {"kernel", row.tiling.kernel},
                     {"peers", std::map(row.peers.begin(), row.peers.end())},
                     {"earlier", std::map(row.earlier.begin(), row.earlier.end())},

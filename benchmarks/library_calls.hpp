@@ -8,6 +8,10 @@
 
 #include "contenders.hpp"
 
+#if defined(HIPBLIT_GPU) && !defined(BENCH_EARLIER)
+#include <hipblit/specializer.hpp>
+#endif
+
 namespace bench {
 
 namespace hb = hipblit;
@@ -27,6 +31,11 @@ library_calls calls([[maybe_unused]] const hb::detail::tuning* tuned, const Make
   };
   run_on(hb::stream_t{});
   if (tuned != nullptr) run_on(hb::detail::tuned_stream{nullptr, tuned});
+#endif
+#if defined(HIPBLIT_GPU) && !defined(BENCH_EARLIER)
+  made.specialized = [=](const hb::specializer& through) -> action {
+    return [=, on = through.on()] { support::check(run(plan, on)); };
+  };
 #endif
 #if !defined(BENCH_EARLIER)
   made.tiling = [plan](const hb::detail::tuning& row) {

@@ -33,7 +33,9 @@ cxxopts::Options flags() {
       cxxopts::value<std::uint16_t>()->default_value("0"),
       "N")("seed", "of the random calls", cxxopts::value<std::uint32_t>()->default_value("1"), "N")(
       "count", "of the random calls; a sixth more are those of --inference",
-      cxxopts::value<std::uint16_t>()->default_value("600"),
+      cxxopts::value<std::uint16_t>()->default_value("600"), "N")(
+      "specialized", "through a specializer that compiles N candidates, beside the general kernels",
+      cxxopts::value<std::uint8_t>()->implicit_value("3")->default_value("0"),
       "N")("alone", "leave out the native peers")("filter", "only names that contain this",
                                                   cxxopts::value<std::string>()->default_value(""))(
       "help", "print this");
@@ -43,9 +45,13 @@ cxxopts::Options flags() {
 }
 
 void run(const cxxopts::ParseResult& given) {
-  bench::options chosen{given["filter"].as<std::string>(), given["scale"].as<std::uint16_t>(),
-                        given["seed"].as<std::uint32_t>(), given["count"].as<std::uint16_t>(),
-                        given.count("alone") == 0,         {}};
+  bench::options chosen{given["filter"].as<std::string>(),
+                        given["scale"].as<std::uint16_t>(),
+                        given["seed"].as<std::uint32_t>(),
+                        given["count"].as<std::uint16_t>(),
+                        given.count("alone") == 0,
+                        {},
+                        given["specialized"].as<std::uint8_t>()};
   if (given.count("module") > 0) {
     for (const std::string& path : given["module"].as<std::vector<std::string>>())
       chosen.against.emplace_back(path);
@@ -80,7 +86,8 @@ void run(const cxxopts::ParseResult& given) {
   if (wants("sweep")) keep(run_sweep(rig, chosen));
   if (wants("standard") || !any_suite)
     keep(run_rows(rig, bench::standard_workloads(scale), chosen));
-  if (!chosen.against.empty() && !results.empty()) bench::print_losses(results);
+  if ((!chosen.against.empty() || chosen.specialized_candidates > 0) && !results.empty())
+    bench::print_losses(results);
   if (given.count("json") > 0) write_json(given["json"].as<std::string>(), results);
 }
 

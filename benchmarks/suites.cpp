@@ -1,8 +1,10 @@
 #include "suites.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <hipblit/specializer.hpp>
 #include <set>
 #include <utility>
 
@@ -20,6 +22,7 @@ void print(const result& row) {
   for (const auto* others : {&row.earlier, &row.peers}) {
     for (const auto& [name, share] : *others) std::printf(" %s %.0f%%", name.c_str(), share);
   }
+  if (row.first_call_seconds > 0) std::printf(" (first call %.2f s)", row.first_call_seconds);
   std::printf("\n");
 }
 
@@ -39,9 +42,28 @@ void print_percentiles(const std::string& label, const std::vector<result>& sort
     if (counts(row.job)) shares.push_back(row.share());
   }
   if (shares.empty()) return;
-  std::printf("%-18s %4zu jobs: median %5.1f%%, 5th percentile %5.1f%%, lowest %5.1f%%\n",
-              label.c_str(), shares.size(), shares[shares.size() / 2],
-              shares[(shares.size() - 1) / 20], shares[0]);
+  std::printf(
+      "%-18s %4zu jobs: median %5.1f%%, 10th percentile %5.1f%%, 5th %5.1f%%, lowest %5.1f%%\n",
+      label.c_str(), shares.size(), shares[shares.size() / 2], shares[(shares.size() - 1) / 10],
+      shares[(shares.size() - 1) / 20], shares[0]);
+}
+
+/// Each row has a specializer of its own, so that its first call pays in full.
+void specialize(rig& bench, result& row, const library_calls& calls, int candidates) {
+  const hipblit::specializer tuned(candidates);
+  const action run = calls.specialized(tuned);
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  row.first_call_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (!bench.gives_right_result(row.job, run))
+    throw std::runtime_error(row.job.name + " gave a wrong result through the specializer");
+  support::check(tuned.last_problem());
+  // Compiling left the GPU idle, so all three are timed now.
+  row.earlier.emplace_back(
+      "general", 100 * bench.ceiling(row.bytes) / bench.microseconds_for(row.bytes, calls.planned));
+  row.microseconds = bench.microseconds_for(row.bytes, run);
+  row.ceiling_microseconds = bench.ceiling(row.bytes);
 }
 
 }  // namespace
@@ -56,7 +78,7 @@ std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen
   return jobs;
 }
 
-result measure(rig& bench, workload job, const std::vector<earlier_commit>& against) {
+result measure(rig& bench, workload job, const options& chosen) {
   bench.load(job);
   const library_calls calls = with_hipblit(job, bench.memory());
   if (!bench.gives_right_result(job, calls.planned))
@@ -69,7 +91,9 @@ result measure(rig& bench, workload job, const std::vector<earlier_commit>& agai
              calls.tiling(device_tuning()),
              {},
              {}};
-  for (const earlier_commit& commit : against) {
+  if (chosen.specialized_candidates > 0)
+    specialize(bench, row, calls, chosen.specialized_candidates);
+  for (const earlier_commit& commit : chosen.against) {
     const action run = commit.calls(row.job, bench.memory()).planned;
     if (run && bench.gives_right_result(row.job, run))
       row.earlier.emplace_back(commit.name,
@@ -92,7 +116,7 @@ std::vector<result> run_rows(rig& bench, std::vector<workload> jobs, const optio
   print_heading();
   std::vector<result> results;
   for (workload& job : jobs) {
-    result row = measure(bench, std::move(job), chosen.against);
+    result row = measure(bench, std::move(job), chosen);
     for (const peer& other : native_peers()) {
       const action run = chosen.has_peers && other.prepare != nullptr
                              ? other.prepare(row.job, bench.memory())
@@ -119,7 +143,7 @@ std::vector<result> run_sweep(rig& bench, const options& chosen) {
         chosen.seed, i, static_cast<double>(chosen.scale));
     if (job.name.find(chosen.filter) == std::string::npos) continue;
     families.insert(job.family);
-    results.push_back(measure(bench, std::move(job), chosen.against));
+    results.push_back(measure(bench, std::move(job), chosen));
   }
   std::sort(results.begin(), results.end(), slower);
   for (const std::string& family : families)

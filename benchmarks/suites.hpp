@@ -29,6 +29,7 @@ struct options {
   int count = 600;  ///< of random jobs
   bool has_peers = true;
   std::vector<earlier_commit> against;
+  int specialized_candidates = 0;  ///< 0 for the general kernels
 };
 
 struct result {
@@ -37,6 +38,7 @@ struct result {
   double microseconds, ceiling_microseconds;
   hipblit::tiling tiling;
   std::vector<std::pair<std::string, double>> peers, earlier;  ///< shares of the ceiling
+  double first_call_seconds = 0;                               ///< through a specializer
 
   [[nodiscard]] double share() const { return 100 * ceiling_microseconds / microseconds; }
 };
@@ -44,8 +46,9 @@ struct result {
 /// Those that `chosen` names. Throws if there is none.
 std::vector<workload> filtered(std::vector<workload> jobs, const options& chosen);
 
-/// Checks hipblit's result, which throws if it is wrong, and times it.
-result measure(rig& bench, workload job, const std::vector<earlier_commit>& against = {});
+/// Checks hipblit's result, which throws if it is wrong, and times it. Beside a specializer's,
+/// the general kernels count as an earlier commit.
+result measure(rig& bench, workload job, const options& chosen = {});
 
 double geometric_mean(const std::vector<result>& results);
 

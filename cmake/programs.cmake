@@ -20,8 +20,10 @@ set(warnings -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${HIPBLIT_WERROR}>:-We
 target_compile_options(hipblit_programs INTERFACE
   $<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNOPTIMISED>>>:-O2> "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
-# For programs that compile and load kernels at run time.
+# For programs that compile kernels at run time, and for those that also load them themselves.
 add_library(hipblit_rtc INTERFACE)
+add_library(hipblit_modules INTERFACE)
+target_link_libraries(hipblit_modules INTERFACE hipblit_rtc)
 
 if(HIPBLIT_BACKEND STREQUAL "hip")
   if(NOT CMAKE_CXX_COMPILER MATCHES "hipcc")
@@ -56,7 +58,8 @@ elseif(HIPBLIT_BACKEND STREQUAL "cuda")
   target_include_directories(hipblit_programs INTERFACE ${PROJECT_SOURCE_DIR}/support/hip_on_cuda)
   set(cuda_warnings -Xcompiler=-Wall,-Wextra,-Wshadow $<$<BOOL:${HIPBLIT_WERROR}>:-Werror=all-warnings>)
   target_compile_options(hipblit_programs INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings}>")
-  target_link_libraries(hipblit_rtc INTERFACE CUDA::nvrtc CUDA::cuda_driver)
+  target_link_libraries(hipblit_rtc INTERFACE CUDA::nvrtc)
+  target_link_libraries(hipblit_modules INTERFACE CUDA::cuda_driver)
 elseif(NOT HIPBLIT_BACKEND STREQUAL "host")
   message(FATAL_ERROR "HIPBLIT_BACKEND is '${HIPBLIT_BACKEND}', but it must be host, hip or cuda")
 endif()

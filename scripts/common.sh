@@ -150,7 +150,8 @@ build() {
   local options=("${cmake_options[@]}") targets=("${@:2}")
   if [[ $tree == */hip-recent ]]; then
     need_recent_rocm
-    options+=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,TEST_BUILDS}"=OFF")
+    options+=("-DCMAKE_CXX_COMPILER=$root/scripts/recent-hipcc" -DHIPBLIT_{BUILD_EXAMPLES,TEST_BUILDS}"=OFF"
+      "-DHIPRTC_LIBRARY=$recent_rocm/lib/libhiprtc.so")
   fi
   cmake -S "$root" --preset "$backend" -B "$tree" --log-level=WARNING --no-warn-unused-cli "${options[@]}" \
     -DHIPBLIT_BUILD_{TESTS,BENCHMARKS}=OFF "-DHIPBLIT_BUILD_$1=ON" "-DHIPBLIT_ARCHITECTURES=$architectures" \

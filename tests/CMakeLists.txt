@@ -25,7 +25,8 @@ if(HIPBLIT_BACKEND STREQUAL "host")
   add_test_group(hipblit_tests audited audit overlap)
   set(own_tests choices launch_limits)
 else()
-  set(own_tests runtime stream_order)
+  set(own_tests runtime specializer stream_order)
+  target_link_libraries(hipblit_tests PRIVATE hipblit_rtc)
 endif()
 add_test_group(hipblit_tests operations border convert copy defaults indexed join kernel_args known_failures mdspan random refusals resize vec4 view
   ${own_tests})
@@ -105,7 +106,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/audited.cpp PROPERTIES C
 
 # Each header alone, as C++17 and as C++20, and all of those linked into one program.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-list(FILTER headers EXCLUDE REGEX "launch_kernel|backend/module|interop/(opencv|dlpack)")
+list(FILTER headers EXCLUDE REGEX "launch_kernel|specializer|specialize/(executor|store)|backend/(module|runtime_compiler)|interop/(opencv|dlpack)")
 file(CONFIGURE OUTPUT headers/main.cpp CONTENT "int main() {}\n")
 add_executable(hipblit_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
 foreach(standard 17 20)

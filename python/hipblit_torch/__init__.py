@@ -21,6 +21,7 @@ from ._moving import (
     scatter,
 )
 from ._resizing import Placement, Yuv420, crop_and_resize, letterbox, resize, resize_and_stack
+from ._specializing import specialize, specializer_state
 
 __version__ = "0.4.0"
 
@@ -46,6 +47,8 @@ __all__ = [
     "resize_and_stack",
     "scatter",
     "scatter_dynamic",
+    "specialize",
+    "specializer_state",
     "write_kv",
     "write_kv_dynamic",
 ]

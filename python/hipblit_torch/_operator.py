@@ -13,7 +13,8 @@ from torch import Tensor
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
-torch.ops.load_library(next(Path(__file__).parent.glob("_operators*.so")))
+LIBRARY = next(Path(__file__).parent.glob("_operators*.so"))
+torch.ops.load_library(LIBRARY)
 ops = torch.ops.hipblit
 _library = torch.library.Library("hipblit", "FRAGMENT")
 

@@ -7,6 +7,11 @@
 #include <optional>
 #include <vector>
 
+#if defined(HIPBLIT_GPU)
+#include <atomic>
+#include <hipblit/specializer.hpp>
+#endif
+
 namespace hipblit_torch {
 
 namespace hb = hipblit;
@@ -85,7 +90,13 @@ struct resizing_calls {
 // The `On` that this compiler builds for, and how hipblit takes it.
 #if defined(HIPBLIT_GPU)
 using own_on = gpu_stream;
-inline hb::stream_t taken(gpu_stream on) { return static_cast<hb::stream_t>(on.handle); }
+/// Null unless `specialize` is on. Both cases have one type, so that the calls compile once.
+inline std::atomic<const hb::specializer*> specializer_in_use{nullptr};
+inline hb::detail::specialized_stream taken(gpu_stream on) {
+  const hb::specializer* const tuned = specializer_in_use;
+  auto* const stream = static_cast<hb::stream_t>(on.handle);
+  return tuned != nullptr ? tuned->on(stream) : hb::detail::specialized_stream{{}, nullptr, stream};
+}
 #else
 using own_on = hb::host_t;
 inline hb::host_t taken(hb::host_t on) { return on; }

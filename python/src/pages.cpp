@@ -10,7 +10,7 @@ hb::status page_calls<On>::copy_indexed(const output& dst, const input& src,
 #if defined(HIPBLIT_GPU)
   if (max_blocks)
     return hb::copy_indexed(dst, src, dst_indices, src_indices, along,
-                            hb::limited_stream{taken(on), *max_blocks});
+                            hb::limited_stream{taken(on).stream, *max_blocks});
 #endif
   return hb::copy_indexed(dst, src, dst_indices, src_indices, along, taken(on));
 }

@@ -117,6 +117,7 @@ struct pair_work {
       using Op = typename decltype(tag)::type;
       constexpr int each = decltype(lanes)::bytes, count = thread_vectors<Op, each>;
       elementwise_kernel<index_map, Op, each, count, 2> body;
+      body.skips_in_place = false;
       int launches = 1;
       const auto describe = [&](int i) {
         return describe_elementwise<each>(body, body.jobs[i], jobs[i], halves[i].transform,

@@ -102,7 +102,14 @@ struct work {
   template <class Executor>
   status check_and_run(const launcher<Executor>& on, const bound_call& run) const {
     HIPBLIT_TRY(check_run(on.executor, run));
-    return call.is_empty() ? status() : run_call<Map>(on, run, transform);
+    if (call.is_empty()) return {};
+    if constexpr (Executor::times_candidates) {
+      return on.executor.run_quickest(run, [&](const Executor& own) {
+        return run_call<Map>(launcher<Executor>{own, on.order}, run, transform);
+      });
+    } else {
+      return run_call<Map>(on, run, transform);
+    }
   }
 };
 

@@ -7,18 +7,6 @@
 
 #if defined(HIPBLIT_HIP)
 
-#define HIPBLIT_KERNEL_ARGUMENT const
-#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(most_threads<Body>)
-
-// A kernel's one parameter, read where the launch put it. Given the parameter itself, the compiler
-// may copy a table that is indexed at run time to scratch memory, once for every thread. This is a
-// macro because the builtin gives null in any function but a kernel, unless that is inlined.
-#if defined(__HIP_DEVICE_COMPILE__)
-#define HIPBLIT_IN_PLACE(parameter) (*(decltype(&parameter))__builtin_amdgcn_kernarg_segment_ptr())
-#else
-#define HIPBLIT_IN_PLACE(parameter) parameter
-#endif
-
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
@@ -54,6 +42,15 @@ struct runtime {
     return hipLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.blocks)),
                            dim3(static_cast<unsigned>(blocks.threads)), arguments,
                            static_cast<std::size_t>(blocks.shared_bytes), on);
+  }
+
+  static bool is_captured(stream_handle on) {
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
+    if (on == nullptr) on = hipStreamPerThread;
+#endif
+    if (on == nullptr) return false;  // the legacy stream cannot be captured
+    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+    return hipStreamIsCapturing(on, &capture) != success || capture != hipStreamCaptureStatusNone;
   }
 
   static bool reads_pageable_memory(int device) {

@@ -7,6 +7,19 @@
 
 #if defined(HIPBLIT_HIP)
 
+#define HIPBLIT_KERNEL_ARGUMENT const
+#define HIPBLIT_KERNEL_BOUNDS(Body) \
+  __attribute__((amdgpu_flat_work_group_size(1, most_threads<Body>)))
+
+// A kernel's one parameter, read where the launch put it. Given the parameter itself, the compiler
+// may copy a table that is indexed at run time to scratch memory, once for every thread. This is a
+// macro because the builtin gives null in any function but a kernel, unless that is inlined.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define HIPBLIT_IN_PLACE(parameter) (*(decltype(&parameter))__builtin_amdgcn_kernarg_segment_ptr())
+#else
+#define HIPBLIT_IN_PLACE(parameter) parameter
+#endif
+
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 

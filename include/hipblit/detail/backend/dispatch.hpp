@@ -92,6 +92,8 @@ status with_executor([[maybe_unused]] On on, [[maybe_unused]] Work work) {
     return work(host_executor{});
   } else if constexpr (std::is_base_of_v<executor_tag, On>) {
     return work(on);
+  } else if constexpr (std::is_base_of_v<executor_source, On>) {
+    return on.template open<File>(work);
   } else {
 #if defined(HIPBLIT_GPU)
     stream_t stream = nullptr;

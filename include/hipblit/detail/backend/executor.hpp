@@ -50,8 +50,13 @@ struct executor_tag {
   /// The GPU that it runs on, or -1.
   static int device_number() { return -1; }
   static constexpr int most_blocks = 0;  ///< in a launch; 0 for no limit
+  /// Whether it has `run_quickest`, which picks a tuning for each kind of call.
+  static constexpr bool times_candidates = false;
   /// Is told the bytes that a call reads and writes.
   static void note_traffic(double /*bytes*/) {}
 };
+
+/// The base of an `on` that makes its own executor, and gives it to `work` in `open<File>(work)`.
+struct executor_source {};
 
 }  // namespace hipblit::detail

@@ -15,30 +15,13 @@
 #if defined(HIPBLIT_GPU)
 
 namespace hipblit::detail {
-/// The launch's own numbers lead, since each further line of arguments is one more cache miss.
-template <class Body>
-struct arguments {
-  std::int64_t first_block;
-  unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
-  unsigned blocks;        ///< a block past these does nothing else
-  bool admits_next, streaming;
-  die_order dies;
-  Body body;
-};
 
 /// Static, so that each file has its own, built for its architectures. The name is kept short,
 /// since every 100 letters of it cost CUDA 150 ns in each launch.
 template <class Body>
 static __global__ HIPBLIT_KERNEL_BOUNDS(Body) void kernel(
     HIPBLIT_KERNEL_ARGUMENT arguments<Body> parameter) {
-  const arguments<Body>& given = HIPBLIT_IN_PLACE(parameter);
-  if (device_memory::overlaps_launches && blockIdx.x >= given.first_waiter) {
-    device_memory::await_launches();
-    if (blockIdx.x == given.blocks) return;
-  }
-  if (given.admits_next) device_memory::admit_next_launch();
-  given.body(
-      gpu_block{{given.streaming}, given.first_block + device_memory::block_number(given.dies)});
+  HIPBLIT_IN_PLACE(parameter).run();
 }
 
 template <class Body>
@@ -116,14 +99,7 @@ struct gpu_executor : executor_tag {
 
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
-    const auto count = static_cast<unsigned>(blocks.blocks);
-    arguments<Body> given{blocks.first,
-                          blocks.order == launch_order::waiting ? 0 : count,
-                          count,
-                          blocks.admits_next,
-                          may_stream<Body> && row.streams && blocks.outgrows_cache,
-                          order_for_dies(blocks.blocks, row.dies, row.die_blocks),
-                          body};
+    arguments<Body> given = arguments_for(body, blocks);
     if constexpr (Limited) {
       const grid few{0, blocks.blocks < most_blocks ? blocks.blocks : most_blocks,
                      blocks.shared_bytes, blocks.threads};
@@ -133,6 +109,19 @@ struct gpu_executor : executor_tag {
     } else {
       return start(kernel_of(body), given, blocks);
     }
+  }
+
+ protected:
+  template <class Body>
+  [[nodiscard]] arguments<Body> arguments_for(const Body& body, const grid& blocks) const {
+    const auto count = static_cast<unsigned>(blocks.blocks);
+    return {blocks.first,
+            blocks.order == launch_order::waiting ? 0 : count,
+            count,
+            blocks.admits_next,
+            may_stream<Body> && row.streams && blocks.outgrows_cache,
+            order_for_dies(blocks.blocks, row.dies, row.die_blocks),
+            body};
   }
 
  private:

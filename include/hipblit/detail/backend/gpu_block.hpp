@@ -1,6 +1,6 @@
 #pragma once
 
-// The `block` of machine.hpp, on a GPU of either vendor.
+// The `block` of machine.hpp on a GPU of either vendor, and how a kernel starts its body.
 
 #include "hipblit/detail/backend/amd_device.hpp"
 #include "hipblit/detail/backend/nvidia_device.hpp"
@@ -84,6 +84,29 @@ struct gpu_block : device_memory {
 };
 
 }  // namespace HIPBLIT_BACKEND
+
+/// A kernel's one parameter. The launch's own numbers lead, since each further line of arguments is
+/// one more cache miss.
+template <class Body>
+struct arguments {
+  int64_t first_block;
+  unsigned first_waiter;  ///< blocks from this one wait for the stream's earlier work
+  unsigned blocks;        ///< a block past these does nothing else
+  bool admits_next;
+  structural<bool> streaming;
+  die_order dies;
+  Body body;
+
+  HIPBLIT_DEVICE void run() const {
+    if (device_memory::overlaps_launches && device_memory::block_number({}) >= first_waiter) {
+      device_memory::await_launches();
+      if (device_memory::block_number({}) == blocks) return;
+    }
+    if (admits_next) device_memory::admit_next_launch();
+    body(gpu_block{{streaming}, first_block + device_memory::block_number(dies)});
+  }
+};
+
 }  // namespace hipblit::detail
 
 #endif

@@ -10,9 +10,13 @@ namespace hipblit::detail {
 template <class To, class From>
 HIPBLIT_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
+#if defined(__CUDACC_RTC__)
+  return __builtin_bit_cast(To, from);
+#else
   To to;
   __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
   return to;
+#endif
 }
 
 HIPBLIT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {

@@ -23,12 +23,21 @@
 #define HIPBLIT_GPU 1
 #define HIPBLIT_HOST_DEVICE __attribute__((host, device))
 #define HIPBLIT_DEVICE __attribute__((device, always_inline))
+#define HIPBLIT_KERNEL __attribute__((global))
 #elif defined(HIPBLIT_CUDA)
 #define HIPBLIT_GPU 1
 #define HIPBLIT_HOST_DEVICE __host__ __device__
 #define HIPBLIT_DEVICE __device__ __attribute__((always_inline))
+#define HIPBLIT_KERNEL __global__
 #else
 #define HIPBLIT_HOST_DEVICE
+#endif
+
+// NVRTC has these under their plain names only.
+#if defined(__CUDACC_RTC__)
+#define __builtin_fabsf fabsf
+#define __builtin_fma fma
+#define __builtin_rintf rintf
 #endif
 
 // Kernel code is always inlined on the device: a call would copy the arguments to scratch memory.
@@ -46,6 +55,16 @@
 #define HIPBLIT_INLINE HIPBLIT_HOST_DEVICE inline
 #define HIPBLIT_UNROLL
 #define HIPBLIT_ROLLED
+#endif
+
+// HIPBLIT_STRUCTURAL marks a loop whose length is part of a job's structure. It is unrolled only in
+// a kernel that the specializer compiles, where HIPBLIT_SPECIALIZED names the body.
+#if !defined(HIPBLIT_SPECIALIZED)
+#define HIPBLIT_STRUCTURAL HIPBLIT_ROLLED
+#elif defined(HIPBLIT_HIP)
+#define HIPBLIT_STRUCTURAL _Pragma("clang loop unroll(full)")
+#else
+#define HIPBLIT_STRUCTURAL HIPBLIT_UNROLL
 #endif
 
 // A loop of constant length, unrolled so that the arrays that it indexes can live in registers.

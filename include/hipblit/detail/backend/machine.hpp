@@ -62,6 +62,13 @@ inline constexpr int exchange_width = 32;  // threads that share a wavefront on 
 inline constexpr int max_shared_bytes = 48 * 1024;
 inline constexpr int max_argument_bytes = 4096;
 
+/// Whether the specializer compiles this kernel, so that its `structural` arguments are constants.
+#if defined(HIPBLIT_SPECIALIZED)
+inline constexpr bool is_specialized = true;
+#else
+inline constexpr bool is_specialized = false;
+#endif
+
 /// How a launch's blocks are shared among the dies of a GPU that has several.
 struct die_order {
   unsigned whole_rounds = 0;  ///< the blocks before a last round that some die would miss

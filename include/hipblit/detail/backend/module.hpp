@@ -27,9 +27,7 @@ status launch_module(module_function function, dim3 blocks, dim3 threads, unsign
 #endif
 #if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR < 506
   // These versions would run the kernel at once, and leave it out of the graph.
-  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
-  if (on != nullptr && hipStreamIsCapturing(on, &capture) == hipSuccess &&
-      capture != hipStreamCaptureStatusNone)
+  if (runtime<File>::is_captured(on))
     return {errc::invalid_argument,
             "the stream is being captured, and HIP before 5.6 cannot capture a module's kernel"};
 #endif

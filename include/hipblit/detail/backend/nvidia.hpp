@@ -9,30 +9,10 @@
 
 #if defined(HIPBLIT_CUDA)
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-#define HIPBLIT_KERNEL_ARGUMENT const
-#else
-#define HIPBLIT_KERNEL_ARGUMENT const __grid_constant__
-#endif
-
-#define HIPBLIT_IN_PLACE(parameter) parameter
-
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
-#define HIPBLIT_KERNEL_BOUNDS(Body) \
-  __launch_bounds__(most_threads<Body>, blocks_within(register_budget<Body>, most_threads<Body>))
-#else
-#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(most_threads<Body>)
-#endif
-
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
 
 using stream_handle = cudaStream_t;
-
-/// How many blocks share a multiprocessor's 65,536 registers, at so many for each thread.
-HIPBLIT_HOST_DEVICE constexpr int blocks_within(int registers, int threads) {
-  return registers == 0 ? 0 : 65536 / threads / registers;
-}
 
 template <class File>
 struct runtime {

@@ -7,8 +7,28 @@
 
 #if defined(HIPBLIT_CUDA)
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define HIPBLIT_KERNEL_ARGUMENT const
+#else
+#define HIPBLIT_KERNEL_ARGUMENT const __grid_constant__
+#endif
+
+#define HIPBLIT_IN_PLACE(parameter) parameter
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+#define HIPBLIT_KERNEL_BOUNDS(Body) \
+  __launch_bounds__(most_threads<Body>, blocks_within(register_budget<Body>, most_threads<Body>))
+#else
+#define HIPBLIT_KERNEL_BOUNDS(Body) __launch_bounds__(most_threads<Body>)
+#endif
+
 namespace hipblit::detail {
 inline namespace HIPBLIT_BACKEND {
+
+/// How many blocks share a multiprocessor's 65,536 registers, at so many for each thread.
+HIPBLIT_HOST_DEVICE constexpr int blocks_within(int registers, int threads) {
+  return registers == 0 ? 0 : 65536 / threads / registers;
+}
 
 /// Those of a warp that are here together.
 struct active_threads {
@@ -42,7 +62,7 @@ struct device_memory {
   /// splitting that sum, which would cost an addition for each access.
   static HIPBLIT_DEVICE void* shared_memory(int at, int shift) {
     int start = static_cast<int>(__cvta_generic_to_shared(shared_memory())) + shift;
-    asm("" : "+r"(start));
+    if constexpr (!is_specialized) asm("" : "+r"(start));
     return __cvta_shared_to_generic(static_cast<uint32_t>(start + at));
   }
 

@@ -43,6 +43,8 @@ struct tuning {
 
   launch_limits limits = {};
   kernel_kind forced = kernel_kind::by_rules;  ///< another takes every job that it can
+  int plain_tile_lanes =
+      0;  ///< 8 or 16, for a plain copy's tiles of bytes; 0 leaves it to the rules
 
   /// About how many blocks the device runs at once.
   [[nodiscard]] int resident_blocks() const { return 8 * units; }

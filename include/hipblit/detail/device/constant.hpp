@@ -12,9 +12,9 @@ namespace hipblit::detail {
 struct border_constant {
   static constexpr int max_words = 72;
 
-  bool is_used;
-  bool is_uniform;    ///< every lane has the same bytes
-  bool is_converted;  ///< it is of the source's type, and the kernel converts it
+  structural<bool> is_used;
+  structural<bool> is_uniform;    ///< every lane has the same bytes
+  structural<bool> is_converted;  ///< it is of the source's type, and the kernel converts it
   int lane_bytes;
   divider period;   ///< in bytes
   digit plane;      ///< of a lane

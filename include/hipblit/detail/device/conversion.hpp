@@ -56,14 +56,14 @@ struct conversion_steps {
   static constexpr int max_channels = 128, most_lanes = 8;
 
   conversion_rules rules;
-  operand_use use;
-  dtype scale_type;
-  int scale_bytes;
-  bool has_zero, is_affine;
+  structural<operand_use> use;
+  structural<dtype> scale_type;
+  structural<int> scale_bytes;
+  structural<bool> has_zero, is_affine;
   bool constant_has[operand_count];  ///< a border's constant is scaled, or shifted, by the operand
-  bool has_channels, channels_alternate;      ///< the latter, along a vector
-  digit channel;                              ///< of a lane
-  affine factors[max_channels + most_lanes];  ///< they repeat for one more vector
+  structural<bool> has_channels, channels_alternate;  ///< the latter, along a vector
+  digit channel;                                      ///< of a lane
+  affine factors[max_channels + most_lanes];          ///< they repeat for one more vector
 };
 
 /// Run-time types cost a case for each source type and one for each destination type, and not one
@@ -196,13 +196,14 @@ struct conversion_op {
     lane_group<float, Count> scales;
     with_size<least_bytes, 4>(steps.scale_bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
       using Scale = unsigned_of<size.bytes>;
-      constexpr int lanes = lesser(Count, vector_bytes / size.bytes);  // of one vector
+      constexpr int bytes = size.bytes;
+      constexpr int lanes = lesser(Count, vector_bytes / bytes);  // of one vector
       const address at = address_of(operands, scale_operand, first, 0, size.bytes);
       const bool is_one_run =
           Count > 1 && wanted == ~0U && step == 1 && at % (lanes * size.bytes) == 0;
       HIPBLIT_EACH(v, Count / lanes) {
         const auto load_lane = [&](int i) {
-          const address own = at + wide_product((v * lanes + i) * size.bytes, step);
+          const address own = at + wide_product((v * lanes + i) * bytes, step);
           return has_bit(wanted, i) ? block.template load<Scale>(own) : 0;
         };
         const vector bits = is_one_run

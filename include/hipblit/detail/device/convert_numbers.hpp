@@ -13,11 +13,11 @@
 namespace hipblit::detail {
 
 struct conversion_rules {
-  bool computes;     ///< there is arithmetic between the two types
-  bool toward_zero;  ///< for integers
-  bool saturates;    ///< for 8- and 16-bit floats
-  bool wraps;        ///< from an integer to an integer, by its low bits alone
-  bool narrows;      ///< an int32 is first rounded to a float, as ONNX dequantises it
+  structural<bool> computes;     ///< there is arithmetic between the two types
+  structural<bool> toward_zero;  ///< for integers
+  structural<bool> saturates;    ///< for 8- and 16-bit floats
+  structural<bool> wraps;        ///< from an integer to an integer, by its low bits alone
+  structural<bool> narrows;      ///< an int32 is first rounded to a float, as ONNX dequantises it
 };
 
 /// An integer of any type.
@@ -194,8 +194,8 @@ template <int Lanes, int Vectors, class Format>
 HIPBLIT_INLINE auto unpack_bits(const Format& from, const vector (&vectors)[Vectors]) {
   lane_group<uint64_t, Vectors * Lanes> bits;
   with_size<Format::least_bytes, Format::most_bytes>(from.bytes, [&](auto size) {
-    bits = bits.from(
-        [&](int i) { return lane_of<unsigned_of<size.bytes>>(vectors[i / Lanes], i % Lanes); });
+    using Lane = unsigned_of<size.bytes>;
+    bits = bits.from([&](int i) { return lane_of<Lane>(vectors[i / Lanes], i % Lanes); });
   });
   return bits;
 }

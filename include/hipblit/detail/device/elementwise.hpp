@@ -13,8 +13,8 @@ struct elementwise_kernel {
   static constexpr const char* name = "elementwise";
 
   int first_job_blocks;
-  bool skips_in_place = false;  ///< the source is in place, and only its border is written
-  divider gapped_run = {};      ///< the lanes of a destination's run that cuts sectors; else 0
+  structural<bool> skips_in_place;  ///< the source is in place, and only its border is written
+  divider gapped_run = {};          ///< the lanes of a destination's run that cuts sectors; else 0
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;

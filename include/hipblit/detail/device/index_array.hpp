@@ -8,9 +8,9 @@ namespace hipblit::detail {
 
 struct index_array {
   address data;
-  uint32_t narrow_sign;  ///< the sign bit of a signed type of under 8 bytes
-  int bytes;
-  bool is_signed, from_end;
+  structural<uint32_t> narrow_sign;  ///< the sign bit of a signed type of under 8 bytes
+  structural<int> bytes;
+  structural<bool> is_signed, from_end;
 
   /// The bits of the entries at byte `offset(i)`.
   template <int Count, class Block, class Offset>
@@ -18,8 +18,8 @@ struct index_array {
                                                                 Offset offset) const {
     lane_group<uint64_t, Count> bits;
     with_size<1, 8>(bytes, [&](auto size) {
-      bits = bits.from(
-          [&](int i) { return block.template load<unsigned_of<size.bytes>>(data + offset(i)); });
+      using Entry = unsigned_of<size.bytes>;
+      bits = bits.from([&](int i) { return block.template load<Entry>(data + offset(i)); });
     });
     return bits;
   }

@@ -50,12 +50,13 @@ template <class Column>
 struct alignas(8) repeated_axis {
   int axis;
   int group_mask;  ///< leaves the first thread of a group, if there are several
-  int is_mapped;
+  structural<int> is_mapped;
   Column extent, spacing;
   Column stride;
   Column dense_shift;  ///< on a join axis: the indices that earlier parts have no threads for
   int dense_stride, entry_stride;
-  int scale_stride;  ///< 0, unless a thread dequantises each vector by a scale of its own
+  structural<int>
+      scale_stride;  ///< 0, unless a thread dequantises each vector by a scale of its own
 };
 
 /// Where a thread's lanes are. Each bit of a mask stands for one of them.
@@ -73,8 +74,8 @@ struct job_geometry {
 
   address dense;
   int count;  ///< of numbers
-  int rank;
-  int writes_mapped, has_operands;
+  structural<int> rank;
+  structural<int> writes_mapped, has_operands;
   repeated_axis<column> repeat;
   axis<column> axes[Map::max_axes];  ///< innermost first
   Map map;
@@ -94,7 +95,7 @@ struct job_geometry {
   /// Adds the offsets along the axes from `first` up to `end`, whose digits are in `number`.
   template <class Block>
   HIPBLIT_INLINE void walk(const Block& block, int number, int first, int end, location& at) const {
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int a = first; a < end; ++a) {
       const axis<column>& along = axes[a];
       int index = along.extent.take_digit(number);

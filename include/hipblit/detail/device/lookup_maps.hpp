@@ -18,7 +18,7 @@ struct lookup_map {
   address data;
   int operand_offset[operand_count];
   index_array array;
-  border_mode mode;
+  structural<border_mode> mode;
   digit item;  ///< of a lane's number: its sequence, or its crop
   one_part parts;
 
@@ -50,7 +50,7 @@ struct index_map : lookup_map<true, true> {
 
   int64_t rows;         ///< of the indexed axes together
   uint64_t plain_rows;  ///< an entry whose bits are less than this is its row
-  int indexed_rank;
+  structural<int> indexed_rank;
   /// A load that depends on an index waits twice for memory, so entries are prefetched.
   int prefetch_bytes, prefetch_end;
   indexed_axis outermost, inner[max_indexed_axes - 1];  ///< the fastest first
@@ -103,7 +103,7 @@ struct index_map : lookup_map<true, true> {
 
   template <int Count, class F>
   HIPBLIT_INLINE void for_each_digit(lane_group<uint64_t, Count> row, F f) const {
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int k = 0; k + 1 < indexed_rank; ++k) {
       HIPBLIT_EACH(i, Count) {
         const division split = inner[k].extent.divide(to_int(row.lane[i]));

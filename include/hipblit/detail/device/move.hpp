@@ -10,7 +10,7 @@ namespace hipblit::detail {
 /// Where a conversion's scales and zero points are.
 struct operand_arrays {
   address data[operand_count];
-  int lane_step[operand_count];  ///< in elements, along a vector
+  structural<int> lane_step[operand_count];  ///< in elements, along a vector
 };
 
 /// What an `Op` knows of the vectors that it changes.

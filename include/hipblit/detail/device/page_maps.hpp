@@ -43,9 +43,9 @@ struct page_map : lookup_map<true, false> {
     const int row = first_row + at.entry;
     int sequence = -1, begin = 0;
     with_size<1, 8>(array.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
+      using Entry = unsigned_of<size.bytes>;
       const auto offset = [&](int i) {
-        const auto bits =
-            block.template load<unsigned_of<size.bytes>>(array.data + i * offset_stride);
+        const auto bits = block.template load<Entry>(array.data + i * offset_stride);
         return to_int(array.offset_within(bits, rows));
       };
       sequence = sequence_of(block, row, offset);

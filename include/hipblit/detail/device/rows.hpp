@@ -38,19 +38,22 @@ struct lane_range {
 /// The part of the arguments that says what a row is. launch/kernels.hpp works it out.
 template <class Column>
 struct alignas(8) row_layout {
-  divider threads;     ///< of one row
-  int axes;            ///< the geometry's first so many
-  int length;          ///< in lanes
-  int pixel_lanes;     ///< for each index of its last axis, if that is mapped; else 0
-  int lane_shift;      ///< a vector has 2^lane_shift lanes
-  int dst_shift;       ///< a lane of the destination has 2^dst_shift bytes
-  int skew_mask;       ///< a row's first thread starts at a multiple of this plus 1 lanes
-  int lane_stride;     ///< in the source
-  int is_strided;      ///< so the source is read lane by lane
-  int repeats_within;  ///< a thread's vectors are all of one row, and not one of each of several
-  int is_joined;       ///< each part has its own threads, from `parts.starts`, and its own lanes
+  divider threads;              ///< of one row
+  structural<int> axes;         ///< the geometry's first so many
+  int length;                   ///< in lanes
+  structural<int> pixel_lanes;  ///< for each index of its last axis, if that is mapped; else 0
+  structural<int> lane_shift;   ///< a vector has 2^lane_shift lanes
+  structural<int> dst_shift;    ///< a lane of the destination has 2^dst_shift bytes
+  structural<int> skew_mask;    ///< a row's first thread starts at a multiple of this plus 1 lanes
+  structural<int> lane_stride;  ///< in the source
+  structural<int> is_strided;   ///< so the source is read lane by lane
+  structural<int>
+      repeats_within;  ///< a thread's vectors are all of one row, and not one of each of several
+  structural<int>
+      is_joined;  ///< each part has its own threads, from `parts.starts`, and its own lanes
   Column part_starts;
-  int spare_lanes;  ///< the most that a misaligned load reads on each side of its vector
+  structural<int>
+      spare_lanes;  ///< the most that a misaligned load reads on each side of its vector
   /// The low bits of the ends of a source that is not a list. Away from them, a load may overread.
   uint32_t source_low, source_high;
 };

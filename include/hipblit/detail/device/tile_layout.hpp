@@ -87,7 +87,7 @@ struct alignas(8) pick_level {
 /// Then some words are left out at even distances, so that neighbouring threads' picks, whose steps
 /// are often powers of two, are in different banks.
 struct alignas(8) shared_padding {
-  int shift, bytes;  ///< so many bytes after each 2^shift
+  structural<int> shift, bytes;  ///< so many bytes after each 2^shift
 
   [[nodiscard]] HIPBLIT_INLINE int operator()(int offset) const {
     return offset + multiply_short(offset >> shift, bytes);
@@ -97,23 +97,26 @@ struct alignas(8) shared_padding {
 template <class Column>
 struct tile_layout {
   divider tiles;  ///< for each index of the axes that only number blocks
-  int threads, rank;
-  int level_axes;    ///< the geometry's first so many axes fill the tables; the rest number blocks
-  int maps_in_tile;  ///< the parts, or the indices, change within a tile and not between blocks
+  structural<int> threads, rank;
+  structural<int>
+      level_axes;  ///< the geometry's first so many axes fill the tables; the rest number blocks
+  structural<int>
+      maps_in_tile;  ///< the parts, or the indices, change within a tile and not between blocks
   /// Among `axes`, or -1: the outermost along the runs. The steps are along the last of them.
-  int run_axis;
-  int steps_along_run, prefetches;
+  structural<int> run_axis;
+  structural<int> steps_along_run, prefetches;
   tile_rounds rounds;
   Column source_round, destination_round;  ///< from one tile of a block to the next
   shared_padding padded;
-  int shares_words;  ///< a vector is not aligned in shared memory, so it goes there word by word
+  structural<int>
+      shares_words;  ///< a vector is not aligned in shared memory, so it goes there word by word
 
   // The source's side. A thread's loads are evenly spaced along the last stacked axis, or the run.
   Column loading_threads;
-  int loads;
-  int stacked_rank;
-  int load_spacing;                     ///< in runs; 0 if it is along the run
-  int is_skewed;                        ///< some run is not aligned
+  structural<int> loads;
+  structural<int> stacked_rank;
+  structural<int> load_spacing;         ///< in runs; 0 if it is along the run
+  structural<int> is_skewed;            ///< some run is not aligned
   Column first_thread;                  ///< of each part, on the side that has them
   part_divider<Column> source_threads;  ///< for each run
   Column source_bytes;                  ///< in each run
@@ -125,25 +128,27 @@ struct tile_layout {
   // The destination's side.
   part_divider<Column> destination_threads;  ///< for each run
   Column storing_threads;
-  Column unit;                ///< the lanes of a run for one index of `run_axis`
-  int run_count, step_count;  ///< the indices of those axes in a tile, and in one step
-  int run_span;               ///< those of the first that a step's picks may have
-  int halo;       ///< the indices that a run may start before its tile, to own whole vectors
-  int skew_mask;  ///< a run's first thread starts at a multiple of this plus 1 bytes
-  int steps;
-  Column destination_step, shared_step;  ///< the latter after padding
-  small_divider period;  ///< the lanes after which interleaved channels repeat; else 1
+  structural<Column> unit;                ///< the lanes of a run for one index of `run_axis`
+  structural<int> run_count, step_count;  ///< the indices of those axes in a tile, and in one step
+  structural<int> run_span;               ///< those of the first that a step's picks may have
+  structural<int> halo;  ///< the indices that a run may start before its tile, to own whole vectors
+  structural<int> skew_mask;  ///< a run's first thread starts at a multiple of this plus 1 bytes
+  structural<int> steps;
+  Column destination_step;
+  structural<Column> shared_step;  ///< after padding
+  small_divider period;            ///< the lanes after which interleaved channels repeat; else 1
 
-  int is_linear;    ///< the picks have one level, and it has no table
-  int table_count;  ///< the levels up to the last that has one
+  structural<int> is_linear;    ///< the picks have one level, and it has no table
+  structural<int> table_count;  ///< the levels up to the last that has one
   part_divider<Column> inner_level;
   pick_level<Column> levels[2];
   // In a concat each part fills its own entries of the first table, which also hold its strides.
   Column part_starts;
   int row_lanes;
-  int entry_level;  ///< the one that has the axis of a gather's entries, or -1
+  structural<int> entry_level;  ///< the one that has the axis of a gather's entries, or -1
   // A scatter is done as the gather by its inverse. Each entry fills a group of that level's table.
-  int inverse_lanes, inverse_group;
+  structural<int> inverse_lanes;
+  int inverse_group;
 
   tile_axis<Column> axes[max_tile_axes];
   stacked_axis<Column> stacked[max_tile_axes];

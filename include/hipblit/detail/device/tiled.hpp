@@ -162,7 +162,7 @@ struct tiled_kernel {
     int run_origin = 0, run_room = 1, room = 1;
     int least_room =
         at.exists || !job.writes_mapped() ? read(tile.storing_threads, part) - thread : 0;
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int a = 0; a < tile.rank; ++a) {
       const tile_axis<column>& along = tile.axes[a];
       const int tile_number = along.tiles.take_digit(number), digit = along.runs.take_digit(run);
@@ -216,7 +216,7 @@ struct tiled_kernel {
     own.src = placed.src;
     own.shared = read(tile.shared_start, own.part) + misalignment(own.src);
     int room = 0, stride = 0, shared_stride = 0;
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int a = 0; a < tile.stacked_rank; ++a) {
       const stacked_axis<column>& along = tile.stacked[a];
       const int digit = along.runs.take_digit(run);
@@ -327,7 +327,7 @@ struct tiled_kernel {
     if constexpr (Map::is_list) {
       if (joins()) return fill_part(block, thread, own, part);
     }
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int l = 0; l < tile.table_count; ++l) {
       const pick_level<column>& level = tile.levels[l];
       const int origin = l == 0 ? +own.level_origin[0] : +own.level_origin[1];
@@ -475,10 +475,7 @@ struct tiled_kernel {
     // A tile has one scale and one zero point. Saying so drops the code for one in each lane.
     const operand_arrays operands{
         {job.operands.data[scale_operand], job.operands.data[zero_operand]}, {}};
-    address at = own.dst;
-    HIPBLIT_ROLLED
-    for (int step = 0; step < tile.steps; ++step, at += dst_step) {
-      if (step * room_step >= own.room || own.from - step * lane_step >= Lanes) continue;
+    const auto vector_of = [&](int step) HIPBLIT_INLINE_LAMBDA {
       vector one[1];
       with_size<From::least_bytes, From::most_bytes>(
           op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
@@ -487,10 +484,26 @@ struct tiled_kernel {
       if constexpr (Op::converts)
         op.template apply<Lanes>(block, one, first_lane{own.job_number, 0, {}, 1}, operands);
       HIPBLIT_EACH(w, 4) one[0].word[w] ^= (one[0].word[w] ^ value.word[w]) & own.missing.word[w];
+      return one[0];
+    };
+    // With a known number of steps, a wavefront that is all inside its tile needs no loop or test.
+    if constexpr (is_specialized) {
+      if (own.room <= 0) return;
+      if (block.all(is_whole && (tile.steps - 1) * room_step < own.room)) {
+        HIPBLIT_EACH(step, tile.steps)
+          store_whole(block, own.dst + wide_product(step, dst_step), vector_of(step));
+        return;
+      }
+    }
+    address at = own.dst;
+    HIPBLIT_ROLLED
+    for (int step = 0; step < tile.steps; ++step, at += dst_step) {
+      if (step * room_step >= own.room || own.from - step * lane_step >= Lanes) continue;
+      const vector picked = vector_of(step);
       if (is_whole) {
-        store_whole(block, at, one[0]);
+        store_whole(block, at, picked);
       } else {
-        store_part(block, at, one[0], own.from - step * lane_step, own.to - step * lane_step,
+        store_part(block, at, picked, own.from - step * lane_step, own.to - step * lane_step,
                    own.missing);
       }
     }

@@ -17,7 +17,7 @@ namespace hipblit::detail {
 template <int Least, int Most>
 struct sized_lanes {
   static constexpr int least_bytes = Least, most_bytes = Most;
-  int bytes;
+  structural<int> bytes;
 };
 
 /// Leaves the bytes as they are.

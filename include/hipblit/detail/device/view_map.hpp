@@ -32,8 +32,8 @@ struct part_table {
 
   digit join;     ///< of a lane's number: the axis along which the parts follow each other
   column starts;  ///< of the parts on that axis
-  int last_part;
-  int first_step;  ///< of a binary search: the largest power of two up to `last_part`
+  structural<int> last_part;
+  structural<int> first_step;  ///< of a binary search: the largest power of two up to `last_part`
   int words[Words];
 
   [[nodiscard]] HIPBLIT_INLINE int read(column own, int part) const {
@@ -50,7 +50,7 @@ struct part_table {
   /// The last part whose number in an ascending column is at most `key`.
   [[nodiscard]] HIPBLIT_INLINE int search(column ascending, int key) const {
     int part = 0;
-    HIPBLIT_ROLLED
+    HIPBLIT_STRUCTURAL
     for (int step = first_step; step > 0; step >>= 1) {
       const int next = lesser(part + step, last_part);
       if (read(ascending, next) <= key) part = next;
@@ -72,8 +72,8 @@ struct view_map {
 
   column address_low, address_high;
   column operand_offset[operand_count];
-  border_mode mode;
-  int has_source;  ///< 0 in a fill
+  structural<border_mode> mode;
+  structural<int> has_source;  ///< 0 in a fill
   view_axis axes[max_axes];
   Parts parts;
 

@@ -95,6 +95,7 @@ template <int Bytes, class Executor, class Transform>
 status launch_squares(const launcher<Executor>& on, const job& work, const Transform& transform) {
   constexpr int side = square_side(Bytes);
   elementwise_kernel<single_map, transposing<Bytes>, 1, side> body;
+  body.skips_in_place = false;
   int launches = 1;
   const std::int64_t blocks =
       describe_elementwise<1>(body, body.jobs[0], work, transform, {work.rank - 1, side}, launches);

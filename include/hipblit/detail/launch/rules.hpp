@@ -137,7 +137,8 @@ class rules {
     needs_cut();
   }
 
-  /// For tests: the forced kernel takes any job that it can, whatever that costs.
+  /// For tests and the specializer: the forced kernel takes any job that it can, whatever that
+  /// costs.
   void take_forced() {
     if (tuned_.forced == kernel_kind::elementwise) return take_elementwise();
     if (needs_cut() || (tuned_.forced == kernel_kind::squares && takes_squares())) return;
@@ -179,10 +180,11 @@ class rules {
   [[nodiscard]] int tile_lanes() const {
     if (!moves_bytes()) return facts_.vector_lanes;
     const std::int64_t stride = magnitude(work_.src_stride(0));
-    const bool is_simple = facts_.is_plain_copy && work_.axis_with(axis_role::bordered) < 0 &&
+    const bool is_simple = work_.axis_with(axis_role::bordered) < 0 &&
                            work_.axes[0].extent >= 2 * line_bytes &&
                            (stride <= 2 || stride >= line_bytes);
-    return lesser(vector_bytes / work_.dst_bytes(), is_simple ? 16 : 8);
+    const int lanes = tuned_.plain_tile_lanes > 0 ? tuned_.plain_tile_lanes : (is_simple ? 16 : 8);
+    return lesser(vector_bytes / work_.dst_bytes(), facts_.is_plain_copy ? lanes : 8);
   }
 
   /// Whether a tile's runs are long enough for memory. A few short ones in the source do no harm.

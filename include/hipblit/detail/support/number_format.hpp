@@ -140,6 +140,12 @@ using short_reals = one_of<dtype::bfloat16, dtype::float16>;
 using byte_codes = one_of<dtype::int8, dtype::float8_e4m3fn, dtype::float8_e5m2,
                           dtype::float8_e4m3fnuz, dtype::float8_e5m2fnuz>;
 
+/// What the specializer puts in place of a run-time format, whose room it keeps.
+template <dtype Type>
+struct settled_format : fixed_format<Type> {
+  number_format unused;
+};
+
 /// Whether a `Format` can be `Type`. No code is made for what it cannot.
 template <class Format, dtype Type>
 inline constexpr bool may_be = is_same<Format, fixed_format<Type>>;
@@ -149,6 +155,8 @@ inline constexpr bool may_be<any_format<MostBytes>, Type> =
     (MostBytes == 8 || (fixed_format<Type>::bytes <= MostBytes && !fixed_format<Type>::wide));
 template <dtype... Listed, dtype Type>
 inline constexpr bool may_be<one_of<Listed...>, Type> = ((Listed == Type) || ...);
+template <dtype Own, dtype Type>
+inline constexpr bool may_be<settled_format<Own>, Type> = Own == Type;
 template <class Format, dtype... Types>
 inline constexpr bool may_be_any = (may_be<Format, Types> || ...);
 

@@ -44,6 +44,11 @@ struct type_tag {
 template <class T>
 using same = typename type_tag<T>::type;
 
+/// Marks a kernel's argument that is part of a job's structure, and not an address or a size. The
+/// specializer compiles it in as a constant, so device code must never make its own value for one.
+template <class T>
+using structural = T;
+
 template <int Bytes>
 using unsigned_of = conditional<Bytes <= 2, conditional<Bytes == 1, uint8_t, uint16_t>,
                                 conditional<Bytes == 4, uint32_t, uint64_t>>;
