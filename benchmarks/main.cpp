@@ -35,7 +35,7 @@ cxxopts::Options flags() {
       "count", "of the random calls; a sixth more are those of --inference",
       cxxopts::value<std::uint16_t>()->default_value("600"), "N")(
       "specialized", "through a specializer that compiles N candidates, beside the general kernels",
-      cxxopts::value<std::uint8_t>()->implicit_value("3")->default_value("0"),
+      cxxopts::value<std::uint8_t>()->implicit_value("8")->default_value("0"),
       "N")("alone", "leave out the native peers")("filter", "only names that contain this",
                                                   cxxopts::value<std::string>()->default_value(""))(
       "help", "print this");

@@ -1,6 +1,7 @@
 """A table and a chart from a benchmark's JSON.
 
 Usage: report.py TABLE.md CHART.png RESULTS.json [PORTABLE.json]
+Results from --specialized give both the specialised kernels and the general ones.
 """
 
 import json
@@ -13,7 +14,17 @@ from matplotlib.figure import Figure
 
 Row = dict[str, Any]
 COLUMNS = ("per-element", "PyTorch", "compiled")
-COLOURS = ("#1864ab", "#74c0fc", "#f08c00", "#adb5bd")
+COLOURS = {
+    "hipblit, specialised": "#0b3d70",
+    "hipblit": "#1c7ed6",
+    "hipblit, portable build": "#a5d8ff",
+    "best peer, with torch.compile": "#f08c00",
+    "best precompiled peer": "#adb5bd",
+}
+
+
+def general(row: Row) -> float:
+    return float(row["earlier"].get("general", row["share"]))
 
 
 def best_peer(row: Row, but: str = "") -> float:
@@ -44,9 +55,10 @@ def table(rows: list[Row]) -> str:
 
 def means_of(rows: list[Row]) -> dict[str, float]:
     shares = {
-        "hipblit": [row["share"] for row in rows],
+        "hipblit, specialised": [row["share"] for row in rows if "general" in row["earlier"]],
+        "hipblit": [general(row) for row in rows],
         "hipblit, portable build": [row["portable"] for row in rows if "portable" in row],
-        "best peer, compiling for each shape": [best_peer(row) for row in rows],
+        "best peer, with torch.compile": [best_peer(row) for row in rows],
         "best precompiled peer": [best_peer(row, but="compiled") for row in rows],
     }
     return {label: statistics.geometric_mean(each) for label, each in shares.items() if each}
@@ -61,15 +73,17 @@ def draw(rows: list[Row], device: str, path: str) -> None:
     figure = Figure(figsize=(11, 4), layout="constrained")
     axes = figure.subplots()
     width = 0.84 / len(means[0])
-    for i, (label, colour) in enumerate(zip(means[0], COLOURS, strict=False)):
+    for i, label in enumerate(means[0]):
         places = [x - 0.42 + (i + 0.5) * width for x in range(len(groups))]
-        bars = axes.bar(places, [mean[label] for mean in means], width, color=colour, label=label)
+        bars = axes.bar(
+            places, [mean[label] for mean in means], width, color=COLOURS[label], label=label
+        )
         axes.bar_label(bars, fmt="%.0f", fontsize=8)
     axes.set_xticks(range(len(groups)), [f"{name}\n{len(g)} rows" for name, g in groups.items()])
     axes.set_ylabel("% of a device memcpy")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(
-        loc="outside upper center", ncols=4, frameon=False, title=f"{device}; geometric means"
+        loc="outside upper center", ncols=5, frameon=False, title=f"{device}; geometric means"
     )
     figure.savefig(path, dpi=110)
 
@@ -80,7 +94,7 @@ def main() -> None:
     rows = results["rows"]
     for path in portable:
         for row, same in zip(rows, json.loads(Path(path).read_text())["rows"], strict=True):
-            row["portable"] = same["share"]
+            row["portable"] = general(same)
     Path(table_path).write_text(table(rows))
     draw(rows, results["device"], chart_path)
     for label, mean in means_of(rows).items():

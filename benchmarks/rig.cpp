@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdlib>
 
-#include "support/wait.hpp"
+#include "hipblit/detail/backend/pause.hpp"
 
 namespace bench {
 namespace {
@@ -149,7 +149,7 @@ double rig::microseconds(const action& run, bool cold, const action& before_each
     if (cold)
       count_differences<<<blocks, threads>>>(words_of(evictor_), words_of(evictor_) + half, half,
                                              counter_.data());
-    support::hold_stream<<<1, 1>>>(300'000 + 3000 * static_cast<long long>(enqueue));
+    hipblit::detail::pause_kernel<<<1, 1>>>(300'000 + 3000 * static_cast<long long>(enqueue));
     check(hipEventRecord(start, nullptr));
     run();
     check(hipEventRecord(stop, nullptr));

@@ -2,7 +2,7 @@
 
 With --check, it fails if that file is out of date. A `structural<T> name;` in a struct S becomes a
 constant if the text is preceded by `#define HIPBLIT_S_name VALUE`, and keeps its room either way.
-Each such struct also gets a function that lists those members.
+An array becomes a `partly_known` one. Each such struct also gets a function that lists its members.
 """
 
 import re
@@ -28,12 +28,6 @@ inline constexpr const char* device_source[] = {{
 }}  // namespace hipblit::detail
 """
 
-CONSTANT = """#if defined({macro})
-{type} {name}_room{length}; static constexpr {type} {name}{length} = {value};
-#else
-{type} {name}{length};
-#endif"""
-
 
 def headers(name: str, found: dict[str, str]) -> dict[str, str]:
     """The text of a header, after that of all which it includes."""
@@ -45,23 +39,31 @@ def headers(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
+def declaration(owner: str, kind: str, name: str, length: str) -> str:
+    macro = f"HIPBLIT_{owner}_{name}"
+    plain = f"{kind} {name};"
+    known = f"{kind} {name}_room; HIPBLIT_KNOWN {kind} {name}{{{macro}}};"
+    if length:
+        plain = f"{kind} {name}[{length}];"
+        known = f"partly_known<{kind}, {length}, {macro}> {name};"
+    return f"#if defined({macro})\n{known}\n#else\n{plain}\n#endif"
+
+
 def with_constants(text: str, members: dict[str, list[str]]) -> str:
-    lines, owner = [], ""
-    for line in text.splitlines():
-        if struct := re.match(r"struct (?:alignas\(\d+\) )?(\w+)", line):
-            owner = struct[1]
-        marked = re.match(r"  structural<(\w+)> (.*);", line)
+    lines, owners = [], {}
+    for line in re.sub(r"(structural<.*>)\n +", r"\1 ", text).splitlines():
+        if struct := re.match(r"( *)struct (?:alignas\(\d+\) )?(\w+)", line):
+            owners[struct[1] + "  "] = struct[2]
+        marked = re.match(r"( +)structural<(\S+)> (.*?)( = .*)?;", line)
         if not marked:
             lines.append(line.strip())
             continue
-        for name, length in re.findall(r"(\w+)(\[\w+\])?", marked[2]):
-            members.setdefault(owner, []).append(name)
-            macro = f"HIPBLIT_{owner}_{name}"
-            is_braced = length or marked[1] == "Column"
-            value = f"{{{macro}}}" if is_braced else f"static_cast<{marked[1]}>({macro})"
-            lines.append(
-                CONSTANT.format(macro=macro, type=marked[1], name=name, length=length, value=value)
-            )
+        owner, kind = owners[marked[1]], marked[2]
+        for name, length in re.findall(r"(\w+)(?:\[(.+?)\])?", marked[3]):
+            lines.append(declaration(owner, kind, name, length))
+            # Only some elements of an array of structs are in use, so structure.hpp lists those.
+            if not length or kind.startswith("int"):
+                members.setdefault(owner, []).append(name)
     return "\n".join(filter(None, lines))
 
 

@@ -23,10 +23,11 @@ endfunction()
 if(HIPBLIT_BACKEND STREQUAL "host")
   # First, so that the linker keeps its optimised copies of what the groups share.
   add_test_group(hipblit_tests audited audit overlap)
-  set(own_tests choices launch_limits)
+  set(own_tests choices launch_limits structure)
 else()
   set(own_tests runtime specializer stream_order)
-  target_link_libraries(hipblit_tests PRIVATE hipblit_rtc)
+  set(own_type_tests specialized_types)
+  target_link_libraries(catch_main PUBLIC hipblit_rtc)
 endif()
 add_test_group(hipblit_tests operations border convert copy defaults indexed join kernel_args known_failures mdspan random refusals resize vec4 view
   ${own_tests})
@@ -35,7 +36,7 @@ hipblit_test_on_each_gpu(suite hipblit_tests [gpu])
 
 # A program of its own, so that its many kernels are built for just one emulated architecture.
 add_executable(hipblit_type_tests)
-add_test_group(hipblit_type_tests types types quantize caches)
+add_test_group(hipblit_type_tests types types quantize caches ${own_type_tests})
 target_link_libraries(hipblit_type_tests PRIVATE catch_main)
 add_test(NAME types-on-host COMMAND hipblit_type_tests [host])
 hipblit_gpu_test(types-on-gpu $<TARGET_FILE:hipblit_type_tests> [gpu])

@@ -4,12 +4,10 @@
 #include <thread>
 
 #include "support/streams.hpp"
-#include "tests/support/random_cases.hpp"
+#include "tests/support/specialized_cases.hpp"
 
 namespace test {
 namespace {
-
-using hb::detail::kernel_store, hb::detail::specialized_stream;
 
 /// Under this tuning even a small call is timed.
 const hb::detail::tuning always_timed = as_if_large();
@@ -37,19 +35,21 @@ void check_transposes(std::int64_t rows, On on) {
 
 TEST_CASE("random calls equal the reference with each candidate forced",
           "[gpu][random-specialized]") {
-  constexpr std::uint64_t count = std::size(hb::detail::candidates);
-  int compiled = 0;
-  for_each_seed("[random-specialized]", 3 * count, [&](std::uint64_t seed) {
-    kernel_store store(1);
-    const hb::detail::tuning tuned = hb::detail::candidates[seed % count].applied_to(
-        tuning_for_seed(seed / count + 7 * (seed % 5)), 1);
+  with_each_candidate("[random-specialized]", 3, [](std::uint64_t seed, auto on, auto& none) {
+    random_case<support::on_gpu, specialized_stream>(seed, on, none).run();
+  });
+}
+
+TEST_CASE("random calls equal the reference after their candidates are timed",
+          "[gpu][random-timed]") {
+  for_each_seed("[random-timed]", 12, [](std::uint64_t seed) {
+    kernel_store store(2);
     watcher<support::on_gpu> none;
-    random_case<support::on_gpu, specialized_stream>(seed, {{}, &store, nullptr, &tuned}, none)
+    random_case<support::on_gpu, specialized_stream>(seed, {{}, &store, nullptr, &always_timed},
+                                                     none)
         .run();
     REQUIRE_OK(store.last_problem());
-    compiled += store.compiled();
   });
-  CHECK(compiled > 0);
 }
 
 TEST_CASE("a kind of call is compiled once, whatever its pointers and its batch",

@@ -4,7 +4,7 @@
 #include <hipblit/hipblit.hpp>
 #include <numeric>
 
-#include "support/wait.hpp"
+#include "hipblit/detail/backend/pause.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/tensor.hpp"
 
@@ -41,7 +41,7 @@ TEST_CASE("each of many queued calls sees all that the last one wrote", "[gpu]")
     for (int x = 0; x < slivers; ++x) pieces.push_back(a.slice(1, x, x + 1));
     if (slivers == 699) REQUIRE(hb::plan_concat(b, pieces, 1).tiling().launches > 1);
 
-    support::hold_stream<<<1, 1>>>(20'000'000);  // so that the calls queue up
+    hipblit::detail::pause_kernel<<<1, 1>>>(20'000'000);  // so that the calls queue up
     for (int round = 0; round < rounds; ++round) {
       REQUIRE_OK(hb::concat(b, pieces, 1));
       REQUIRE_OK(hb::pad(a, b, {0, -1}, {0, 1}, mode::wrap));

@@ -14,7 +14,7 @@ class specializer {
  public:
   /// It compiles at most so many `candidates` for each kind of call. With 1 it takes the rules'
   /// choice, and times nothing.
-  explicit specializer(int candidates = 3) : store_(candidates) {}
+  explicit specializer(int candidates = 8) : store_(candidates) {}
 
   /// As a call's `on`. The first call of a kind compiles, times and waits; later ones do not.
   [[nodiscard]] detail::specialized_stream on(stream_t stream = nullptr) const {

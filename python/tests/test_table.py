@@ -256,4 +256,6 @@ del _class
 class Table(unittest.TestCase):
     def test_every_function_has_a_row(self):
         functions = {name for name in hb.__all__ if inspect.isfunction(getattr(hb, name))}
-        self.assertEqual(functions - {"letterbox", "specialize", "specializer_state"}, {row.name for row in ROWS})
+        self.assertEqual(
+            functions - {"letterbox", "specialize", "specializer_state"}, {row.name for row in ROWS}
+        )

@@ -1,7 +1,7 @@
 // Files and shared libraries with different flags share a program, and each keeps its own.
 
 #include "calls.hpp"
-#include "support/wait.hpp"
+#include "hipblit/detail/backend/pause.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/tensor.hpp"
 
@@ -33,7 +33,7 @@ void check_order(const calls& first, const calls& second) {
   const hb::view<u8> whole(middle.data(), {bytes});
   tensor<gpu> ends(packed(1, {emulated ? 4 : 200, 4096}));
 
-  support::hold_stream<<<1, 1>>>(20'000'000);
+  hipblit::detail::pause_kernel<<<1, 1>>>(20'000'000);
   for (std::int64_t round = 0; round < ends.form.shape[0]; ++round) {
     const window source = sources.form.item(0, round % 2);
     ends.expect(ends.form.item(0, round), sources, {1, {4096}, {-1}, source.origin + bytes - 1});

@@ -98,7 +98,9 @@ meaning bit_test(u32 wanted) {
 }  // namespace
 
 table comparison_instructions() {
-  table all = {{"s_bitcmp0_b32", bit_test(0)}, {"s_bitcmp1_b32", bit_test(1)}, {"v_cmp_class_f32", class_test}};
+  table all = {{"s_bitcmp0_b32", bit_test(0)},
+               {"s_bitcmp1_b32", bit_test(1)},
+               {"v_cmp_class_f32", class_test}};
   add_comparisons<u16>(all, "_u16");
   add_comparisons<i16>(all, "_i16");
   add_comparisons<u32>(all, "_u32");

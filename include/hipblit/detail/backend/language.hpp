@@ -67,6 +67,14 @@
 #define HIPBLIT_STRUCTURAL HIPBLIT_UNROLL
 #endif
 
+// Declares a `structural` member in such a kernel. The host could change a constant that it can
+// link to, so AMD's compiler would load that and not fold it.
+#if defined(HIPBLIT_HIP)
+#define HIPBLIT_KNOWN __attribute__((internal_linkage)) static constexpr
+#else
+#define HIPBLIT_KNOWN static constexpr
+#endif
+
 // A loop of constant length, unrolled so that the arrays that it indexes can live in registers.
 #define HIPBLIT_EACH(i, count) \
   HIPBLIT_UNROLL               \

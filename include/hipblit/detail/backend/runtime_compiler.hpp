@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hipblit/detail/backend/gpu.hpp"
+#include "hipblit/detail/backend/pause.hpp"
 #include "hipblit/kernel_args.hpp"
 
 #if defined(HIPBLIT_HIP)
@@ -165,18 +166,6 @@ class beside_captures {
 
   HIPBLIT_API(StreamCaptureMode) mode_ = HIPBLIT_API(StreamCaptureModeRelaxed);
 };
-
-/// Keeps its stream busy for about so many cycles, so that the launches behind it queue up.
-template <class File>
-static __global__ void pause_kernel(long long cycles) {
-#if defined(HIPBLIT_HIP)
-  // RDNA 3 counts cycles in only 20 bits. A sleep of 16 takes 1,024 of them.
-  for (; cycles > 0; cycles -= 1024) __builtin_amdgcn_s_sleep(16);
-#else
-  for (const long long start = clock64(); clock64() - start < cycles;) {
-  }
-#endif
-}
 
 /// The GPU's time for what `enqueue()` launches, if the host takes under so many `cycles` for that.
 template <class File, class Enqueue>

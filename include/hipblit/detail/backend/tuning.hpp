@@ -43,9 +43,14 @@ struct tuning {
 
   launch_limits limits = {};
   kernel_kind forced = kernel_kind::by_rules;  ///< another takes every job that it can
-  int plain_tile_lanes =
-      0;  ///< 8 or 16, for a plain copy's tiles of bytes; 0 leaves it to the rules
+  /// 8 or 16, for a plain copy's tiles of bytes; 0 leaves it to the rules.
+  int plain_tile_lanes = 0;
+  /// Of a thread's usual vectors, in the elementwise and the rows kernels. Only 1 is precompiled.
+  float vector_factor = 1;
 
+  [[nodiscard]] int thread_vectors(int usual) const {
+    return static_cast<int>(static_cast<float>(usual) * vector_factor);
+  }
   /// About how many blocks the device runs at once.
   [[nodiscard]] int resident_blocks() const { return 8 * units; }
   [[nodiscard]] bool caches(double bytes) const { return bytes <= cache_mib * 1048576.0; }

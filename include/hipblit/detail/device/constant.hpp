@@ -15,10 +15,10 @@ struct border_constant {
   structural<bool> is_used;
   structural<bool> is_uniform;    ///< every lane has the same bytes
   structural<bool> is_converted;  ///< it is of the source's type, and the kernel converts it
-  int lane_bytes;
-  divider period;   ///< in bytes
-  digit plane;      ///< of a lane
-  int plane_words;  ///< one period, and a vector that starts at its last byte
+  structural<int> lane_bytes;
+  structural<divider> period;   ///< in bytes
+  structural<digit> plane;      ///< of a lane
+  structural<int> plane_words;  ///< one period, and a vector that starts at its last byte
   uint32_t words[max_words];
 
   /// Where the bytes of the lane with this number start.

@@ -62,7 +62,7 @@ struct conversion_steps {
   structural<bool> has_zero, is_affine;
   bool constant_has[operand_count];  ///< a border's constant is scaled, or shifted, by the operand
   structural<bool> has_channels, channels_alternate;  ///< the latter, along a vector
-  digit channel;                                      ///< of a lane
+  structural<digit> channel;                          ///< of a lane
   affine factors[max_channels + most_lanes];          ///< they repeat for one more vector
 };
 
@@ -289,7 +289,7 @@ struct paired_op {
 
   lanes_of<To> to;
   lanes_of<From> from;
-  int64_t pair_stride;  ///< from a lane's first element to its second
+  structural<int64_t> pair_stride;  ///< from a lane's first element to its second
   conversion_op<To, From> elements;
 
   HIPBLIT_INLINE static constexpr int table_bytes() { return 0; }

@@ -14,10 +14,12 @@ struct elementwise_kernel {
 
   int first_job_blocks;
   structural<bool> skips_in_place;  ///< the source is in place, and only its border is written
-  divider gapped_run = {};          ///< the lanes of a destination's run that cuts sectors; else 0
+  /// The lanes of a destination's run that cuts sectors; else 0.
+  structural<divider> gapped_run = {};
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;
+  int planned_count = Count;  ///< another needs the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {

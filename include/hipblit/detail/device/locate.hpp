@@ -32,11 +32,11 @@ struct location {
 
 template <class Column>
 struct alignas(8) axis {
-  divider extent;
-  int dense_stride;
-  Column stride;  ///< of the mapped side
-  int is_mapped, entry_stride;
-  int operand_stride[operand_count];
+  structural<divider> extent;
+  structural<int> dense_stride;
+  structural<Column> stride;  ///< of the mapped side
+  structural<int> is_mapped, entry_stride;
+  structural<int> operand_stride[operand_count];
 };
 
 /// A thread locates one lane, and takes more at even steps along one axis. So the geometry counts
@@ -48,15 +48,16 @@ struct alignas(8) axis {
 ///     thread   0 0 0 0 1 1 1 1 2 2 2      groups of 1, spacing 1
 template <class Column>
 struct alignas(8) repeated_axis {
-  int axis;
-  int group_mask;  ///< leaves the first thread of a group, if there are several
+  structural<int> axis;
+  structural<int> group_mask;  ///< leaves the first thread of a group, if there are several
   structural<int> is_mapped;
-  Column extent, spacing;
-  Column stride;
-  Column dense_shift;  ///< on a join axis: the indices that earlier parts have no threads for
-  int dense_stride, entry_stride;
-  structural<int>
-      scale_stride;  ///< 0, unless a thread dequantises each vector by a scale of its own
+  structural<Column> extent, spacing;
+  structural<Column> stride;
+  /// On a join axis: the indices that earlier parts have no threads for.
+  structural<Column> dense_shift;
+  structural<int> dense_stride, entry_stride;
+  /// 0, unless a thread dequantises each vector by a scale of its own.
+  structural<int> scale_stride;
 };
 
 /// Where a thread's lanes are. Each bit of a mask stands for one of them.
@@ -77,7 +78,7 @@ struct job_geometry {
   structural<int> rank;
   structural<int> writes_mapped, has_operands;
   repeated_axis<column> repeat;
-  axis<column> axes[Map::max_axes];  ///< innermost first
+  structural<axis<column>> axes[Map::max_axes];  ///< innermost first
   Map map;
 
   [[nodiscard]] HIPBLIT_INLINE int read(column own, int part) const {

@@ -19,7 +19,7 @@ struct lookup_map {
   int operand_offset[operand_count];
   index_array array;
   structural<border_mode> mode;
-  digit item;  ///< of a lane's number: its sequence, or its crop
+  structural<digit> item;  ///< of a lane's number: its sequence, or its crop
   one_part parts;
 
   [[nodiscard]] HIPBLIT_INLINE int part_of(int number) const {
@@ -53,7 +53,7 @@ struct index_map : lookup_map<true, true> {
   structural<int> indexed_rank;
   /// A load that depends on an index waits twice for memory, so entries are prefetched.
   int prefetch_bytes, prefetch_end;
-  indexed_axis outermost, inner[max_indexed_axes - 1];  ///< the fastest first
+  structural<indexed_axis> outermost, inner[max_indexed_axes - 1];  ///< the fastest first
 
   /// Goes to the row that the lane's entry names.
   template <class Block>
@@ -117,10 +117,11 @@ struct index_map : lookup_map<true, true> {
 
 /// Packed sequences. The one mapped axis counts the rows of a padded sequence.
 struct sequence_map : lookup_map<false, true> {
-  int64_t rows, row_stride;  ///< of the packed view
-  int64_t entry_stride;
-  int64_t first_position, padded_length;
-  int row_operand_stride[operand_count];
+  int64_t rows;  ///< of the packed view
+  structural<int64_t> row_stride;
+  structural<int64_t> entry_stride;
+  structural<int64_t> first_position, padded_length;
+  structural<int> row_operand_stride[operand_count];
 
   /// Also goes to the sequence's first row.
   template <class Block>
@@ -139,13 +140,15 @@ struct sequence_map : lookup_map<false, true> {
 /// Crops. Each axis of the source is mapped, and its window starts at the crop's origin.
 struct crop_map : lookup_map<false, false> {
   struct cropped_axis {
-    int64_t stride, extent;  ///< of the source
-    int64_t first, reach;    ///< the first index of the crop that this launch has, and all of them
-    int64_t column;          ///< in bytes, of its origin among a crop's
+    structural<int64_t> stride;
+    int64_t extent;  ///< of the source
+    /// The first index of the crop that this launch has, and all of them.
+    structural<int64_t> first, reach;
+    structural<int64_t> column;  ///< in bytes, of its origin among a crop's
   };
 
-  int64_t entry_stride;
-  cropped_axis axes[max_axes];
+  structural<int64_t> entry_stride;
+  structural<cropped_axis> axes[max_axes];
 
   template <class Block>
   [[nodiscard]] HIPBLIT_INLINE window<int64_t> window_of(const Block& block, int a,

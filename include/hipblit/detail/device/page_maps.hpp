@@ -12,7 +12,7 @@ struct index_pair_map : index_map {
   static constexpr bool may_be_written = false, may_skip = true;
 
   index_map destination;
-  int64_t entry_strides[2];  ///< of the source's indices, and of the destination's
+  structural<int64_t> entry_strides[2];  ///< of the source's indices, and of the destination's
 
   template <class Block>
   HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
@@ -32,11 +32,12 @@ struct page_map : lookup_map<true, false> {
   static constexpr bool may_skip = true;
 
   index_array table;
-  int64_t offset_stride, table_strides[2];
+  structural<int64_t> offset_stride;
+  int64_t table_strides[2];
   int64_t pages, table_width;
   int first_row, rows, sequences;
-  bool fills_gaps;
-  index_map::indexed_axis page, slot;
+  structural<bool> fills_gaps;
+  structural<index_map::indexed_axis> page, slot;
 
   template <class Block>
   HIPBLIT_INLINE void look_up(const Block& block, location& at) const {

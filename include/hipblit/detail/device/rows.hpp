@@ -38,22 +38,22 @@ struct lane_range {
 /// The part of the arguments that says what a row is. launch/kernels.hpp works it out.
 template <class Column>
 struct alignas(8) row_layout {
-  divider threads;              ///< of one row
+  structural<divider> threads;  ///< of one row
   structural<int> axes;         ///< the geometry's first so many
-  int length;                   ///< in lanes
+  structural<int> length;       ///< in lanes
   structural<int> pixel_lanes;  ///< for each index of its last axis, if that is mapped; else 0
   structural<int> lane_shift;   ///< a vector has 2^lane_shift lanes
   structural<int> dst_shift;    ///< a lane of the destination has 2^dst_shift bytes
   structural<int> skew_mask;    ///< a row's first thread starts at a multiple of this plus 1 lanes
   structural<int> lane_stride;  ///< in the source
   structural<int> is_strided;   ///< so the source is read lane by lane
-  structural<int>
-      repeats_within;  ///< a thread's vectors are all of one row, and not one of each of several
-  structural<int>
-      is_joined;  ///< each part has its own threads, from `parts.starts`, and its own lanes
-  Column part_starts;
-  structural<int>
-      spare_lanes;  ///< the most that a misaligned load reads on each side of its vector
+  /// A thread's vectors are all of one row, and not one of each of several.
+  structural<int> repeats_within;
+  /// Each part has its own threads, from `parts.starts`, and its own lanes.
+  structural<int> is_joined;
+  structural<Column> part_starts;
+  /// The most that a misaligned load reads on each side of its vector.
+  structural<int> spare_lanes;
   /// The low bits of the ends of a source that is not a list. Away from them, a load may overread.
   uint32_t source_low, source_high;
 };
@@ -64,7 +64,8 @@ template <class Map, class Op>
 inline constexpr bool defers_leftovers =
     !Op::converts && !(has_few_registers && (Map::is_list || is_same<Map, crop_map>));
 
-template <class Map, class Op, int MostLanes>
+/// A thread moves `Count` vectors.
+template <class Map, class Op, int MostLanes, int Count = row_thread_vectors>
 struct rows_kernel {
   static constexpr const char* name = "rows";
 
@@ -72,6 +73,7 @@ struct rows_kernel {
   job_arguments<Map> job;
   border_constant constant;
   Op op;
+  int planned_count = Count;  ///< another needs the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
@@ -89,19 +91,18 @@ struct rows_kernel {
  private:
   using From = decltype(Op::from);
   using To = decltype(Op::to);
-  static constexpr int count = row_thread_vectors;
   static constexpr int least_stored = Op::converts ? MostLanes * To::least_bytes : 8;
   static constexpr int most_stored = lesser(MostLanes * To::most_bytes, vector_bytes);
   static constexpr int most_loaded = lesser(MostLanes * From::most_bytes, vector_bytes);
   static constexpr int least_loaded = Op::converts ? greater(MostLanes * From::least_bytes, 4) : 16;
 
   /// One lane of each of a thread's rows.
-  using leftover = aligned_move<Op, 1, count>;
+  using leftover = aligned_move<Op, 1, Count>;
   static constexpr bool defers = defers_leftovers<Map, Op>;
 
   /// A thread's rows. They are all equally aligned in the destination.
   struct thread_rows {
-    transfers<count> at;
+    transfers<Count> at;
     int lane = 0;  ///< of the rows, that `at` has reached
     int64_t dst_offset = 0, src_offset = 0;
     int thread, threads;  ///< within a row
@@ -139,7 +140,7 @@ struct rows_kernel {
       }
     }
     geometry.walk(block, number, row.axes, geometry.rank, at);
-    own.at = transfers<count>::of(geometry.template spread<count>(block, at), number * row.length,
+    own.at = transfers<Count>::of(geometry.template spread<Count>(block, at), number * row.length,
                                   job.writes_mapped());
     own.at.first.scale_step = 0;  // it always is, and saying so drops the code for any other
 
@@ -212,7 +213,7 @@ struct rows_kernel {
     const uint32_t low = row.source_low - offset - wrapping_product(inside.begin, row.lane_stride);
     const uint32_t high = row.source_high - offset - wrapping_product(inside.end, row.lane_stride);
     bool is_near = false;
-    HIPBLIT_EACH(i, count) {
+    HIPBLIT_EACH(i, Count) {
       const auto start = static_cast<uint32_t>(own.at.src[i]);
       is_near |= lesser(start - low, high - start) < 3;
     }
@@ -224,7 +225,7 @@ struct rows_kernel {
     const int64_t dst = job.writes_mapped() ? mapped : dense,
                   src = job.writes_mapped() ? dense : mapped;
     own.at.first.number += lanes - own.lane;
-    HIPBLIT_EACH(i, count)
+    HIPBLIT_EACH(i, Count)
       own.at.dst[i] += dst - own.dst_offset, own.at.src[i] += src - own.src_offset;
     own.lane = lanes, own.dst_offset = dst, own.src_offset = src;
   }
@@ -239,12 +240,12 @@ struct rows_kernel {
     advance(own, lane, job.writes_mapped() ? src : dst,
             own.middle_offset + (job.writes_mapped() ? dst : src));
     if (spacing != 0) {
-      HIPBLIT_EACH(i, count) {
+      HIPBLIT_EACH(i, Count) {
         own.at.dst[i] = own.at.dst[0] + wide_product(i * spacing, 1 << row.dst_shift);
         own.at.src[i] = own.at.src[0] + wide_product(i * spacing, row.lane_stride);
       }
     }
-    transfers<count> moves = own.at;
+    transfers<Count> moves = own.at;
     HIPBLIT_EACH(o, operand_count) {
       moves.first.operand[o] +=
           own.middle_operand[o] + wrapping_product(lane, job.operands.lane_step[o]);
@@ -252,8 +253,8 @@ struct rows_kernel {
     const auto is_filled = [&](int at) { return own.margins[0].has(at) || own.margins[1].has(at); };
     uint32_t in_middle = own.middle.has(first) ? ~0U : 0, filled = is_filled(first) ? ~0U : 0;
     if (spacing != 0) {
-      in_middle = bits_where<count>([&](int i) { return own.middle.has(first + i * spacing); });
-      filled = bits_where<count>([&](int i) { return is_filled(first + i * spacing); });
+      in_middle = bits_where<Count>([&](int i) { return own.middle.has(first + i * spacing); });
+      filled = bits_where<Count>([&](int i) { return is_filled(first + i * spacing); });
       moves.reads = moves.reads != 0 ? ~0U : 0;
       moves.writes = moves.writes != 0 ? ~0U : 0;
       // The first may lie before the row.
@@ -263,10 +264,10 @@ struct rows_kernel {
     moves.writes &= in_middle | (job.writes_mapped() ? 0 : filled);
     moves.first.reads = moves.reads;
 
-    vector vectors[count] = {};
+    vector vectors[Count] = {};
     row.is_strided != 0 ? load_strided(block, moves, vectors) : load_words(block, moves, vectors);
     if constexpr (defers)
-      HIPBLIT_EACH(i, count) await(last.vectors[i].word[0]), await(vectors[i]);
+      HIPBLIT_EACH(i, Count) await(last.vectors[i].word[0]), await(vectors[i]);
     if (moves.writes == 0) return;
     convert_and_store<MostLanes, least_stored, most_stored>(block, op, job.operands, constant,
                                                             op.to.bytes << shift(), vectors, moves);
@@ -285,7 +286,7 @@ struct rows_kernel {
       at.part = own.at.first.part;
       job.geometry.walk(block, lane, 0, row.axes, at);
       advance(own, lane, at.dense, at.mapped);
-      transfers<count> moves = own.at;
+      transfers<Count> moves = own.at;
       HIPBLIT_EACH(o, operand_count) moves.first.operand[o] += at.operand[o];
       if (!at.exists) moves.reads = moves.first.reads = 0;
       if (job.writes_mapped()) moves.writes = moves.reads;
@@ -296,29 +297,29 @@ struct rows_kernel {
   }
 
   template <class Block>
-  HIPBLIT_INLINE void load_strided(const Block& block, const transfers<count>& moves,
-                                   vector (&vectors)[count]) const {
+  HIPBLIT_INLINE void load_strided(const Block& block, const transfers<Count>& moves,
+                                   vector (&vectors)[Count]) const {
     with_size<From::least_bytes, From::most_bytes>(
         op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
           using Lane = unsigned_of<size.bytes>;
-          lane_group<lane_word<Lane>, lesser(MostLanes, vector_bytes / size.bytes)> loaded[count] =
+          lane_group<lane_word<Lane>, lesser(MostLanes, vector_bytes / size.bytes)> loaded[Count] =
               {};
-          HIPBLIT_EACH(v, count) {
+          HIPBLIT_EACH(v, Count) {
             if (!moves.is_read(v)) continue;
             loaded[v] = loaded[v].from([&](int i) {
               return block.template load<Lane>(moves.src[v] + wide_product(i, row.lane_stride));
             });
           }
-          HIPBLIT_EACH(v, count) vectors[v] = pack<Lane>(loaded[v]);
+          HIPBLIT_EACH(v, Count) vectors[v] = pack<Lane>(loaded[v]);
         });
   }
 
   /// Reads the aligned words that hold each vector, and shifts them into place.
   template <class Block>
-  HIPBLIT_INLINE void load_words(const Block& block, const transfers<count>& moves,
-                                 vector (&vectors)[count]) const {
+  HIPBLIT_INLINE void load_words(const Block& block, const transfers<Count>& moves,
+                                 vector (&vectors)[Count]) const {
     if (loads_at_once(block)) {
-      HIPBLIT_EACH(v, count) {
+      HIPBLIT_EACH(v, Count) {
         if (moves.is_read(v)) vectors[v] = block.template load<vector>(moves.src[v]);
       }
       return;
@@ -326,15 +327,15 @@ struct rows_kernel {
     with_size<least_loaded, greater(most_loaded, 4)>(
         op.from.bytes << shift(), [&](auto size) HIPBLIT_INLINE_LAMBDA {
           constexpr int words = size.bytes / 4;
-          uint32_t loaded[count][words + 1] = {};
-          HIPBLIT_EACH(v, count) {
+          uint32_t loaded[Count][words + 1] = {};
+          HIPBLIT_EACH(v, Count) {
             const address first = moves.src[v] & ~address{3};
             if (!moves.is_read(v)) continue;
             HIPBLIT_EACH(w, words) loaded[v][w] = block.template load<uint32_t>(first + 4 * w);
             if ((moves.src[v] & 3) != 0)
               loaded[v][words] = block.template load<uint32_t>(first + size.bytes);
           }
-          HIPBLIT_EACH(v, count)
+          HIPBLIT_EACH(v, Count)
             HIPBLIT_EACH(w, words) {
               vectors[v].word[w] =
                   align_bytes(loaded[v][w], loaded[v][w + 1], to_int(moves.src[v]));
@@ -343,11 +344,11 @@ struct rows_kernel {
   }
 };
 
-template <class Map, class Op, int MostLanes>
-inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes>> =
+template <class Map, class Op, int MostLanes, int Count>
+inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes, Count>> =
     Op::converts ? 80 : (defers_leftovers<Map, Op> ? 64 : 56);
 
-template <class Map, class Op, int MostLanes>
-inline constexpr int most_threads<rows_kernel<Map, Op, MostLanes>> = threads_for<Op>;
+template <class Map, class Op, int MostLanes, int Count>
+inline constexpr int most_threads<rows_kernel<Map, Op, MostLanes, Count>> = threads_for<Op>;
 
 }  // namespace hipblit::detail

@@ -2,6 +2,9 @@
 
 // All that the specializer compiles. It defines HIPBLIT_SPECIALIZED as one kernel's body.
 
+// clang-format off
+#include "hipblit/detail/device/partly_known.hpp"  // before the arrays that become one
+// clang-format on
 #include "hipblit/detail/backend/gpu_block.hpp"
 #include "hipblit/detail/device/conversion.hpp"
 #include "hipblit/detail/device/elementwise.hpp"

@@ -26,8 +26,9 @@ HIPBLIT_INLINE constexpr int most_tile_threads(bool is_list, int lanes) {
 ///     tile    0 | 1  2  3  4  5  6  7 | 8
 ///     block   0 | 1  1  1  2  2  2  3 | 4
 struct tile_rounds {
-  int axis;  ///< among the tile's, or -1
-  int length, leading, whole, whole_blocks;
+  structural<int> axis;  ///< among the tile's, or -1
+  structural<int> leading;
+  int length, whole, whole_blocks;
   digit block_number;
 
   struct share {
@@ -51,36 +52,37 @@ struct alignas(8) part_divider {
 /// An axis along which tiles differ, or along which a step has several runs of the destination.
 template <class Column>
 struct alignas(8) tile_axis {
-  divider tiles;
-  int count, extent;   ///< a tile's indices in the destination; the job's, plus any halo
-  int before;          ///< the destination's index for the source's first, plus any halo
-  int last_window;     ///< the last index of the source from which a tile loads
-  small_divider runs;  ///< 1 if the axis lies along the runs
-  Column source_stride, destination_stride, shared_stride;
-  Column run_stride;  ///< in shared memory, between runs, unless a `pick_level` has it
-  int run_weight;     ///< in that case, in the numbers of their lanes
-  int job_weight;     ///< in the numbers of the job's lanes
-  int level;          ///< whose table has this axis, if it is mapped; else -1
-  int source_extent;
+  structural<divider> tiles;
+  structural<int> count, extent;  ///< a tile's indices in the destination; the job's, plus any halo
+  structural<int> before;         ///< the destination's index for the source's first, plus any halo
+  structural<int> last_window;    ///< the last index of the source from which a tile loads
+  structural<small_divider> runs;  ///< 1 if the axis lies along the runs
+  structural<Column> source_stride, destination_stride, shared_stride;
+  structural<Column> run_stride;  ///< in shared memory, between runs, unless a `pick_level` has it
+  structural<int> run_weight;     ///< in that case, in the numbers of their lanes
+  structural<int> job_weight;     ///< in the numbers of the job's lanes
+  structural<int> level;          ///< whose table has this axis, if it is mapped; else -1
+  structural<int> source_extent;
 };
 
 /// An axis along which the source has several runs.
 template <class Column>
 struct alignas(8) stacked_axis {
-  small_divider runs;
-  Column stride, shared_stride;
+  structural<small_divider> runs;
+  structural<Column> stride, shared_stride;
 };
 
 /// A lane's offset in shared memory is the sum of one term for each of the two digits of its
 /// number. A term is the digit times a stride, or where that is too simple an entry of a table.
 template <class Column>
 struct alignas(8) pick_level {
-  Column stride;
-  int table, entries;        ///< its offset in shared memory; no entries if there is none
-  int first_axis, end_axis;  ///< of the geometry, which fills the table
-  int origin_weight;  ///< of its mapped axis that is cut into tiles, in the geometry's numbers
-  int last_number;    ///< that the geometry has
-  Column bias;        ///< keeps the entries of flipped axes from being negative
+  structural<Column> stride;
+  structural<int> table, entries;  ///< its offset in shared memory; no entries if there is none
+  structural<int> first_axis, end_axis;  ///< of the geometry, which fills the table
+  /// Of its mapped axis that is cut into tiles, in the geometry's numbers.
+  structural<int> origin_weight;
+  int last_number;          ///< that the geometry has
+  structural<Column> bias;  ///< keeps the entries of flipped axes from being negative
 };
 
 /// The bytes that a tile loads lie in shared memory at offsets that are linear in their indices.
@@ -98,60 +100,60 @@ template <class Column>
 struct tile_layout {
   divider tiles;  ///< for each index of the axes that only number blocks
   structural<int> threads, rank;
-  structural<int>
-      level_axes;  ///< the geometry's first so many axes fill the tables; the rest number blocks
-  structural<int>
-      maps_in_tile;  ///< the parts, or the indices, change within a tile and not between blocks
+  /// The geometry's first so many axes fill the tables; the rest number blocks.
+  structural<int> level_axes;
+  /// The parts, or the indices, change within a tile and not between blocks.
+  structural<int> maps_in_tile;
   /// Among `axes`, or -1: the outermost along the runs. The steps are along the last of them.
   structural<int> run_axis;
   structural<int> steps_along_run, prefetches;
   tile_rounds rounds;
-  Column source_round, destination_round;  ///< from one tile of a block to the next
+  structural<Column> source_round, destination_round;  ///< from one tile of a block to the next
   shared_padding padded;
-  structural<int>
-      shares_words;  ///< a vector is not aligned in shared memory, so it goes there word by word
+  /// A vector is not aligned in shared memory, so it goes there word by word.
+  structural<int> shares_words;
 
   // The source's side. A thread's loads are evenly spaced along the last stacked axis, or the run.
-  Column loading_threads;
+  structural<Column> loading_threads;
   structural<int> loads;
   structural<int> stacked_rank;
-  structural<int> load_spacing;         ///< in runs; 0 if it is along the run
-  structural<int> is_skewed;            ///< some run is not aligned
-  Column first_thread;                  ///< of each part, on the side that has them
-  part_divider<Column> source_threads;  ///< for each run
-  Column source_bytes;                  ///< in each run
-  Column source_start;       ///< of a run, from its first lane: negative if it is flipped
-  Column shared_start;       ///< of the first run, were that aligned
-  Column pick_start;         ///< from there to the first lane, less the levels' biases
+  structural<int> load_spacing;                     ///< in runs; 0 if it is along the run
+  structural<int> is_skewed;                        ///< some run is not aligned
+  structural<Column> first_thread;                  ///< of each part, on the side that has them
+  structural<part_divider<Column>> source_threads;  ///< for each run
+  structural<Column> source_bytes;                  ///< in each run
+  structural<Column> source_start;  ///< of a run, from its first lane: negative if it is flipped
+  structural<Column> shared_start;  ///< of the first run, were that aligned
+  structural<Column> pick_start;    ///< from there to the first lane, less the levels' biases
   Column low_end, high_end;  ///< the low bits of the vectors that hang over the view's ends, or odd
 
   // The destination's side.
-  part_divider<Column> destination_threads;  ///< for each run
-  Column storing_threads;
+  structural<part_divider<Column>> destination_threads;  ///< for each run
+  structural<Column> storing_threads;
   structural<Column> unit;                ///< the lanes of a run for one index of `run_axis`
   structural<int> run_count, step_count;  ///< the indices of those axes in a tile, and in one step
   structural<int> run_span;               ///< those of the first that a step's picks may have
   structural<int> halo;  ///< the indices that a run may start before its tile, to own whole vectors
   structural<int> skew_mask;  ///< a run's first thread starts at a multiple of this plus 1 bytes
   structural<int> steps;
-  Column destination_step;
-  structural<Column> shared_step;  ///< after padding
-  small_divider period;            ///< the lanes after which interleaved channels repeat; else 1
+  structural<Column> destination_step;
+  structural<Column> shared_step;    ///< after padding
+  structural<small_divider> period;  ///< the lanes after which interleaved channels repeat; else 1
 
   structural<int> is_linear;    ///< the picks have one level, and it has no table
   structural<int> table_count;  ///< the levels up to the last that has one
-  part_divider<Column> inner_level;
-  pick_level<Column> levels[2];
+  structural<part_divider<Column>> inner_level;
+  structural<pick_level<Column>> levels[2];
   // In a concat each part fills its own entries of the first table, which also hold its strides.
-  Column part_starts;
-  int row_lanes;
+  structural<Column> part_starts;
+  structural<int> row_lanes;
   structural<int> entry_level;  ///< the one that has the axis of a gather's entries, or -1
   // A scatter is done as the gather by its inverse. Each entry fills a group of that level's table.
   structural<int> inverse_lanes;
-  int inverse_group;
+  structural<int> inverse_group;
 
-  tile_axis<Column> axes[max_tile_axes];
-  stacked_axis<Column> stacked[max_tile_axes];
+  structural<tile_axis<Column>> axes[max_tile_axes];
+  structural<stacked_axis<Column>> stacked[max_tile_axes];
 };
 
 }  // namespace hipblit::detail

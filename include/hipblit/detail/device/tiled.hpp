@@ -237,7 +237,8 @@ struct tiled_kernel {
     if (is_along) room = bytes - own.byte;
     if (own.byte >= bytes || thread >= read(tile.loading_threads, own.part) || !placed.has_source)
       room = 0;
-    own.loads = bits_where<max_tile_loads>([&](int i) { return i * spacing < room; });
+    own.loads = bits_where<max_tile_loads>(
+        [&](int i) { return i * spacing < room && (!is_specialized || i < tile.loads); });
   }
 
   HIPBLIT_INLINE void find_ends(thread_state& own) const {

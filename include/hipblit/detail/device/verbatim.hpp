@@ -79,7 +79,7 @@ struct requantizing_op {
   static constexpr int most_parts = 64;
 
   sized_lanes<Least, Most> to, from;
-  int count;
+  structural<int> count;
   requantization parts[most_parts];
 
   [[nodiscard]] HIPBLIT_INLINE int table_bytes() const { return 256 * count; }

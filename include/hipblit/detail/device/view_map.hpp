@@ -30,8 +30,8 @@ struct part_table {
   static constexpr int capacity = Words;
   static constexpr bool is_list = true;
 
-  digit join;     ///< of a lane's number: the axis along which the parts follow each other
-  column starts;  ///< of the parts on that axis
+  structural<digit> join;  ///< of a lane's number: the axis along which the parts follow each other
+  structural<column> starts;  ///< of the parts on that axis
   structural<int> last_part;
   structural<int> first_step;  ///< of a binary search: the largest power of two up to `last_part`
   int words[Words];
@@ -67,14 +67,14 @@ struct view_map {
                         may_skip = false;
 
   struct view_axis {
-    column before, extent, stride;
+    structural<column> before, extent, stride;
   };
 
   column address_low, address_high;
   column operand_offset[operand_count];
   structural<border_mode> mode;
   structural<int> has_source;  ///< 0 in a fill
-  view_axis axes[max_axes];
+  structural<view_axis> axes[max_axes];
   Parts parts;
 
   [[nodiscard]] HIPBLIT_INLINE int part_of(int number) const { return parts.find(number); }

@@ -113,12 +113,13 @@ class geometry_writer {
     for (int n = 0; n < order.rank; ++n) {
       const job_axis& own = work_.axes[order.axis[n]];
       const column_type stride = column([&](int i) { return stride_of(n, i); });
-      made_.axes[n] = {divider_for(order.extent[n]),
-                       to_int(own.stride),
-                       own.is_mapped() ? column_type{} : stride,
-                       own.is_mapped(),
-                       own.role == axis_role::entry ? to_int(own.array_stride) : 0,
-                       {own.operand_stride[scale_operand], own.operand_stride[zero_operand]}};
+      made_.axes[n] = {
+          n + 1 < order.rank ? divider_for(order.extent[n]) : last_divider(order.extent[n]),
+          to_int(own.stride),
+          own.is_mapped() ? column_type{} : stride,
+          own.is_mapped(),
+          own.role == axis_role::entry ? to_int(own.array_stride) : 0,
+          {own.operand_stride[scale_operand], own.operand_stride[zero_operand]}};
       made_.has_operands |= own.operand_stride[scale_operand] | own.operand_stride[zero_operand];
       if (own.is_mapped()) write_window(made_.map, n, own, stride);
     }
@@ -151,7 +152,9 @@ class geometry_writer {
       const std::int64_t extent = work_.of(work_.axes[k], i).extent;
       starts[i + 1] = starts[i] + (k == repeat.axis ? repeat.digits(extent) : extent);
     }
-    find_parts_by(order.digit_of(k, first, weight), [&](int i) { return starts[i]; });
+    digit part = order.digit_of(k, first, weight);
+    if (order.rank > first && k == order.axis[order.rank - 1]) part.extent = last_divider(0);
+    find_parts_by(part, [&](int i) { return starts[i]; });
   }
 
  private:
@@ -294,6 +297,7 @@ class geometry_writer {
     map.array.data = work_.run.arrays[0] + work_.array * map.entry_strides[0];
     write_indexed_axes(map, work_.call.indexed());
     map.destination.mode = border_mode::constant;
+    map.destination.item = no_digit;
     map.destination.array =
         array_at(work_.run.arrays[1] + work_.array * map.entry_strides[1], lookup.second);
     write_indexed_axes(map.destination, work_.call.whole.form);

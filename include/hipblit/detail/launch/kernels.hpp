@@ -78,8 +78,8 @@ HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<
 template <class Map, class Op, int Lanes, class Executor, class Transform>
 status launch_elementwise(const launcher<Executor>& on, const job& work, const Transform& transform,
                           bool is_in_place, int& too_long) {
-  constexpr int count = thread_vectors<Op, Lanes>;
-  elementwise_kernel<map_for<Map, Op>, Op, Lanes, count> body;
+  elementwise_kernel<map_for<Map, Op>, Op, Lanes, thread_vectors<Op, Lanes>> body;
+  const int count = body.planned_count = on.tuned().thread_vectors(thread_vectors<Op, Lanes>);
   body.skips_in_place = is_in_place;
   const repeat_shape repeat = repeat_shape::of(
       work, {count, Lanes, 0, 1, (has_pairs<Op> ? 2 : 1) * Lanes >= count}, on.tuned());
@@ -99,7 +99,10 @@ status launch_squares(const launcher<Executor>& on, const job& work, const Trans
   int launches = 1;
   const std::int64_t blocks =
       describe_elementwise<1>(body, body.jobs[0], work, transform, {work.rank - 1, side}, launches);
-  --body.jobs[0].geometry.rank;  // each thread has all of the last axis
+  // Each thread has all of the last axis.
+  job_geometry<single_map>& geometry = body.jobs[0].geometry;
+  divider& outermost = geometry.axes[--geometry.rank - 1].extent;
+  outermost = last_divider(outermost.value);
   return on.launch(body, blocks);
 }
 
@@ -152,6 +155,7 @@ template <class Map, class Op, int MostLanes, class Executor, class Transform>
 status launch_rows(const launcher<Executor>& on, const job& work, const Transform& transform,
                    const row_shape& row, int& too_long) {
   rows_kernel<map_for<Map, Op, sizeof(row_layout<list_column>)>, Op, MostLanes> body;
+  body.planned_count = row.thread_vectors;
   const walk_order order = walk_order::of(work, row.repeat);
   too_long = describe_rows(body.row, body.job.geometry, work, row, order);
   if (too_long > 1) return {};

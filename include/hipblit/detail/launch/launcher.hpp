@@ -17,6 +17,9 @@ inline divider divider_for(std::int64_t divisor) {
           shift};
 }
 
+/// For a number's last digit, which is all that is left of it. So nothing depends on `extent`.
+inline divider last_divider(std::int64_t extent) { return {to_int(extent), 0, 0}; }
+
 /// One that is always 0.
 inline constexpr digit no_digit{{1, 1U << 31, 31}, {1, 1U << 31, 31}};
 

@@ -12,10 +12,11 @@
 namespace hipblit::detail {
 
 struct row_shape {
-  static constexpr int thread_vectors = row_thread_vectors, least_lanes = 4;
+  static constexpr int least_lanes = 4;
 
   int axes = 0;   ///< the innermost ones, which make up a row; 0 if the kernel cannot take the job
   int lanes = 0;  ///< of a vector
+  int thread_vectors = 0;
   int aligned_lanes = 0;    ///< a row's first thread starts at a multiple of this
   bool is_strided = false;  ///< the source's lanes
   repeat_shape repeat;
@@ -34,6 +35,7 @@ struct row_shape {
       return {};
 
     row_shape row;
+    row.thread_vectors = tuned.thread_vectors(row_thread_vectors);
     const bool is_contiguous = work.fills || work.src_stride(0) == work.src_bytes();
     row.lanes = vector_lanes > 0 ? vector_lanes
                                  : lesser(vector_bytes / work.dst_bytes(), is_contiguous ? 16 : 8);

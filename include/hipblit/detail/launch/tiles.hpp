@@ -94,11 +94,16 @@ class tile_writer {
     for (int i = 0; i < work_.part_count && join >= 0; ++i)
       starts[i] = work_.of(work_.axes[join], i).before;
     writer_.write_parts(join, starts);
-    if (!shape_.holds_parts()) writer_.find_parts(order, {}, plan_.pick_rank);
+    if (shape_.holds_parts()) {
+      writer_.find_parts_by(no_digit, [](int i) { return i; });
+    } else {
+      writer_.find_parts(order, {}, plan_.pick_rank);
+    }
 
     tile_.maps_in_tile = shape_.holds_parts() || shape_.is_indexed_in_tile();
     tile_.entry_level = -1;
-    tile_.inverse_lanes = 0;
+    tile_.inverse_lanes = tile_.inverse_group = tile_.row_lanes = 0;
+    tile_.first_thread = tile_.part_starts = {};
     tile_.table_count = plan_.table_entries[1] > 0 ? 2 : (plan_.table_entries[0] > 0 ? 1 : 0);
     tile_.is_linear = tile_.table_count == 0 && plan_.inner_rank == plan_.pick_rank;
     write_level(0, 0, plan_.inner_rank, order);
@@ -158,6 +163,7 @@ class tile_writer {
     tile_.run_axis = -1;
     tile_.steps_along_run = shape_.step_axis == shape_.run_axis;
     tile_.rounds.axis = -1;
+    tile_.rounds.leading = 0;
     tile_.source_round = tile_.destination_round = {};
     std::int64_t tiles = 1;
     for (int k = 0; k < work_.rank; ++k) {
@@ -179,9 +185,9 @@ class tile_writer {
       const std::int64_t whole = plan_.whole_tiles(k),
                          whole_blocks = divide_up(whole, plan_.rounds);
       count -= whole - whole_blocks;
-      tile_.rounds = {tile_.rank,           to_int(divide_up(whole, whole_blocks)),
-                      halo > 0 ? 1 : 0,     to_int(whole),
-                      to_int(whole_blocks), {divider_for(weight), divider_for(count)}};
+      tile_.rounds = {
+          tile_.rank,    halo > 0 ? 1 : 0,     to_int(divide_up(whole, whole_blocks)),
+          to_int(whole), to_int(whole_blocks), {divider_for(weight), divider_for(count)}};
       tile_.source_round =
           source_column([&](int i) { return shape_.count[k] * work_.src_stride(k, i); });
       tile_.destination_round =

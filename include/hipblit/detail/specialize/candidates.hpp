@@ -59,6 +59,9 @@ inline constexpr candidate candidates[] = {
     {kernel_kind::by_rules, 1, 1, 1, 1, 0, true},
 };
 
+/// For `tuning::vector_factor`, the likeliest first.
+inline constexpr float vector_factors[] = {0.5F, 2, 0.25F};
+
 /// Folds numbers into one, where a collision costs only speed.
 struct fingerprint {
   std::uint64_t value = 0;

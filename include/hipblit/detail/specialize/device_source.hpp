@@ -22,10 +22,32 @@ void list_border_constant(Sink& sink, const Own& own) {
   sink.constant("border_constant_is_used", own.is_used);
   sink.constant("border_constant_is_uniform", own.is_uniform);
   sink.constant("border_constant_is_converted", own.is_converted);
+  sink.constant("border_constant_lane_bytes", own.lane_bytes);
+  sink.constant("border_constant_period", own.period);
+  sink.constant("border_constant_plane", own.plane);
+  sink.constant("border_constant_plane_words", own.plane_words);
+}
+template <class Sink, class Own>
+void list_axis(Sink& sink, const Own& own) {
+  sink.constant("axis_extent", own.extent);
+  sink.constant("axis_dense_stride", own.dense_stride);
+  sink.constant("axis_stride", own.stride);
+  sink.constant("axis_is_mapped", own.is_mapped);
+  sink.constant("axis_entry_stride", own.entry_stride);
+  sink.constant("axis_operand_stride", own.operand_stride);
 }
 template <class Sink, class Own>
 void list_repeated_axis(Sink& sink, const Own& own) {
+  sink.constant("repeated_axis_axis", own.axis);
+  sink.constant("repeated_axis_group_mask", own.group_mask);
   sink.constant("repeated_axis_is_mapped", own.is_mapped);
+  sink.constant("repeated_axis_extent", own.extent);
+  sink.constant("repeated_axis_spacing", own.spacing);
+  sink.constant("repeated_axis_stride", own.stride);
+  sink.constant("repeated_axis_dense_shift", own.dense_shift);
+  sink.constant("repeated_axis_dense_stride", own.dense_stride);
+  sink.constant("repeated_axis_entry_stride", own.entry_stride);
+  sink.constant("repeated_axis_scale_stride", own.scale_stride);
 }
 template <class Sink, class Own>
 void list_job_geometry(Sink& sink, const Own& own) {
@@ -42,6 +64,10 @@ void list_sized_lanes(Sink& sink, const Own& own) {
   sink.constant("sized_lanes_bytes", own.bytes);
 }
 template <class Sink, class Own>
+void list_requantizing_op(Sink& sink, const Own& own) {
+  sink.constant("requantizing_op_count", own.count);
+}
+template <class Sink, class Own>
 void list_conversion_steps(Sink& sink, const Own& own) {
   sink.constant("conversion_steps_use", own.use);
   sink.constant("conversion_steps_scale_type", own.scale_type);
@@ -50,10 +76,16 @@ void list_conversion_steps(Sink& sink, const Own& own) {
   sink.constant("conversion_steps_is_affine", own.is_affine);
   sink.constant("conversion_steps_has_channels", own.has_channels);
   sink.constant("conversion_steps_channels_alternate", own.channels_alternate);
+  sink.constant("conversion_steps_channel", own.channel);
+}
+template <class Sink, class Own>
+void list_paired_op(Sink& sink, const Own& own) {
+  sink.constant("paired_op_pair_stride", own.pair_stride);
 }
 template <class Sink, class Own>
 void list_elementwise_kernel(Sink& sink, const Own& own) {
   sink.constant("elementwise_kernel_skips_in_place", own.skips_in_place);
+  sink.constant("elementwise_kernel_gapped_run", own.gapped_run);
 }
 template <class Sink, class Own>
 void list_index_array(Sink& sink, const Own& own) {
@@ -64,8 +96,16 @@ void list_index_array(Sink& sink, const Own& own) {
 }
 template <class Sink, class Own>
 void list_part_table(Sink& sink, const Own& own) {
+  sink.constant("part_table_join", own.join);
+  sink.constant("part_table_starts", own.starts);
   sink.constant("part_table_last_part", own.last_part);
   sink.constant("part_table_first_step", own.first_step);
+}
+template <class Sink, class Own>
+void list_view_axis(Sink& sink, const Own& own) {
+  sink.constant("view_axis_before", own.before);
+  sink.constant("view_axis_extent", own.extent);
+  sink.constant("view_axis_stride", own.stride);
 }
 template <class Sink, class Own>
 void list_view_map(Sink& sink, const Own& own) {
@@ -75,20 +115,96 @@ void list_view_map(Sink& sink, const Own& own) {
 template <class Sink, class Own>
 void list_lookup_map(Sink& sink, const Own& own) {
   sink.constant("lookup_map_mode", own.mode);
+  sink.constant("lookup_map_item", own.item);
 }
 template <class Sink, class Own>
 void list_index_map(Sink& sink, const Own& own) {
   sink.constant("index_map_indexed_rank", own.indexed_rank);
+  sink.constant("index_map_outermost", own.outermost);
+}
+template <class Sink, class Own>
+void list_sequence_map(Sink& sink, const Own& own) {
+  sink.constant("sequence_map_row_stride", own.row_stride);
+  sink.constant("sequence_map_entry_stride", own.entry_stride);
+  sink.constant("sequence_map_first_position", own.first_position);
+  sink.constant("sequence_map_padded_length", own.padded_length);
+  sink.constant("sequence_map_row_operand_stride", own.row_operand_stride);
+}
+template <class Sink, class Own>
+void list_cropped_axis(Sink& sink, const Own& own) {
+  sink.constant("cropped_axis_stride", own.stride);
+  sink.constant("cropped_axis_first", own.first);
+  sink.constant("cropped_axis_reach", own.reach);
+  sink.constant("cropped_axis_column", own.column);
+}
+template <class Sink, class Own>
+void list_crop_map(Sink& sink, const Own& own) {
+  sink.constant("crop_map_entry_stride", own.entry_stride);
+}
+template <class Sink, class Own>
+void list_index_pair_map(Sink& sink, const Own& own) {
+  sink.constant("index_pair_map_entry_strides", own.entry_strides);
+}
+template <class Sink, class Own>
+void list_page_map(Sink& sink, const Own& own) {
+  sink.constant("page_map_offset_stride", own.offset_stride);
+  sink.constant("page_map_fills_gaps", own.fills_gaps);
+  sink.constant("page_map_page", own.page);
+  sink.constant("page_map_slot", own.slot);
 }
 template <class Sink, class Own>
 void list_row_layout(Sink& sink, const Own& own) {
+  sink.constant("row_layout_threads", own.threads);
   sink.constant("row_layout_axes", own.axes);
+  sink.constant("row_layout_length", own.length);
   sink.constant("row_layout_pixel_lanes", own.pixel_lanes);
   sink.constant("row_layout_lane_shift", own.lane_shift);
   sink.constant("row_layout_dst_shift", own.dst_shift);
   sink.constant("row_layout_skew_mask", own.skew_mask);
   sink.constant("row_layout_lane_stride", own.lane_stride);
   sink.constant("row_layout_is_strided", own.is_strided);
+  sink.constant("row_layout_repeats_within", own.repeats_within);
+  sink.constant("row_layout_is_joined", own.is_joined);
+  sink.constant("row_layout_part_starts", own.part_starts);
+  sink.constant("row_layout_spare_lanes", own.spare_lanes);
+}
+template <class Sink, class Own>
+void list_tile_rounds(Sink& sink, const Own& own) {
+  sink.constant("tile_rounds_axis", own.axis);
+  sink.constant("tile_rounds_leading", own.leading);
+}
+template <class Sink, class Own>
+void list_tile_axis(Sink& sink, const Own& own) {
+  sink.constant("tile_axis_tiles", own.tiles);
+  sink.constant("tile_axis_count", own.count);
+  sink.constant("tile_axis_extent", own.extent);
+  sink.constant("tile_axis_before", own.before);
+  sink.constant("tile_axis_last_window", own.last_window);
+  sink.constant("tile_axis_runs", own.runs);
+  sink.constant("tile_axis_source_stride", own.source_stride);
+  sink.constant("tile_axis_destination_stride", own.destination_stride);
+  sink.constant("tile_axis_shared_stride", own.shared_stride);
+  sink.constant("tile_axis_run_stride", own.run_stride);
+  sink.constant("tile_axis_run_weight", own.run_weight);
+  sink.constant("tile_axis_job_weight", own.job_weight);
+  sink.constant("tile_axis_level", own.level);
+  sink.constant("tile_axis_source_extent", own.source_extent);
+}
+template <class Sink, class Own>
+void list_stacked_axis(Sink& sink, const Own& own) {
+  sink.constant("stacked_axis_runs", own.runs);
+  sink.constant("stacked_axis_stride", own.stride);
+  sink.constant("stacked_axis_shared_stride", own.shared_stride);
+}
+template <class Sink, class Own>
+void list_pick_level(Sink& sink, const Own& own) {
+  sink.constant("pick_level_stride", own.stride);
+  sink.constant("pick_level_table", own.table);
+  sink.constant("pick_level_entries", own.entries);
+  sink.constant("pick_level_first_axis", own.first_axis);
+  sink.constant("pick_level_end_axis", own.end_axis);
+  sink.constant("pick_level_origin_weight", own.origin_weight);
+  sink.constant("pick_level_bias", own.bias);
 }
 template <class Sink, class Own>
 void list_shared_padding(Sink& sink, const Own& own) {
@@ -99,13 +215,27 @@ template <class Sink, class Own>
 void list_tile_layout(Sink& sink, const Own& own) {
   sink.constant("tile_layout_threads", own.threads);
   sink.constant("tile_layout_rank", own.rank);
+  sink.constant("tile_layout_level_axes", own.level_axes);
+  sink.constant("tile_layout_maps_in_tile", own.maps_in_tile);
   sink.constant("tile_layout_run_axis", own.run_axis);
   sink.constant("tile_layout_steps_along_run", own.steps_along_run);
   sink.constant("tile_layout_prefetches", own.prefetches);
+  sink.constant("tile_layout_source_round", own.source_round);
+  sink.constant("tile_layout_destination_round", own.destination_round);
+  sink.constant("tile_layout_shares_words", own.shares_words);
+  sink.constant("tile_layout_loading_threads", own.loading_threads);
   sink.constant("tile_layout_loads", own.loads);
   sink.constant("tile_layout_stacked_rank", own.stacked_rank);
   sink.constant("tile_layout_load_spacing", own.load_spacing);
   sink.constant("tile_layout_is_skewed", own.is_skewed);
+  sink.constant("tile_layout_first_thread", own.first_thread);
+  sink.constant("tile_layout_source_threads", own.source_threads);
+  sink.constant("tile_layout_source_bytes", own.source_bytes);
+  sink.constant("tile_layout_source_start", own.source_start);
+  sink.constant("tile_layout_shared_start", own.shared_start);
+  sink.constant("tile_layout_pick_start", own.pick_start);
+  sink.constant("tile_layout_destination_threads", own.destination_threads);
+  sink.constant("tile_layout_storing_threads", own.storing_threads);
   sink.constant("tile_layout_unit", own.unit);
   sink.constant("tile_layout_run_count", own.run_count);
   sink.constant("tile_layout_step_count", own.step_count);
@@ -113,11 +243,17 @@ void list_tile_layout(Sink& sink, const Own& own) {
   sink.constant("tile_layout_halo", own.halo);
   sink.constant("tile_layout_skew_mask", own.skew_mask);
   sink.constant("tile_layout_steps", own.steps);
+  sink.constant("tile_layout_destination_step", own.destination_step);
   sink.constant("tile_layout_shared_step", own.shared_step);
+  sink.constant("tile_layout_period", own.period);
   sink.constant("tile_layout_is_linear", own.is_linear);
   sink.constant("tile_layout_table_count", own.table_count);
+  sink.constant("tile_layout_inner_level", own.inner_level);
+  sink.constant("tile_layout_part_starts", own.part_starts);
+  sink.constant("tile_layout_row_lanes", own.row_lanes);
   sink.constant("tile_layout_entry_level", own.entry_level);
   sink.constant("tile_layout_inverse_lanes", own.inverse_lanes);
+  sink.constant("tile_layout_inverse_group", own.inverse_group);
 }
 
 /// In pieces, since a compiler may limit the length of a string.
@@ -209,6 +345,11 @@ R"text(#if defined(__HIP__)
 #define HIPBLIT_STRUCTURAL _Pragma("clang loop unroll(full)")
 #else
 #define HIPBLIT_STRUCTURAL HIPBLIT_UNROLL
+#endif
+#if defined(HIPBLIT_HIP)
+#define HIPBLIT_KNOWN __attribute__((internal_linkage)) static constexpr
+#else
+#define HIPBLIT_KNOWN static constexpr
 #endif
 #define HIPBLIT_EACH(i, count) \
 HIPBLIT_UNROLL               \
@@ -398,6 +539,24 @@ return bit_cast<T>(bits);
 return argument;
 #endif
 }
+}
+)text",
+R"text(namespace hipblit::detail {
+template <class T, int Count, uint64_t... Known>
+struct partly_known {
+T given[Count];
+[[nodiscard]] HIPBLIT_INLINE T operator[](int i) const {
+constexpr int words = sizeof(T) / 4;
+struct alignas(T) bits {
+uint32_t word[words];
+};
+auto own = bit_cast<bits>(given[i]);
+((i == (Known >> 32) / words ? own.word[(Known >> 32) % words] = static_cast<uint32_t>(Known)
+: 0),
+...);
+return bit_cast<T>(own);
+}
+};
 }
 )text",
 R"text(namespace hipblit::detail {
@@ -766,7 +925,7 @@ unsigned first_waiter;
 unsigned blocks;
 bool admits_next;
 #if defined(HIPBLIT_arguments_streaming)
-bool streaming_room; static constexpr bool streaming = static_cast<bool>(HIPBLIT_arguments_streaming);
+bool streaming_room; HIPBLIT_KNOWN bool streaming{HIPBLIT_arguments_streaming};
 #else
 bool streaming;
 #endif
@@ -1564,27 +1723,27 @@ return bits;
 R"text(namespace hipblit::detail {
 struct conversion_rules {
 #if defined(HIPBLIT_conversion_rules_computes)
-bool computes_room; static constexpr bool computes = static_cast<bool>(HIPBLIT_conversion_rules_computes);
+bool computes_room; HIPBLIT_KNOWN bool computes{HIPBLIT_conversion_rules_computes};
 #else
 bool computes;
 #endif
 #if defined(HIPBLIT_conversion_rules_toward_zero)
-bool toward_zero_room; static constexpr bool toward_zero = static_cast<bool>(HIPBLIT_conversion_rules_toward_zero);
+bool toward_zero_room; HIPBLIT_KNOWN bool toward_zero{HIPBLIT_conversion_rules_toward_zero};
 #else
 bool toward_zero;
 #endif
 #if defined(HIPBLIT_conversion_rules_saturates)
-bool saturates_room; static constexpr bool saturates = static_cast<bool>(HIPBLIT_conversion_rules_saturates);
+bool saturates_room; HIPBLIT_KNOWN bool saturates{HIPBLIT_conversion_rules_saturates};
 #else
 bool saturates;
 #endif
 #if defined(HIPBLIT_conversion_rules_wraps)
-bool wraps_room; static constexpr bool wraps = static_cast<bool>(HIPBLIT_conversion_rules_wraps);
+bool wraps_room; HIPBLIT_KNOWN bool wraps{HIPBLIT_conversion_rules_wraps};
 #else
 bool wraps;
 #endif
 #if defined(HIPBLIT_conversion_rules_narrows)
-bool narrows_room; static constexpr bool narrows = static_cast<bool>(HIPBLIT_conversion_rules_narrows);
+bool narrows_room; HIPBLIT_KNOWN bool narrows{HIPBLIT_conversion_rules_narrows};
 #else
 bool narrows;
 #endif
@@ -1862,24 +2021,40 @@ R"text(namespace hipblit::detail {
 struct border_constant {
 static constexpr int max_words = 72;
 #if defined(HIPBLIT_border_constant_is_used)
-bool is_used_room; static constexpr bool is_used = static_cast<bool>(HIPBLIT_border_constant_is_used);
+bool is_used_room; HIPBLIT_KNOWN bool is_used{HIPBLIT_border_constant_is_used};
 #else
 bool is_used;
 #endif
 #if defined(HIPBLIT_border_constant_is_uniform)
-bool is_uniform_room; static constexpr bool is_uniform = static_cast<bool>(HIPBLIT_border_constant_is_uniform);
+bool is_uniform_room; HIPBLIT_KNOWN bool is_uniform{HIPBLIT_border_constant_is_uniform};
 #else
 bool is_uniform;
 #endif
 #if defined(HIPBLIT_border_constant_is_converted)
-bool is_converted_room; static constexpr bool is_converted = static_cast<bool>(HIPBLIT_border_constant_is_converted);
+bool is_converted_room; HIPBLIT_KNOWN bool is_converted{HIPBLIT_border_constant_is_converted};
 #else
 bool is_converted;
 #endif
+#if defined(HIPBLIT_border_constant_lane_bytes)
+int lane_bytes_room; HIPBLIT_KNOWN int lane_bytes{HIPBLIT_border_constant_lane_bytes};
+#else
 int lane_bytes;
+#endif
+#if defined(HIPBLIT_border_constant_period)
+divider period_room; HIPBLIT_KNOWN divider period{HIPBLIT_border_constant_period};
+#else
 divider period;
+#endif
+#if defined(HIPBLIT_border_constant_plane)
+digit plane_room; HIPBLIT_KNOWN digit plane{HIPBLIT_border_constant_plane};
+#else
 digit plane;
+#endif
+#if defined(HIPBLIT_border_constant_plane_words)
+int plane_words_room; HIPBLIT_KNOWN int plane_words{HIPBLIT_border_constant_plane_words};
+#else
 int plane_words;
+#endif
 uint32_t words[max_words];
 [[nodiscard]] HIPBLIT_INLINE int offset_of(int number) const {
 const int phase = period.divide(period.divide(number).remainder * lane_bytes).remainder;
@@ -2014,27 +2189,89 @@ bool is_skipped = false;
 };
 template <class Column>
 struct alignas(8) axis {
+#if defined(HIPBLIT_axis_extent)
+divider extent_room; HIPBLIT_KNOWN divider extent{HIPBLIT_axis_extent};
+#else
 divider extent;
+#endif
+#if defined(HIPBLIT_axis_dense_stride)
+int dense_stride_room; HIPBLIT_KNOWN int dense_stride{HIPBLIT_axis_dense_stride};
+#else
 int dense_stride;
+#endif
+#if defined(HIPBLIT_axis_stride)
+Column stride_room; HIPBLIT_KNOWN Column stride{HIPBLIT_axis_stride};
+#else
 Column stride;
-int is_mapped, entry_stride;
-int operand_stride[operand_count];
-};
-template <class Column>
-struct alignas(8) repeated_axis {
-int axis;
-int group_mask;
-#if defined(HIPBLIT_repeated_axis_is_mapped)
-int is_mapped_room; static constexpr int is_mapped = static_cast<int>(HIPBLIT_repeated_axis_is_mapped);
+#endif
+#if defined(HIPBLIT_axis_is_mapped)
+int is_mapped_room; HIPBLIT_KNOWN int is_mapped{HIPBLIT_axis_is_mapped};
 #else
 int is_mapped;
 #endif
-Column extent, spacing;
+#if defined(HIPBLIT_axis_entry_stride)
+int entry_stride_room; HIPBLIT_KNOWN int entry_stride{HIPBLIT_axis_entry_stride};
+#else
+int entry_stride;
+#endif
+#if defined(HIPBLIT_axis_operand_stride)
+partly_known<int, operand_count, HIPBLIT_axis_operand_stride> operand_stride;
+#else
+int operand_stride[operand_count];
+#endif
+};
+template <class Column>
+struct alignas(8) repeated_axis {
+#if defined(HIPBLIT_repeated_axis_axis)
+int axis_room; HIPBLIT_KNOWN int axis{HIPBLIT_repeated_axis_axis};
+#else
+int axis;
+#endif
+#if defined(HIPBLIT_repeated_axis_group_mask)
+int group_mask_room; HIPBLIT_KNOWN int group_mask{HIPBLIT_repeated_axis_group_mask};
+#else
+int group_mask;
+#endif
+#if defined(HIPBLIT_repeated_axis_is_mapped)
+int is_mapped_room; HIPBLIT_KNOWN int is_mapped{HIPBLIT_repeated_axis_is_mapped};
+#else
+int is_mapped;
+#endif
+#if defined(HIPBLIT_repeated_axis_extent)
+Column extent_room; HIPBLIT_KNOWN Column extent{HIPBLIT_repeated_axis_extent};
+#else
+Column extent;
+#endif
+#if defined(HIPBLIT_repeated_axis_spacing)
+Column spacing_room; HIPBLIT_KNOWN Column spacing{HIPBLIT_repeated_axis_spacing};
+#else
+Column spacing;
+#endif
+#if defined(HIPBLIT_repeated_axis_stride)
+Column stride_room; HIPBLIT_KNOWN Column stride{HIPBLIT_repeated_axis_stride};
+#else
 Column stride;
+#endif
+#if defined(HIPBLIT_repeated_axis_dense_shift)
+Column dense_shift_room; HIPBLIT_KNOWN Column dense_shift{HIPBLIT_repeated_axis_dense_shift};
+#else
 Column dense_shift;
-int dense_stride, entry_stride;
-structural<int>
-scale_stride;
+#endif
+#if defined(HIPBLIT_repeated_axis_dense_stride)
+int dense_stride_room; HIPBLIT_KNOWN int dense_stride{HIPBLIT_repeated_axis_dense_stride};
+#else
+int dense_stride;
+#endif
+#if defined(HIPBLIT_repeated_axis_entry_stride)
+int entry_stride_room; HIPBLIT_KNOWN int entry_stride{HIPBLIT_repeated_axis_entry_stride};
+#else
+int entry_stride;
+#endif
+#if defined(HIPBLIT_repeated_axis_scale_stride)
+int scale_stride_room; HIPBLIT_KNOWN int scale_stride{HIPBLIT_repeated_axis_scale_stride};
+#else
+int scale_stride;
+#endif
 };
 template <int Count>
 struct locations {
@@ -2049,22 +2286,26 @@ using column = typename Map::column;
 address dense;
 int count;
 #if defined(HIPBLIT_job_geometry_rank)
-int rank_room; static constexpr int rank = static_cast<int>(HIPBLIT_job_geometry_rank);
+int rank_room; HIPBLIT_KNOWN int rank{HIPBLIT_job_geometry_rank};
 #else
 int rank;
 #endif
 #if defined(HIPBLIT_job_geometry_writes_mapped)
-int writes_mapped_room; static constexpr int writes_mapped = static_cast<int>(HIPBLIT_job_geometry_writes_mapped);
+int writes_mapped_room; HIPBLIT_KNOWN int writes_mapped{HIPBLIT_job_geometry_writes_mapped};
 #else
 int writes_mapped;
 #endif
 #if defined(HIPBLIT_job_geometry_has_operands)
-int has_operands_room; static constexpr int has_operands = static_cast<int>(HIPBLIT_job_geometry_has_operands);
+int has_operands_room; HIPBLIT_KNOWN int has_operands{HIPBLIT_job_geometry_has_operands};
 #else
 int has_operands;
 #endif
 repeated_axis<column> repeat;
+#if defined(HIPBLIT_job_geometry_axes)
+partly_known<axis<column>, Map::max_axes, HIPBLIT_job_geometry_axes> axes;
+#else
 axis<column> axes[Map::max_axes];
+#endif
 Map map;
 [[nodiscard]] HIPBLIT_INLINE int read(column own, int part) const {
 return map.parts.read(own, part);
@@ -2142,7 +2383,7 @@ R"text(namespace hipblit::detail {
 struct operand_arrays {
 address data[operand_count];
 #if defined(HIPBLIT_operand_arrays_lane_step)
-int lane_step_room[operand_count]; static constexpr int lane_step[operand_count] = {HIPBLIT_operand_arrays_lane_step};
+partly_known<int, operand_count, HIPBLIT_operand_arrays_lane_step> lane_step;
 #else
 int lane_step[operand_count];
 #endif
@@ -2264,7 +2505,7 @@ template <int Least, int Most>
 struct sized_lanes {
 static constexpr int least_bytes = Least, most_bytes = Most;
 #if defined(HIPBLIT_sized_lanes_bytes)
-int bytes_room; static constexpr int bytes = static_cast<int>(HIPBLIT_sized_lanes_bytes);
+int bytes_room; HIPBLIT_KNOWN int bytes{HIPBLIT_sized_lanes_bytes};
 #else
 int bytes;
 #endif
@@ -2313,7 +2554,11 @@ struct requantizing_op {
 static constexpr bool converts = false, has_table = true;
 static constexpr int most_parts = 64;
 sized_lanes<Least, Most> to, from;
+#if defined(HIPBLIT_requantizing_op_count)
+int count_room; HIPBLIT_KNOWN int count{HIPBLIT_requantizing_op_count};
+#else
 int count;
+#endif
 requantization parts[most_parts];
 [[nodiscard]] HIPBLIT_INLINE int table_bytes() const { return 256 * count; }
 template <class Block>
@@ -2379,42 +2624,46 @@ struct conversion_steps {
 static constexpr int max_channels = 128, most_lanes = 8;
 conversion_rules rules;
 #if defined(HIPBLIT_conversion_steps_use)
-operand_use use_room; static constexpr operand_use use = static_cast<operand_use>(HIPBLIT_conversion_steps_use);
+operand_use use_room; HIPBLIT_KNOWN operand_use use{HIPBLIT_conversion_steps_use};
 #else
 operand_use use;
 #endif
 #if defined(HIPBLIT_conversion_steps_scale_type)
-dtype scale_type_room; static constexpr dtype scale_type = static_cast<dtype>(HIPBLIT_conversion_steps_scale_type);
+dtype scale_type_room; HIPBLIT_KNOWN dtype scale_type{HIPBLIT_conversion_steps_scale_type};
 #else
 dtype scale_type;
 #endif
 #if defined(HIPBLIT_conversion_steps_scale_bytes)
-int scale_bytes_room; static constexpr int scale_bytes = static_cast<int>(HIPBLIT_conversion_steps_scale_bytes);
+int scale_bytes_room; HIPBLIT_KNOWN int scale_bytes{HIPBLIT_conversion_steps_scale_bytes};
 #else
 int scale_bytes;
 #endif
 #if defined(HIPBLIT_conversion_steps_has_zero)
-bool has_zero_room; static constexpr bool has_zero = static_cast<bool>(HIPBLIT_conversion_steps_has_zero);
+bool has_zero_room; HIPBLIT_KNOWN bool has_zero{HIPBLIT_conversion_steps_has_zero};
 #else
 bool has_zero;
 #endif
 #if defined(HIPBLIT_conversion_steps_is_affine)
-bool is_affine_room; static constexpr bool is_affine = static_cast<bool>(HIPBLIT_conversion_steps_is_affine);
+bool is_affine_room; HIPBLIT_KNOWN bool is_affine{HIPBLIT_conversion_steps_is_affine};
 #else
 bool is_affine;
 #endif
 bool constant_has[operand_count];
 #if defined(HIPBLIT_conversion_steps_has_channels)
-bool has_channels_room; static constexpr bool has_channels = static_cast<bool>(HIPBLIT_conversion_steps_has_channels);
+bool has_channels_room; HIPBLIT_KNOWN bool has_channels{HIPBLIT_conversion_steps_has_channels};
 #else
 bool has_channels;
 #endif
 #if defined(HIPBLIT_conversion_steps_channels_alternate)
-bool channels_alternate_room; static constexpr bool channels_alternate = static_cast<bool>(HIPBLIT_conversion_steps_channels_alternate);
+bool channels_alternate_room; HIPBLIT_KNOWN bool channels_alternate{HIPBLIT_conversion_steps_channels_alternate};
 #else
 bool channels_alternate;
 #endif
+#if defined(HIPBLIT_conversion_steps_channel)
+digit channel_room; HIPBLIT_KNOWN digit channel{HIPBLIT_conversion_steps_channel};
+#else
 digit channel;
+#endif
 affine factors[max_channels + most_lanes];
 };
 template <class To, class From>
@@ -2613,7 +2862,11 @@ using lanes_of = sized_lanes<may_be<Format, dtype::float4_e2m1x2> ? 1 : 2 * Form
 Format::most_bytes == 1 ? 1 : 2 * Format::most_bytes>;
 lanes_of<To> to;
 lanes_of<From> from;
+#if defined(HIPBLIT_paired_op_pair_stride)
+int64_t pair_stride_room; HIPBLIT_KNOWN int64_t pair_stride{HIPBLIT_paired_op_pair_stride};
+#else
 int64_t pair_stride;
+#endif
 conversion_op<To, From> elements;
 HIPBLIT_INLINE static constexpr int table_bytes() { return 0; }
 template <class Block>
@@ -2634,14 +2887,19 @@ struct elementwise_kernel {
 static constexpr const char* name = "elementwise";
 int first_job_blocks;
 #if defined(HIPBLIT_elementwise_kernel_skips_in_place)
-bool skips_in_place_room; static constexpr bool skips_in_place = static_cast<bool>(HIPBLIT_elementwise_kernel_skips_in_place);
+bool skips_in_place_room; HIPBLIT_KNOWN bool skips_in_place{HIPBLIT_elementwise_kernel_skips_in_place};
 #else
 bool skips_in_place;
 #endif
-divider gapped_run = {};
+#if defined(HIPBLIT_elementwise_kernel_gapped_run)
+divider gapped_run_room; HIPBLIT_KNOWN divider gapped_run{HIPBLIT_elementwise_kernel_gapped_run};
+#else
+divider gapped_run;
+#endif
 job_arguments<Map> jobs[Jobs];
 border_constant constant;
 Op op;
+int planned_count = Count;
 template <class Block>
 HIPBLIT_INLINE void operator()(const Block& block) const {
 const bool is_second = Jobs > 1 && to_int(block.index) >= first_job_blocks;
@@ -2693,22 +2951,22 @@ R"text(namespace hipblit::detail {
 struct index_array {
 address data;
 #if defined(HIPBLIT_index_array_narrow_sign)
-uint32_t narrow_sign_room; static constexpr uint32_t narrow_sign = static_cast<uint32_t>(HIPBLIT_index_array_narrow_sign);
+uint32_t narrow_sign_room; HIPBLIT_KNOWN uint32_t narrow_sign{HIPBLIT_index_array_narrow_sign};
 #else
 uint32_t narrow_sign;
 #endif
 #if defined(HIPBLIT_index_array_bytes)
-int bytes_room; static constexpr int bytes = static_cast<int>(HIPBLIT_index_array_bytes);
+int bytes_room; HIPBLIT_KNOWN int bytes{HIPBLIT_index_array_bytes};
 #else
 int bytes;
 #endif
 #if defined(HIPBLIT_index_array_is_signed)
-bool is_signed_room; static constexpr bool is_signed = static_cast<bool>(HIPBLIT_index_array_is_signed);
+bool is_signed_room; HIPBLIT_KNOWN bool is_signed{HIPBLIT_index_array_is_signed};
 #else
 bool is_signed;
 #endif
 #if defined(HIPBLIT_index_array_from_end)
-bool from_end_room; static constexpr bool from_end = static_cast<bool>(HIPBLIT_index_array_from_end);
+bool from_end_room; HIPBLIT_KNOWN bool from_end{HIPBLIT_index_array_from_end};
 #else
 bool from_end;
 #endif
@@ -2769,15 +3027,23 @@ using column = list_column;
 static constexpr int max_axes = max_list_axes;
 static constexpr int capacity = Words;
 static constexpr bool is_list = true;
+#if defined(HIPBLIT_part_table_join)
+digit join_room; HIPBLIT_KNOWN digit join{HIPBLIT_part_table_join};
+#else
 digit join;
+#endif
+#if defined(HIPBLIT_part_table_starts)
+column starts_room; HIPBLIT_KNOWN column starts{HIPBLIT_part_table_starts};
+#else
 column starts;
+#endif
 #if defined(HIPBLIT_part_table_last_part)
-int last_part_room; static constexpr int last_part = static_cast<int>(HIPBLIT_part_table_last_part);
+int last_part_room; HIPBLIT_KNOWN int last_part{HIPBLIT_part_table_last_part};
 #else
 int last_part;
 #endif
 #if defined(HIPBLIT_part_table_first_step)
-int first_step_room; static constexpr int first_step = static_cast<int>(HIPBLIT_part_table_first_step);
+int first_step_room; HIPBLIT_KNOWN int first_step{HIPBLIT_part_table_first_step};
 #else
 int first_step;
 #endif
@@ -2808,21 +3074,39 @@ static constexpr int max_axes = Parts::max_axes;
 static constexpr bool is_list = Parts::is_list, may_be_written = is_list, has_indices = false,
 may_skip = false;
 struct view_axis {
-column before, extent, stride;
+#if defined(HIPBLIT_view_axis_before)
+column before_room; HIPBLIT_KNOWN column before{HIPBLIT_view_axis_before};
+#else
+column before;
+#endif
+#if defined(HIPBLIT_view_axis_extent)
+column extent_room; HIPBLIT_KNOWN column extent{HIPBLIT_view_axis_extent};
+#else
+column extent;
+#endif
+#if defined(HIPBLIT_view_axis_stride)
+column stride_room; HIPBLIT_KNOWN column stride{HIPBLIT_view_axis_stride};
+#else
+column stride;
+#endif
 };
 column address_low, address_high;
 column operand_offset[operand_count];
 #if defined(HIPBLIT_view_map_mode)
-border_mode mode_room; static constexpr border_mode mode = static_cast<border_mode>(HIPBLIT_view_map_mode);
+border_mode mode_room; HIPBLIT_KNOWN border_mode mode{HIPBLIT_view_map_mode};
 #else
 border_mode mode;
 #endif
 #if defined(HIPBLIT_view_map_has_source)
-int has_source_room; static constexpr int has_source = static_cast<int>(HIPBLIT_view_map_has_source);
+int has_source_room; HIPBLIT_KNOWN int has_source{HIPBLIT_view_map_has_source};
 #else
 int has_source;
 #endif
+#if defined(HIPBLIT_view_map_axes)
+partly_known<view_axis, max_axes, HIPBLIT_view_map_axes> axes;
+#else
 view_axis axes[max_axes];
+#endif
 Parts parts;
 [[nodiscard]] HIPBLIT_INLINE int part_of(int number) const { return parts.find(number); }
 HIPBLIT_INLINE void start(location& at) const {
@@ -2852,11 +3136,15 @@ address data;
 int operand_offset[operand_count];
 index_array array;
 #if defined(HIPBLIT_lookup_map_mode)
-border_mode mode_room; static constexpr border_mode mode = static_cast<border_mode>(HIPBLIT_lookup_map_mode);
+border_mode mode_room; HIPBLIT_KNOWN border_mode mode{HIPBLIT_lookup_map_mode};
 #else
 border_mode mode;
 #endif
+#if defined(HIPBLIT_lookup_map_item)
+digit item_room; HIPBLIT_KNOWN digit item{HIPBLIT_lookup_map_item};
+#else
 digit item;
+#endif
 one_part parts;
 [[nodiscard]] HIPBLIT_INLINE int part_of(int number) const {
 return HasIndices ? 0 : item.of(number);
@@ -2880,12 +3168,21 @@ at.operand[o] += wrapping_product(to_int(index), operand_stride[o]);
 int64_t rows;
 uint64_t plain_rows;
 #if defined(HIPBLIT_index_map_indexed_rank)
-int indexed_rank_room; static constexpr int indexed_rank = static_cast<int>(HIPBLIT_index_map_indexed_rank);
+int indexed_rank_room; HIPBLIT_KNOWN int indexed_rank{HIPBLIT_index_map_indexed_rank};
 #else
 int indexed_rank;
 #endif
 int prefetch_bytes, prefetch_end;
-indexed_axis outermost, inner[max_indexed_axes - 1];
+#if defined(HIPBLIT_index_map_outermost)
+indexed_axis outermost_room; HIPBLIT_KNOWN indexed_axis outermost{HIPBLIT_index_map_outermost};
+#else
+indexed_axis outermost;
+#endif
+#if defined(HIPBLIT_index_map_inner)
+partly_known<indexed_axis, max_indexed_axes - 1, HIPBLIT_index_map_inner> inner;
+#else
+indexed_axis inner[max_indexed_axes - 1];
+#endif
 template <class Block>
 HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
 const auto row = array.load<1>(block, [&](int /*i*/) { return at.entry; });
@@ -2938,10 +3235,32 @@ HIPBLIT_EACH(i, Count) f(i, outermost, static_cast<int64_t>(row.lane[i]));
 }
 };
 struct sequence_map : lookup_map<false, true> {
-int64_t rows, row_stride;
+int64_t rows;
+#if defined(HIPBLIT_sequence_map_row_stride)
+int64_t row_stride_room; HIPBLIT_KNOWN int64_t row_stride{HIPBLIT_sequence_map_row_stride};
+#else
+int64_t row_stride;
+#endif
+#if defined(HIPBLIT_sequence_map_entry_stride)
+int64_t entry_stride_room; HIPBLIT_KNOWN int64_t entry_stride{HIPBLIT_sequence_map_entry_stride};
+#else
 int64_t entry_stride;
-int64_t first_position, padded_length;
+#endif
+#if defined(HIPBLIT_sequence_map_first_position)
+int64_t first_position_room; HIPBLIT_KNOWN int64_t first_position{HIPBLIT_sequence_map_first_position};
+#else
+int64_t first_position;
+#endif
+#if defined(HIPBLIT_sequence_map_padded_length)
+int64_t padded_length_room; HIPBLIT_KNOWN int64_t padded_length{HIPBLIT_sequence_map_padded_length};
+#else
+int64_t padded_length;
+#endif
+#if defined(HIPBLIT_sequence_map_row_operand_stride)
+partly_known<int, operand_count, HIPBLIT_sequence_map_row_operand_stride> row_operand_stride;
+#else
 int row_operand_stride[operand_count];
+#endif
 template <class Block>
 [[nodiscard]] HIPBLIT_INLINE window<int64_t> window_of(const Block& block, int /*a*/,
 location& at) const {
@@ -2956,12 +3275,38 @@ return {(array.from_end ? padded_length - length : 0) - first_position, length, 
 };
 struct crop_map : lookup_map<false, false> {
 struct cropped_axis {
-int64_t stride, extent;
-int64_t first, reach;
+#if defined(HIPBLIT_cropped_axis_stride)
+int64_t stride_room; HIPBLIT_KNOWN int64_t stride{HIPBLIT_cropped_axis_stride};
+#else
+int64_t stride;
+#endif
+int64_t extent;
+#if defined(HIPBLIT_cropped_axis_first)
+int64_t first_room; HIPBLIT_KNOWN int64_t first{HIPBLIT_cropped_axis_first};
+#else
+int64_t first;
+#endif
+#if defined(HIPBLIT_cropped_axis_reach)
+int64_t reach_room; HIPBLIT_KNOWN int64_t reach{HIPBLIT_cropped_axis_reach};
+#else
+int64_t reach;
+#endif
+#if defined(HIPBLIT_cropped_axis_column)
+int64_t column_room; HIPBLIT_KNOWN int64_t column{HIPBLIT_cropped_axis_column};
+#else
 int64_t column;
+#endif
 };
+#if defined(HIPBLIT_crop_map_entry_stride)
+int64_t entry_stride_room; HIPBLIT_KNOWN int64_t entry_stride{HIPBLIT_crop_map_entry_stride};
+#else
 int64_t entry_stride;
+#endif
+#if defined(HIPBLIT_crop_map_axes)
+partly_known<cropped_axis, max_axes, HIPBLIT_crop_map_axes> axes;
+#else
 cropped_axis axes[max_axes];
+#endif
 template <class Block>
 [[nodiscard]] HIPBLIT_INLINE window<int64_t> window_of(const Block& block, int a,
 const location& at) const {
@@ -2978,7 +3323,11 @@ R"text(namespace hipblit::detail {
 struct index_pair_map : index_map {
 static constexpr bool may_be_written = false, may_skip = true;
 index_map destination;
+#if defined(HIPBLIT_index_pair_map_entry_strides)
+partly_known<int64_t, 2, HIPBLIT_index_pair_map_entry_strides> entry_strides;
+#else
 int64_t entry_strides[2];
+#endif
 template <class Block>
 HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
 const auto from = array.load<1>(block, [&](int /*i*/) { return at.entry * entry_strides[0]; });
@@ -2994,11 +3343,29 @@ at.is_skipped = !at.exists || !written.exists;
 struct page_map : lookup_map<true, false> {
 static constexpr bool may_skip = true;
 index_array table;
-int64_t offset_stride, table_strides[2];
+#if defined(HIPBLIT_page_map_offset_stride)
+int64_t offset_stride_room; HIPBLIT_KNOWN int64_t offset_stride{HIPBLIT_page_map_offset_stride};
+#else
+int64_t offset_stride;
+#endif
+int64_t table_strides[2];
 int64_t pages, table_width;
 int first_row, rows, sequences;
+#if defined(HIPBLIT_page_map_fills_gaps)
+bool fills_gaps_room; HIPBLIT_KNOWN bool fills_gaps{HIPBLIT_page_map_fills_gaps};
+#else
 bool fills_gaps;
-index_map::indexed_axis page, slot;
+#endif
+#if defined(HIPBLIT_page_map_page)
+index_map::indexed_axis page_room; HIPBLIT_KNOWN index_map::indexed_axis page{HIPBLIT_page_map_page};
+#else
+index_map::indexed_axis page;
+#endif
+#if defined(HIPBLIT_page_map_slot)
+index_map::indexed_axis slot_room; HIPBLIT_KNOWN index_map::indexed_axis slot{HIPBLIT_page_map_slot};
+#else
+index_map::indexed_axis slot;
+#endif
 template <class Block>
 HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
 const int row = first_row + at.entry;
@@ -3068,62 +3435,84 @@ return {first, greater((end - spare_after) & ~mask, first)};
 };
 template <class Column>
 struct alignas(8) row_layout {
+#if defined(HIPBLIT_row_layout_threads)
+divider threads_room; HIPBLIT_KNOWN divider threads{HIPBLIT_row_layout_threads};
+#else
 divider threads;
+#endif
 #if defined(HIPBLIT_row_layout_axes)
-int axes_room; static constexpr int axes = static_cast<int>(HIPBLIT_row_layout_axes);
+int axes_room; HIPBLIT_KNOWN int axes{HIPBLIT_row_layout_axes};
 #else
 int axes;
 #endif
+#if defined(HIPBLIT_row_layout_length)
+int length_room; HIPBLIT_KNOWN int length{HIPBLIT_row_layout_length};
+#else
 int length;
+#endif
 #if defined(HIPBLIT_row_layout_pixel_lanes)
-int pixel_lanes_room; static constexpr int pixel_lanes = static_cast<int>(HIPBLIT_row_layout_pixel_lanes);
+int pixel_lanes_room; HIPBLIT_KNOWN int pixel_lanes{HIPBLIT_row_layout_pixel_lanes};
 #else
 int pixel_lanes;
 #endif
 #if defined(HIPBLIT_row_layout_lane_shift)
-int lane_shift_room; static constexpr int lane_shift = static_cast<int>(HIPBLIT_row_layout_lane_shift);
+int lane_shift_room; HIPBLIT_KNOWN int lane_shift{HIPBLIT_row_layout_lane_shift};
 #else
 int lane_shift;
 #endif
 #if defined(HIPBLIT_row_layout_dst_shift)
-int dst_shift_room; static constexpr int dst_shift = static_cast<int>(HIPBLIT_row_layout_dst_shift);
+int dst_shift_room; HIPBLIT_KNOWN int dst_shift{HIPBLIT_row_layout_dst_shift};
 #else
 int dst_shift;
 #endif
 #if defined(HIPBLIT_row_layout_skew_mask)
-int skew_mask_room; static constexpr int skew_mask = static_cast<int>(HIPBLIT_row_layout_skew_mask);
+int skew_mask_room; HIPBLIT_KNOWN int skew_mask{HIPBLIT_row_layout_skew_mask};
 #else
 int skew_mask;
 #endif
 #if defined(HIPBLIT_row_layout_lane_stride)
-int lane_stride_room; static constexpr int lane_stride = static_cast<int>(HIPBLIT_row_layout_lane_stride);
+int lane_stride_room; HIPBLIT_KNOWN int lane_stride{HIPBLIT_row_layout_lane_stride};
 #else
 int lane_stride;
 #endif
 #if defined(HIPBLIT_row_layout_is_strided)
-int is_strided_room; static constexpr int is_strided = static_cast<int>(HIPBLIT_row_layout_is_strided);
+int is_strided_room; HIPBLIT_KNOWN int is_strided{HIPBLIT_row_layout_is_strided};
 #else
 int is_strided;
 #endif
-structural<int>
-repeats_within;
-structural<int>
-is_joined;
+#if defined(HIPBLIT_row_layout_repeats_within)
+int repeats_within_room; HIPBLIT_KNOWN int repeats_within{HIPBLIT_row_layout_repeats_within};
+#else
+int repeats_within;
+#endif
+#if defined(HIPBLIT_row_layout_is_joined)
+int is_joined_room; HIPBLIT_KNOWN int is_joined{HIPBLIT_row_layout_is_joined};
+#else
+int is_joined;
+#endif
+#if defined(HIPBLIT_row_layout_part_starts)
+Column part_starts_room; HIPBLIT_KNOWN Column part_starts{HIPBLIT_row_layout_part_starts};
+#else
 Column part_starts;
-structural<int>
-spare_lanes;
+#endif
+#if defined(HIPBLIT_row_layout_spare_lanes)
+int spare_lanes_room; HIPBLIT_KNOWN int spare_lanes{HIPBLIT_row_layout_spare_lanes};
+#else
+int spare_lanes;
+#endif
 uint32_t source_low, source_high;
 };
 template <class Map, class Op>
 inline constexpr bool defers_leftovers =
 !Op::converts && !(has_few_registers && (Map::is_list || is_same<Map, crop_map>));
-template <class Map, class Op, int MostLanes>
+template <class Map, class Op, int MostLanes, int Count = row_thread_vectors>
 struct rows_kernel {
 static constexpr const char* name = "rows";
 row_layout<typename Map::column> row;
 job_arguments<Map> job;
 border_constant constant;
 Op op;
+int planned_count = Count;
 template <class Block>
 HIPBLIT_INLINE void operator()(const Block& block) const {
 op.prepare(block, threads_for<Op>);
@@ -3139,15 +3528,14 @@ if (defers && last.moves.writes != 0) last.store(block, op, job.operands, consta
 private:
 using From = decltype(Op::from);
 using To = decltype(Op::to);
-static constexpr int count = row_thread_vectors;
 static constexpr int least_stored = Op::converts ? MostLanes * To::least_bytes : 8;
 static constexpr int most_stored = lesser(MostLanes * To::most_bytes, vector_bytes);
 static constexpr int most_loaded = lesser(MostLanes * From::most_bytes, vector_bytes);
 static constexpr int least_loaded = Op::converts ? greater(MostLanes * From::least_bytes, 4) : 16;
-using leftover = aligned_move<Op, 1, count>;
+using leftover = aligned_move<Op, 1, Count>;
 static constexpr bool defers = defers_leftovers<Map, Op>;
 struct thread_rows {
-transfers<count> at;
+transfers<Count> at;
 int lane = 0;
 int64_t dst_offset = 0, src_offset = 0;
 int thread, threads;
@@ -3182,7 +3570,7 @@ geometry.read(row.part_starts, at.part + 1)};
 }
 }
 geometry.walk(block, number, row.axes, geometry.rank, at);
-own.at = transfers<count>::of(geometry.template spread<count>(block, at), number * row.length,
+own.at = transfers<Count>::of(geometry.template spread<Count>(block, at), number * row.length,
 job.writes_mapped());
 own.at.first.scale_step = 0;
 bool has_margins = false;
@@ -3248,7 +3636,7 @@ const auto offset = static_cast<uint32_t>(job.writes_mapped() ? 0 : own.middle_o
 const uint32_t low = row.source_low - offset - wrapping_product(inside.begin, row.lane_stride);
 const uint32_t high = row.source_high - offset - wrapping_product(inside.end, row.lane_stride);
 bool is_near = false;
-HIPBLIT_EACH(i, count) {
+HIPBLIT_EACH(i, Count) {
 const auto start = static_cast<uint32_t>(own.at.src[i]);
 is_near |= lesser(start - low, high - start) < 3;
 }
@@ -3258,7 +3646,7 @@ HIPBLIT_INLINE void advance(thread_rows& own, int lanes, int64_t dense, int64_t 
 const int64_t dst = job.writes_mapped() ? mapped : dense,
 src = job.writes_mapped() ? dense : mapped;
 own.at.first.number += lanes - own.lane;
-HIPBLIT_EACH(i, count)
+HIPBLIT_EACH(i, Count)
 own.at.dst[i] += dst - own.dst_offset, own.at.src[i] += src - own.src_offset;
 own.lane = lanes, own.dst_offset = dst, own.src_offset = src;
 }
@@ -3272,12 +3660,12 @@ src = wide_product(lane, row.lane_stride);
 advance(own, lane, job.writes_mapped() ? src : dst,
 own.middle_offset + (job.writes_mapped() ? dst : src));
 if (spacing != 0) {
-HIPBLIT_EACH(i, count) {
+HIPBLIT_EACH(i, Count) {
 own.at.dst[i] = own.at.dst[0] + wide_product(i * spacing, 1 << row.dst_shift);
 own.at.src[i] = own.at.src[0] + wide_product(i * spacing, row.lane_stride);
 }
 }
-transfers<count> moves = own.at;
+transfers<Count> moves = own.at;
 HIPBLIT_EACH(o, operand_count) {
 moves.first.operand[o] +=
 own.middle_operand[o] + wrapping_product(lane, job.operands.lane_step[o]);
@@ -3285,8 +3673,8 @@ own.middle_operand[o] + wrapping_product(lane, job.operands.lane_step[o]);
 const auto is_filled = [&](int at) { return own.margins[0].has(at) || own.margins[1].has(at); };
 uint32_t in_middle = own.middle.has(first) ? ~0U : 0, filled = is_filled(first) ? ~0U : 0;
 if (spacing != 0) {
-in_middle = bits_where<count>([&](int i) { return own.middle.has(first + i * spacing); });
-filled = bits_where<count>([&](int i) { return is_filled(first + i * spacing); });
+in_middle = bits_where<Count>([&](int i) { return own.middle.has(first + i * spacing); });
+filled = bits_where<Count>([&](int i) { return is_filled(first + i * spacing); });
 moves.reads = moves.reads != 0 ? ~0U : 0;
 moves.writes = moves.writes != 0 ? ~0U : 0;
 moves.first.number += lane < 0 ? spacing : 0;
@@ -3294,10 +3682,10 @@ moves.first.number += lane < 0 ? spacing : 0;
 moves.reads &= in_middle;
 moves.writes &= in_middle | (job.writes_mapped() ? 0 : filled);
 moves.first.reads = moves.reads;
-vector vectors[count] = {};
+vector vectors[Count] = {};
 row.is_strided != 0 ? load_strided(block, moves, vectors) : load_words(block, moves, vectors);
 if constexpr (defers)
-HIPBLIT_EACH(i, count) await(last.vectors[i].word[0]), await(vectors[i]);
+HIPBLIT_EACH(i, Count) await(last.vectors[i].word[0]), await(vectors[i]);
 if (moves.writes == 0) return;
 convert_and_store<MostLanes, least_stored, most_stored>(block, op, job.operands, constant,
 op.to.bytes << shift(), vectors, moves);
@@ -3314,7 +3702,7 @@ location at;
 at.part = own.at.first.part;
 job.geometry.walk(block, lane, 0, row.axes, at);
 advance(own, lane, at.dense, at.mapped);
-transfers<count> moves = own.at;
+transfers<Count> moves = own.at;
 HIPBLIT_EACH(o, operand_count) moves.first.operand[o] += at.operand[o];
 if (!at.exists) moves.reads = moves.first.reads = 0;
 if (job.writes_mapped()) moves.writes = moves.reads;
@@ -3324,27 +3712,27 @@ if (!defers) last.store(block, op, job.operands, constant);
 }
 }
 template <class Block>
-HIPBLIT_INLINE void load_strided(const Block& block, const transfers<count>& moves,
-vector (&vectors)[count]) const {
+HIPBLIT_INLINE void load_strided(const Block& block, const transfers<Count>& moves,
+vector (&vectors)[Count]) const {
 with_size<From::least_bytes, From::most_bytes>(
 op.from.bytes, [&](auto size) HIPBLIT_INLINE_LAMBDA {
 using Lane = unsigned_of<size.bytes>;
-lane_group<lane_word<Lane>, lesser(MostLanes, vector_bytes / size.bytes)> loaded[count] =
+lane_group<lane_word<Lane>, lesser(MostLanes, vector_bytes / size.bytes)> loaded[Count] =
 {};
-HIPBLIT_EACH(v, count) {
+HIPBLIT_EACH(v, Count) {
 if (!moves.is_read(v)) continue;
 loaded[v] = loaded[v].from([&](int i) {
 return block.template load<Lane>(moves.src[v] + wide_product(i, row.lane_stride));
 });
 }
-HIPBLIT_EACH(v, count) vectors[v] = pack<Lane>(loaded[v]);
+HIPBLIT_EACH(v, Count) vectors[v] = pack<Lane>(loaded[v]);
 });
 }
 template <class Block>
-HIPBLIT_INLINE void load_words(const Block& block, const transfers<count>& moves,
-vector (&vectors)[count]) const {
+HIPBLIT_INLINE void load_words(const Block& block, const transfers<Count>& moves,
+vector (&vectors)[Count]) const {
 if (loads_at_once(block)) {
-HIPBLIT_EACH(v, count) {
+HIPBLIT_EACH(v, Count) {
 if (moves.is_read(v)) vectors[v] = block.template load<vector>(moves.src[v]);
 }
 return;
@@ -3352,15 +3740,15 @@ return;
 with_size<least_loaded, greater(most_loaded, 4)>(
 op.from.bytes << shift(), [&](auto size) HIPBLIT_INLINE_LAMBDA {
 constexpr int words = size.bytes / 4;
-uint32_t loaded[count][words + 1] = {};
-HIPBLIT_EACH(v, count) {
+uint32_t loaded[Count][words + 1] = {};
+HIPBLIT_EACH(v, Count) {
 const address first = moves.src[v] & ~address{3};
 if (!moves.is_read(v)) continue;
 HIPBLIT_EACH(w, words) loaded[v][w] = block.template load<uint32_t>(first + 4 * w);
 if ((moves.src[v] & 3) != 0)
 loaded[v][words] = block.template load<uint32_t>(first + size.bytes);
 }
-HIPBLIT_EACH(v, count)
+HIPBLIT_EACH(v, Count)
 HIPBLIT_EACH(w, words) {
 vectors[v].word[w] =
 align_bytes(loaded[v][w], loaded[v][w + 1], to_int(moves.src[v]));
@@ -3368,11 +3756,11 @@ align_bytes(loaded[v][w], loaded[v][w + 1], to_int(moves.src[v]));
 });
 }
 };
-template <class Map, class Op, int MostLanes>
-inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes>> =
+template <class Map, class Op, int MostLanes, int Count>
+inline constexpr int register_budget<rows_kernel<Map, Op, MostLanes, Count>> =
 Op::converts ? 80 : (defers_leftovers<Map, Op> ? 64 : 56);
-template <class Map, class Op, int MostLanes>
-inline constexpr int most_threads<rows_kernel<Map, Op, MostLanes>> = threads_for<Op>;
+template <class Map, class Op, int MostLanes, int Count>
+inline constexpr int most_threads<rows_kernel<Map, Op, MostLanes, Count>> = threads_for<Op>;
 }
 )text",
 R"text(namespace hipblit::detail {
@@ -3382,8 +3770,17 @@ HIPBLIT_INLINE constexpr int most_tile_threads(bool is_list, int lanes) {
 return lanes * (is_list ? 2 : 1) > 8 ? 768 : max_tile_threads;
 }
 struct tile_rounds {
+#if defined(HIPBLIT_tile_rounds_axis)
+int axis_room; HIPBLIT_KNOWN int axis{HIPBLIT_tile_rounds_axis};
+#else
 int axis;
-int length, leading, whole, whole_blocks;
+#endif
+#if defined(HIPBLIT_tile_rounds_leading)
+int leading_room; HIPBLIT_KNOWN int leading{HIPBLIT_tile_rounds_leading};
+#else
+int leading;
+#endif
+int length, whole, whole_blocks;
 digit block_number;
 struct share {
 int first, count;
@@ -3402,40 +3799,142 @@ uint32_t multiplier;
 };
 template <class Column>
 struct alignas(8) tile_axis {
+#if defined(HIPBLIT_tile_axis_tiles)
+divider tiles_room; HIPBLIT_KNOWN divider tiles{HIPBLIT_tile_axis_tiles};
+#else
 divider tiles;
-int count, extent;
+#endif
+#if defined(HIPBLIT_tile_axis_count)
+int count_room; HIPBLIT_KNOWN int count{HIPBLIT_tile_axis_count};
+#else
+int count;
+#endif
+#if defined(HIPBLIT_tile_axis_extent)
+int extent_room; HIPBLIT_KNOWN int extent{HIPBLIT_tile_axis_extent};
+#else
+int extent;
+#endif
+#if defined(HIPBLIT_tile_axis_before)
+int before_room; HIPBLIT_KNOWN int before{HIPBLIT_tile_axis_before};
+#else
 int before;
+#endif
+#if defined(HIPBLIT_tile_axis_last_window)
+int last_window_room; HIPBLIT_KNOWN int last_window{HIPBLIT_tile_axis_last_window};
+#else
 int last_window;
+#endif
+#if defined(HIPBLIT_tile_axis_runs)
+small_divider runs_room; HIPBLIT_KNOWN small_divider runs{HIPBLIT_tile_axis_runs};
+#else
 small_divider runs;
-Column source_stride, destination_stride, shared_stride;
+#endif
+#if defined(HIPBLIT_tile_axis_source_stride)
+Column source_stride_room; HIPBLIT_KNOWN Column source_stride{HIPBLIT_tile_axis_source_stride};
+#else
+Column source_stride;
+#endif
+#if defined(HIPBLIT_tile_axis_destination_stride)
+Column destination_stride_room; HIPBLIT_KNOWN Column destination_stride{HIPBLIT_tile_axis_destination_stride};
+#else
+Column destination_stride;
+#endif
+#if defined(HIPBLIT_tile_axis_shared_stride)
+Column shared_stride_room; HIPBLIT_KNOWN Column shared_stride{HIPBLIT_tile_axis_shared_stride};
+#else
+Column shared_stride;
+#endif
+#if defined(HIPBLIT_tile_axis_run_stride)
+Column run_stride_room; HIPBLIT_KNOWN Column run_stride{HIPBLIT_tile_axis_run_stride};
+#else
 Column run_stride;
+#endif
+#if defined(HIPBLIT_tile_axis_run_weight)
+int run_weight_room; HIPBLIT_KNOWN int run_weight{HIPBLIT_tile_axis_run_weight};
+#else
 int run_weight;
+#endif
+#if defined(HIPBLIT_tile_axis_job_weight)
+int job_weight_room; HIPBLIT_KNOWN int job_weight{HIPBLIT_tile_axis_job_weight};
+#else
 int job_weight;
+#endif
+#if defined(HIPBLIT_tile_axis_level)
+int level_room; HIPBLIT_KNOWN int level{HIPBLIT_tile_axis_level};
+#else
 int level;
+#endif
+#if defined(HIPBLIT_tile_axis_source_extent)
+int source_extent_room; HIPBLIT_KNOWN int source_extent{HIPBLIT_tile_axis_source_extent};
+#else
 int source_extent;
+#endif
 };
 template <class Column>
 struct alignas(8) stacked_axis {
+#if defined(HIPBLIT_stacked_axis_runs)
+small_divider runs_room; HIPBLIT_KNOWN small_divider runs{HIPBLIT_stacked_axis_runs};
+#else
 small_divider runs;
-Column stride, shared_stride;
+#endif
+#if defined(HIPBLIT_stacked_axis_stride)
+Column stride_room; HIPBLIT_KNOWN Column stride{HIPBLIT_stacked_axis_stride};
+#else
+Column stride;
+#endif
+#if defined(HIPBLIT_stacked_axis_shared_stride)
+Column shared_stride_room; HIPBLIT_KNOWN Column shared_stride{HIPBLIT_stacked_axis_shared_stride};
+#else
+Column shared_stride;
+#endif
 };
 template <class Column>
 struct alignas(8) pick_level {
+#if defined(HIPBLIT_pick_level_stride)
+Column stride_room; HIPBLIT_KNOWN Column stride{HIPBLIT_pick_level_stride};
+#else
 Column stride;
-int table, entries;
-int first_axis, end_axis;
+#endif
+#if defined(HIPBLIT_pick_level_table)
+int table_room; HIPBLIT_KNOWN int table{HIPBLIT_pick_level_table};
+#else
+int table;
+#endif
+#if defined(HIPBLIT_pick_level_entries)
+int entries_room; HIPBLIT_KNOWN int entries{HIPBLIT_pick_level_entries};
+#else
+int entries;
+#endif
+#if defined(HIPBLIT_pick_level_first_axis)
+int first_axis_room; HIPBLIT_KNOWN int first_axis{HIPBLIT_pick_level_first_axis};
+#else
+int first_axis;
+#endif
+#if defined(HIPBLIT_pick_level_end_axis)
+int end_axis_room; HIPBLIT_KNOWN int end_axis{HIPBLIT_pick_level_end_axis};
+#else
+int end_axis;
+#endif
+#if defined(HIPBLIT_pick_level_origin_weight)
+int origin_weight_room; HIPBLIT_KNOWN int origin_weight{HIPBLIT_pick_level_origin_weight};
+#else
 int origin_weight;
+#endif
 int last_number;
+#if defined(HIPBLIT_pick_level_bias)
+Column bias_room; HIPBLIT_KNOWN Column bias{HIPBLIT_pick_level_bias};
+#else
 Column bias;
+#endif
 };
 struct alignas(8) shared_padding {
 #if defined(HIPBLIT_shared_padding_shift)
-int shift_room; static constexpr int shift = static_cast<int>(HIPBLIT_shared_padding_shift);
+int shift_room; HIPBLIT_KNOWN int shift{HIPBLIT_shared_padding_shift};
 #else
 int shift;
 #endif
 #if defined(HIPBLIT_shared_padding_bytes)
-int bytes_room; static constexpr int bytes = static_cast<int>(HIPBLIT_shared_padding_bytes);
+int bytes_room; HIPBLIT_KNOWN int bytes{HIPBLIT_shared_padding_bytes};
 #else
 int bytes;
 #endif
@@ -3447,138 +3946,228 @@ template <class Column>
 struct tile_layout {
 divider tiles;
 #if defined(HIPBLIT_tile_layout_threads)
-int threads_room; static constexpr int threads = static_cast<int>(HIPBLIT_tile_layout_threads);
+int threads_room; HIPBLIT_KNOWN int threads{HIPBLIT_tile_layout_threads};
 #else
 int threads;
 #endif
 #if defined(HIPBLIT_tile_layout_rank)
-int rank_room; static constexpr int rank = static_cast<int>(HIPBLIT_tile_layout_rank);
+int rank_room; HIPBLIT_KNOWN int rank{HIPBLIT_tile_layout_rank};
 #else
 int rank;
 #endif
-structural<int>
-level_axes;
-structural<int>
-maps_in_tile;
+#if defined(HIPBLIT_tile_layout_level_axes)
+int level_axes_room; HIPBLIT_KNOWN int level_axes{HIPBLIT_tile_layout_level_axes};
+#else
+int level_axes;
+#endif
+#if defined(HIPBLIT_tile_layout_maps_in_tile)
+int maps_in_tile_room; HIPBLIT_KNOWN int maps_in_tile{HIPBLIT_tile_layout_maps_in_tile};
+#else
+int maps_in_tile;
+#endif
 #if defined(HIPBLIT_tile_layout_run_axis)
-int run_axis_room; static constexpr int run_axis = static_cast<int>(HIPBLIT_tile_layout_run_axis);
+int run_axis_room; HIPBLIT_KNOWN int run_axis{HIPBLIT_tile_layout_run_axis};
 #else
 int run_axis;
 #endif
 #if defined(HIPBLIT_tile_layout_steps_along_run)
-int steps_along_run_room; static constexpr int steps_along_run = static_cast<int>(HIPBLIT_tile_layout_steps_along_run);
+int steps_along_run_room; HIPBLIT_KNOWN int steps_along_run{HIPBLIT_tile_layout_steps_along_run};
 #else
 int steps_along_run;
 #endif
 #if defined(HIPBLIT_tile_layout_prefetches)
-int prefetches_room; static constexpr int prefetches = static_cast<int>(HIPBLIT_tile_layout_prefetches);
+int prefetches_room; HIPBLIT_KNOWN int prefetches{HIPBLIT_tile_layout_prefetches};
 #else
 int prefetches;
 #endif
 tile_rounds rounds;
-Column source_round, destination_round;
+#if defined(HIPBLIT_tile_layout_source_round)
+Column source_round_room; HIPBLIT_KNOWN Column source_round{HIPBLIT_tile_layout_source_round};
+#else
+Column source_round;
+#endif
+#if defined(HIPBLIT_tile_layout_destination_round)
+Column destination_round_room; HIPBLIT_KNOWN Column destination_round{HIPBLIT_tile_layout_destination_round};
+#else
+Column destination_round;
+#endif
 shared_padding padded;
-structural<int>
-shares_words;
+#if defined(HIPBLIT_tile_layout_shares_words)
+int shares_words_room; HIPBLIT_KNOWN int shares_words{HIPBLIT_tile_layout_shares_words};
+#else
+int shares_words;
+#endif
+#if defined(HIPBLIT_tile_layout_loading_threads)
+Column loading_threads_room; HIPBLIT_KNOWN Column loading_threads{HIPBLIT_tile_layout_loading_threads};
+#else
 Column loading_threads;
+#endif
 #if defined(HIPBLIT_tile_layout_loads)
-int loads_room; static constexpr int loads = static_cast<int>(HIPBLIT_tile_layout_loads);
+int loads_room; HIPBLIT_KNOWN int loads{HIPBLIT_tile_layout_loads};
 #else
 int loads;
 #endif
 #if defined(HIPBLIT_tile_layout_stacked_rank)
-int stacked_rank_room; static constexpr int stacked_rank = static_cast<int>(HIPBLIT_tile_layout_stacked_rank);
+int stacked_rank_room; HIPBLIT_KNOWN int stacked_rank{HIPBLIT_tile_layout_stacked_rank};
 #else
 int stacked_rank;
 #endif
 #if defined(HIPBLIT_tile_layout_load_spacing)
-int load_spacing_room; static constexpr int load_spacing = static_cast<int>(HIPBLIT_tile_layout_load_spacing);
+int load_spacing_room; HIPBLIT_KNOWN int load_spacing{HIPBLIT_tile_layout_load_spacing};
 #else
 int load_spacing;
 #endif
 #if defined(HIPBLIT_tile_layout_is_skewed)
-int is_skewed_room; static constexpr int is_skewed = static_cast<int>(HIPBLIT_tile_layout_is_skewed);
+int is_skewed_room; HIPBLIT_KNOWN int is_skewed{HIPBLIT_tile_layout_is_skewed};
 #else
 int is_skewed;
 #endif
+#if defined(HIPBLIT_tile_layout_first_thread)
+Column first_thread_room; HIPBLIT_KNOWN Column first_thread{HIPBLIT_tile_layout_first_thread};
+#else
 Column first_thread;
+#endif
+#if defined(HIPBLIT_tile_layout_source_threads)
+part_divider<Column> source_threads_room; HIPBLIT_KNOWN part_divider<Column> source_threads{HIPBLIT_tile_layout_source_threads};
+#else
 part_divider<Column> source_threads;
+#endif
+#if defined(HIPBLIT_tile_layout_source_bytes)
+Column source_bytes_room; HIPBLIT_KNOWN Column source_bytes{HIPBLIT_tile_layout_source_bytes};
+#else
 Column source_bytes;
+#endif
+#if defined(HIPBLIT_tile_layout_source_start)
+Column source_start_room; HIPBLIT_KNOWN Column source_start{HIPBLIT_tile_layout_source_start};
+#else
 Column source_start;
+#endif
+#if defined(HIPBLIT_tile_layout_shared_start)
+Column shared_start_room; HIPBLIT_KNOWN Column shared_start{HIPBLIT_tile_layout_shared_start};
+#else
 Column shared_start;
+#endif
+#if defined(HIPBLIT_tile_layout_pick_start)
+Column pick_start_room; HIPBLIT_KNOWN Column pick_start{HIPBLIT_tile_layout_pick_start};
+#else
 Column pick_start;
+#endif
 Column low_end, high_end;
+#if defined(HIPBLIT_tile_layout_destination_threads)
+part_divider<Column> destination_threads_room; HIPBLIT_KNOWN part_divider<Column> destination_threads{HIPBLIT_tile_layout_destination_threads};
+#else
 part_divider<Column> destination_threads;
+#endif
+#if defined(HIPBLIT_tile_layout_storing_threads)
+Column storing_threads_room; HIPBLIT_KNOWN Column storing_threads{HIPBLIT_tile_layout_storing_threads};
+#else
 Column storing_threads;
+#endif
 #if defined(HIPBLIT_tile_layout_unit)
-Column unit_room; static constexpr Column unit = {HIPBLIT_tile_layout_unit};
+Column unit_room; HIPBLIT_KNOWN Column unit{HIPBLIT_tile_layout_unit};
 #else
 Column unit;
 #endif
 #if defined(HIPBLIT_tile_layout_run_count)
-int run_count_room; static constexpr int run_count = static_cast<int>(HIPBLIT_tile_layout_run_count);
+int run_count_room; HIPBLIT_KNOWN int run_count{HIPBLIT_tile_layout_run_count};
 #else
 int run_count;
 #endif
 #if defined(HIPBLIT_tile_layout_step_count)
-int step_count_room; static constexpr int step_count = static_cast<int>(HIPBLIT_tile_layout_step_count);
+int step_count_room; HIPBLIT_KNOWN int step_count{HIPBLIT_tile_layout_step_count};
 #else
 int step_count;
 #endif
 #if defined(HIPBLIT_tile_layout_run_span)
-int run_span_room; static constexpr int run_span = static_cast<int>(HIPBLIT_tile_layout_run_span);
+int run_span_room; HIPBLIT_KNOWN int run_span{HIPBLIT_tile_layout_run_span};
 #else
 int run_span;
 #endif
 #if defined(HIPBLIT_tile_layout_halo)
-int halo_room; static constexpr int halo = static_cast<int>(HIPBLIT_tile_layout_halo);
+int halo_room; HIPBLIT_KNOWN int halo{HIPBLIT_tile_layout_halo};
 #else
 int halo;
 #endif
 #if defined(HIPBLIT_tile_layout_skew_mask)
-int skew_mask_room; static constexpr int skew_mask = static_cast<int>(HIPBLIT_tile_layout_skew_mask);
+int skew_mask_room; HIPBLIT_KNOWN int skew_mask{HIPBLIT_tile_layout_skew_mask};
 #else
 int skew_mask;
 #endif
 #if defined(HIPBLIT_tile_layout_steps)
-int steps_room; static constexpr int steps = static_cast<int>(HIPBLIT_tile_layout_steps);
+int steps_room; HIPBLIT_KNOWN int steps{HIPBLIT_tile_layout_steps};
 #else
 int steps;
 #endif
+#if defined(HIPBLIT_tile_layout_destination_step)
+Column destination_step_room; HIPBLIT_KNOWN Column destination_step{HIPBLIT_tile_layout_destination_step};
+#else
 Column destination_step;
+#endif
 #if defined(HIPBLIT_tile_layout_shared_step)
-Column shared_step_room; static constexpr Column shared_step = {HIPBLIT_tile_layout_shared_step};
+Column shared_step_room; HIPBLIT_KNOWN Column shared_step{HIPBLIT_tile_layout_shared_step};
 #else
 Column shared_step;
 #endif
+#if defined(HIPBLIT_tile_layout_period)
+small_divider period_room; HIPBLIT_KNOWN small_divider period{HIPBLIT_tile_layout_period};
+#else
 small_divider period;
+#endif
 #if defined(HIPBLIT_tile_layout_is_linear)
-int is_linear_room; static constexpr int is_linear = static_cast<int>(HIPBLIT_tile_layout_is_linear);
+int is_linear_room; HIPBLIT_KNOWN int is_linear{HIPBLIT_tile_layout_is_linear};
 #else
 int is_linear;
 #endif
 #if defined(HIPBLIT_tile_layout_table_count)
-int table_count_room; static constexpr int table_count = static_cast<int>(HIPBLIT_tile_layout_table_count);
+int table_count_room; HIPBLIT_KNOWN int table_count{HIPBLIT_tile_layout_table_count};
 #else
 int table_count;
 #endif
+#if defined(HIPBLIT_tile_layout_inner_level)
+part_divider<Column> inner_level_room; HIPBLIT_KNOWN part_divider<Column> inner_level{HIPBLIT_tile_layout_inner_level};
+#else
 part_divider<Column> inner_level;
+#endif
+#if defined(HIPBLIT_tile_layout_levels)
+partly_known<pick_level<Column>, 2, HIPBLIT_tile_layout_levels> levels;
+#else
 pick_level<Column> levels[2];
+#endif
+#if defined(HIPBLIT_tile_layout_part_starts)
+Column part_starts_room; HIPBLIT_KNOWN Column part_starts{HIPBLIT_tile_layout_part_starts};
+#else
 Column part_starts;
+#endif
+#if defined(HIPBLIT_tile_layout_row_lanes)
+int row_lanes_room; HIPBLIT_KNOWN int row_lanes{HIPBLIT_tile_layout_row_lanes};
+#else
 int row_lanes;
+#endif
 #if defined(HIPBLIT_tile_layout_entry_level)
-int entry_level_room; static constexpr int entry_level = static_cast<int>(HIPBLIT_tile_layout_entry_level);
+int entry_level_room; HIPBLIT_KNOWN int entry_level{HIPBLIT_tile_layout_entry_level};
 #else
 int entry_level;
 #endif
 #if defined(HIPBLIT_tile_layout_inverse_lanes)
-int inverse_lanes_room; static constexpr int inverse_lanes = static_cast<int>(HIPBLIT_tile_layout_inverse_lanes);
+int inverse_lanes_room; HIPBLIT_KNOWN int inverse_lanes{HIPBLIT_tile_layout_inverse_lanes};
 #else
 int inverse_lanes;
 #endif
+#if defined(HIPBLIT_tile_layout_inverse_group)
+int inverse_group_room; HIPBLIT_KNOWN int inverse_group{HIPBLIT_tile_layout_inverse_group};
+#else
 int inverse_group;
+#endif
+#if defined(HIPBLIT_tile_layout_axes)
+partly_known<tile_axis<Column>, max_tile_axes, HIPBLIT_tile_layout_axes> axes;
+#else
 tile_axis<Column> axes[max_tile_axes];
+#endif
+#if defined(HIPBLIT_tile_layout_stacked)
+partly_known<stacked_axis<Column>, max_tile_axes, HIPBLIT_tile_layout_stacked> stacked;
+#else
 stacked_axis<Column> stacked[max_tile_axes];
+#endif
 };
 }
 )text",
@@ -3783,7 +4372,8 @@ own.shared_step = is_along ? spacing : spacing * shared_stride;
 if (is_along) room = bytes - own.byte;
 if (own.byte >= bytes || thread >= read(tile.loading_threads, own.part) || !placed.has_source)
 room = 0;
-own.loads = bits_where<max_tile_loads>([&](int i) { return i * spacing < room; });
+own.loads = bits_where<max_tile_loads>(
+[&](int i) { return i * spacing < room && (!is_specialized || i < tile.loads); });
 }
 HIPBLIT_INLINE void find_ends(thread_state& own) const {
 own.ends = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "hipblit/detail/specialize/candidates.hpp"
@@ -32,7 +33,9 @@ struct specializing_executor : gpu_executor<File> {
     if (rehearsal != nullptr) {
       rehearsal->add(address_of(&body_tag<Body>), blocks.blocks, blocks.threads,
                      blocks.shared_bytes, this->row.streams && blocks.outgrows_cache);
-      if constexpr (can_specialize<Body>) rehearsal->add(layout_of(body));
+      if constexpr (can_specialize<Body>)
+        rehearsal->add(
+            std::hash<std::string_view>{}(structure_walk<structure_key>(body, false).bytes()));
       return {};
     }
     if constexpr (can_specialize<Body>) {
@@ -40,6 +43,7 @@ struct specializing_executor : gpu_executor<File> {
         const status launched = launch_specialized(this->arguments_for(body, blocks), blocks);
         if (launched.ok()) return {};
         store->note(attributed("specializer", launched));
+        if (!has_general_kernel(body)) return launched;
       }
     }
     return gpu_executor<File>::launch(body, blocks);
@@ -60,7 +64,12 @@ struct specializing_executor : gpu_executor<File> {
       if (!raced.ok()) store->note(attributed("specializer", raced));
       store->crown(kind.value, *won);
     }
-    return run_with(as(won.value_or(winner{}), traffic));
+    winner way = won.value_or(winner{});
+    // No general kernel can stand in for this winner's, so a call may have to start again.
+    if (way.vector_factor != 1 && !works_in_place(run) && run_with(as(way, traffic)).ok())
+      return {};
+    way.vector_factor = 1;
+    return run_with(as(way, traffic));
   }
 
  private:
@@ -74,22 +83,22 @@ struct specializing_executor : gpu_executor<File> {
   [[nodiscard]] specializing_executor as(winner way, double traffic) const {
     specializing_executor own = *this;
     own.row = candidates[way.candidate].applied_to(this->row, traffic);
+    own.row.vector_factor = way.vector_factor;
     own.is_specialized = way.is_specialized;
     return own;
   }
 
   template <class Body>
   status launch_specialized(const arguments<Body>& given, const grid& blocks) const {
-    auto key = structure_of<structure_key>(given.body, given.streaming);
-    const address tag = address_of(&body_tag<Body>);
-    key.define("", {this->device, to_int(tag), to_int(tag >> 32)});
+    structure_walk<structure_key> key(given.body, given.streaming);
+    key.number(this->device), key.number(address_of(&body_tag<Body>));
     const kernel_store::entry* found = store->find(key.bytes());
     if (found == nullptr && runtime<File>::is_captured(this->stream))
       return {errc::runtime, "the stream is being captured, so nothing can be compiled"};
     if (found == nullptr && !store->is_full()) {
       found = store->add(
           key.bytes(), this->device,
-          structure_of<structure_text>(given.body, given.streaming).source(sizeof given));
+          structure_walk<structure_text>(given.body, given.streaming).source(sizeof given));
     }
     if (found == nullptr)
       return failure(errc::too_large, "it has reached its limit of {} kernels",
@@ -98,41 +107,50 @@ struct specializing_executor : gpu_executor<File> {
     return found->kernel.template launch<File>(blocks, kernel_args::pack(given), this->stream);
   }
 
-  /// What tells two launches of a body apart, beside their grids.
-  template <class Body>
-  static std::size_t layout_of(const Body& body) {
-    auto key = structure_of<structure_key>(body, false);
-    const auto& repeat = first_job(body).geometry.repeat;
-    key.define("", {repeat.axis, repeat.group_mask});
-    return std::hash<std::string_view>{}(key.bytes());
+  /// Two ways that have the same fingerprint make the same launches.
+  [[nodiscard]] std::uint64_t fingerprint_of(winner way, double traffic,
+                                             const runner& run_with) const {
+    fingerprint launches;
+    specializing_executor noting = as(way, traffic);
+    noting.rehearsal = &launches;
+    launches.add(run_with(noting).code());
+    return launches.value;
   }
 
   /// The general kernels run a heat, which costs no compiling. Its quickest then race again,
-  /// specialised, beside its winner.
+  /// specialised, beside its winner. The first that can is also tried with other numbers of
+  /// vectors.
   HIPBLIT_OUT_OF_LINE status race(double traffic, const runner& run_with, winner& won) const {
     const beside_captures relaxed;
-    std::vector<entrant> field;
-    std::vector<std::uint64_t> seen;
+    std::set<std::uint64_t> seen;
+    const auto is_new = [&](winner way) {
+      return seen.insert(fingerprint_of(way, traffic, run_with)).second;
+    };
+    std::vector<entrant> heat;
     for (int i = 0; i < to_int(std::size(candidates)); ++i) {
-      fingerprint launches;
-      specializing_executor noting = as({i}, traffic);
-      noting.rehearsal = &launches;
-      HIPBLIT_TRY(run_with(noting));
-      if (std::find(seen.begin(), seen.end(), launches.value) != seen.end()) continue;
-      seen.push_back(launches.value);
-      field.push_back({{i, false}});
+      if (is_new({i})) heat.push_back({{i, false}});
     }
-    HIPBLIT_TRY(time_all(field, 3, traffic, run_with));
+    HIPBLIT_TRY(time_all(heat, 3, traffic, run_with));
 
-    field.resize(lesser(field.size(), static_cast<std::size_t>(store->finalists)));
-    const winner general = field[0].way;
-    for (entrant& each : field) {
-      each = {{each.way.candidate, true}};
-      HIPBLIT_TRY(run_with(as(each.way, traffic)));  // compiles it
+    std::vector<winner> ways;
+    bool has_varied = false;
+    for (const entrant& each : heat) {
+      ways.push_back({each.way.candidate});
+      const std::size_t before = ways.size();
+      for (const float factor : vector_factors) {
+        const winner varied{each.way.candidate, true, factor};
+        if (!has_varied && is_new(varied)) ways.push_back(varied);
+      }
+      has_varied = has_varied || ways.size() > before;
     }
-    field.push_back({general});
-    HIPBLIT_TRY(time_all(field, 5, traffic, run_with));
-    won = field[0].way;
+    ways.resize(lesser(ways.size(), static_cast<std::size_t>(store->finalists)));
+
+    std::vector<entrant> finalists = {{heat[0].way}};
+    for (const winner way : ways) {
+      if (run_with(as(way, traffic)).ok()) finalists.push_back({way});  // which compiles it
+    }
+    HIPBLIT_TRY(time_all(finalists, 7, traffic, run_with));
+    won = finalists[0].way;
     return {};
   }
 

@@ -20,6 +20,7 @@ inline namespace HIPBLIT_BACKEND {
 struct winner {
   int candidate = 0;
   bool is_specialized = true;  ///< else the general kernel was quicker
+  float vector_factor = 1;
 };
 
 class kernel_store {

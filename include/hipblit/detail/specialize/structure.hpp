@@ -1,13 +1,16 @@
 #pragma once
 
 // A launch's structure: its body's type, with run-time formats settled, and the values of its
-// `structural` arguments. Launches that have the same can share a specialised kernel.
+// `structural` arguments. Launches that have the same can share a specialised kernel. What follows
+// from a job's outermost extent is left out, so that one kernel serves every size of batch.
 
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "hipblit/detail/device/specialized.hpp"
 #include "hipblit/detail/specialize/device_source.hpp"
@@ -23,49 +26,82 @@ inline constexpr bool can_specialize<rows_kernel<Map, Op, Lanes>> = true;
 template <class Map, class Op, int Lanes>
 inline constexpr bool can_specialize<tiled_kernel<Map, Op, Lanes>> = true;
 
+/// Whether a launch was planned for the number of vectors that its precompiled kernel has.
 template <class Body>
-const auto& first_job(const Body& body) {
-  return body.job;
+bool has_general_kernel(const Body& /*body*/) {
+  return true;
 }
 template <class Map, class Op, int Lanes, int Count, int Jobs>
-const auto& first_job(const elementwise_kernel<Map, Op, Lanes, Count, Jobs>& body) {
-  return body.jobs[0];
+bool has_general_kernel(const elementwise_kernel<Map, Op, Lanes, Count, Jobs>& body) {
+  return body.planned_count == Count;
+}
+template <class Map, class Op, int Lanes>
+bool has_general_kernel(const rows_kernel<Map, Op, Lanes>& body) {
+  return body.planned_count == row_thread_vectors;
 }
 
-/// Spells a structure out for `Sink`, which takes `text(piece)`, `number(n)` and
-/// `define(name, numbers...)`.
+/// Spells a structure out for `Sink`, which takes `text(piece)`, `number(n)` of a type,
+/// `define(name)`, and then that member's `value(n)`, `word(index, bits)` or `unknown()`.
 template <class Sink>
 class structure_walk : public Sink {
  public:
+  template <class Body>
+  structure_walk(const Body& body, bool streaming) : body_(address_of(&body)) {
+    add(body);
+    this->define("arguments_streaming"), this->value(streaming);
+  }
+
+  /// For the `list_` functions of device_source.hpp.
+  template <class T>
+  void constant(const char* name, const T& member) {
+    if (array_ == 0) this->define(name);
+    list_numbers(member);
+  }
+  template <class T, std::size_t Count>
+  void constant(const char* name, const T (&members)[Count]) {
+    list_array(name, members, Count, [&](const T& each) { list_numbers(each); });
+  }
+
+ private:
   template <class Map, class Op, int Lanes, int Count, int Jobs>
   void add(const elementwise_kernel<Map, Op, Lanes, Count, Jobs>& body) {
-    named("elementwise_kernel", body.jobs[0].geometry.map, body.op, Lanes, Count, Jobs);
+    named("elementwise_kernel", body.jobs[0].geometry.map, body.op, Lanes, body.planned_count,
+          Jobs);
     list_elementwise_kernel(*this, body);
     for (const job_arguments<Map>& job : body.jobs) list_job(job, body);
   }
   template <class Map, class Op, int Lanes>
   void add(const rows_kernel<Map, Op, Lanes>& body) {
-    named("rows_kernel", body.job.geometry.map, body.op, Lanes);
+    named("rows_kernel", body.job.geometry.map, body.op, Lanes, body.planned_count);
+    if (body.row.axes == body.job.geometry.rank) {
+      leave_out(body.row.threads, body.row.length, body.row.part_starts);
+      if constexpr (Map::is_list)
+        leave_out(body.job.geometry.map.parts.join, body.job.geometry.map.parts.starts);
+    }
     list_row_layout(*this, body.row);
     list_job(body.job, body);
   }
   template <class Map, class Op, int Lanes>
   void add(const tiled_kernel<Map, Op, Lanes>& body) {
     named("tiled_kernel", body.job.geometry.map, body.op, Lanes);
-    list_tile_layout(*this, body.tile);
-    list_shared_padding(*this, body.tile.padded);
+    const auto& tile = body.tile;
+    const auto* outermost = tile.axes;
+    for (const auto* own = tile.axes; own < tile.axes + tile.rank; ++own)
+      outermost = own->job_weight > outermost->job_weight ? own : outermost;
+    leave_out(outermost->tiles, outermost->extent, outermost->last_window,
+              outermost->source_extent);
+    list_tile_layout(*this, tile);
+    list_tile_rounds(*this, tile.rounds);
+    list_shared_padding(*this, tile.padded);
+    list_array("tile_layout_axes", tile.axes, tile.rank,
+               [&](const auto& each) { list_tile_axis(*this, each); });
+    list_array("tile_layout_stacked", tile.stacked, tile.stacked_rank,
+               [&](const auto& each) { list_stacked_axis(*this, each); });
+    list_array("tile_layout_levels", tile.levels, 2,
+               [&](const auto& each) { list_pick_level(*this, each); });
     list_job(body.job, body);
   }
 
-  // For the `list_` functions of device_source.hpp.
-  template <class T>
-  void constant(const char* name, T value) {
-    this->define(name, {to_int(value)});
-  }
-  void constant(const char* name, list_column own) { this->define(name, {own.value, own.step}); }
-  void constant(const char* name, const int (&own)[2]) { this->define(name, {own[0], own[1]}); }
-
- private:
   template <class First, class... Rest>
   void named(const char* name, const First& first, const Rest&... rest) {
     this->text(name), this->text("<"), add(first);
@@ -76,9 +112,8 @@ class structure_walk : public Sink {
 
   void add(const one_part& /*parts*/) { this->text("one_part"); }
   template <int Words>
-  void add(const part_table<Words>& parts) {
+  void add(const part_table<Words>& /*parts*/) {
     named("part_table", Words);
-    list_part_table(*this, parts);
   }
   template <class Parts>
   void add(const view_map<Parts>& map) {
@@ -103,6 +138,7 @@ class structure_walk : public Sink {
   template <int Least, int Most>
   void add(const requantizing_op<Least, Most>& op) {
     named("requantizing_op", Least, Most);
+    list_requantizing_op(*this, op);
     list_sized_lanes(*this, op.to);
   }
   template <class To, class From>
@@ -114,6 +150,7 @@ class structure_walk : public Sink {
   template <class To, class From>
   void add(const paired_op<To, From>& op) {
     add(op.elements, "paired_op");
+    list_paired_op(*this, op);
   }
 
   void add(dtype type) { this->text("dtype("), add(to_int(type)), this->text(")"); }
@@ -125,43 +162,138 @@ class structure_walk : public Sink {
 
   template <class Map, class Body>
   void list_job(const job_arguments<Map>& job, const Body& body) {
-    list_job_geometry(*this, job.geometry);
-    list_repeated_axis(*this, job.geometry.repeat);
+    const job_geometry<Map>& geometry = job.geometry;
+    const auto& repeat = geometry.repeat;
+    const int last = geometry.rank - 1;
+    if (last >= 0) leave_out(geometry.axes[last].extent.value);
+    if (repeat.axis == last) leave_out(repeat.extent, repeat.dense_shift);
+    if (repeat.axis == last && repeat.group_mask == 0) leave_out(repeat.spacing);
+    list_job_geometry(*this, geometry);
+    list_repeated_axis(*this, repeat);
+    list_array("job_geometry_axes", geometry.axes, geometry.rank,
+               [&](const auto& each) { list_axis(*this, each); });
     list_border_constant(*this, body.constant);
     if constexpr (decltype(body.op)::converts) list_operand_arrays(*this, job.operands);
-    list_map(job.geometry.map);
+
+    // A map has windows only for its mapped axes.
+    const auto list_windows = [&](const char* name, const auto* windows, auto list) {
+      list_array(name, windows, geometry.rank, [&](const auto& each) {
+        const auto a = &each - windows;
+        if ((a == repeat.axis ? repeat.is_mapped | geometry.axes[a].is_mapped
+                              : geometry.axes[a].is_mapped) != 0)
+          list(each, a == last);
+      });
+    };
+    const Map& map = geometry.map;
+    if constexpr (is_same<Map, single_map> || Map::is_list) {
+      list_view_map(*this, map);
+      list_windows("view_map_axes", map.axes, [&](const auto& each, bool is_outermost) {
+        if (is_outermost) leave_out(each.before, each.extent);
+        list_view_axis(*this, each);
+      });
+    } else {
+      list_lookup(map);
+    }
+    if constexpr (is_same<Map, crop_map>) {
+      list_windows("crop_map_axes", map.axes, [&](const auto& each, bool /*is_outermost*/) {
+        list_cropped_axis(*this, each);
+      });
+    }
+    if constexpr (Map::is_list) {
+      if (map.parts.join.extent.value == 0) leave_out(map.parts.starts);  // the outermost axis
+      list_part_table(*this, map.parts);
+    }
   }
 
   template <class Map>
-  void list_map(const Map& map) {
-    if constexpr (is_same<Map, single_map> || Map::is_list) {
-      list_view_map(*this, map);
-    } else {
-      list_lookup_map(*this, map);
-      list_index_array(*this, map.array);
+  void list_lookup(const Map& map) {
+    list_lookup_map(*this, map);
+    list_index_array(*this, map.array);
+    if constexpr (std::is_base_of_v<index_map, Map>) {
+      list_index_map(*this, map);
+      list_array("index_map_inner", map.inner, map.indexed_rank - 1,
+                 [&](const auto& each) { list_numbers(each); });
     }
-    if constexpr (std::is_base_of_v<index_map, Map>) list_index_map(*this, map);
-    if constexpr (is_same<Map, index_pair_map>) list_map(map.destination);
-    if constexpr (is_same<Map, page_map>) list_index_array(*this, map.table);
+    if constexpr (is_same<Map, index_pair_map>)
+      list_index_pair_map(*this, map), list_lookup(map.destination);
+    if constexpr (is_same<Map, page_map>)
+      list_page_map(*this, map), list_index_array(*this, map.table);
+    if constexpr (is_same<Map, sequence_map>) list_sequence_map(*this, map);
+    if constexpr (is_same<Map, crop_map>) list_crop_map(*this, map);
   }
+
+  /// `list(element)` lists each of the first so many. An array within an element is part of it.
+  template <class T, class List>
+  void list_array(const char* name, const T* elements, int count, List list) {
+    const address outer = array_;
+    if (outer == 0) this->define(name), array_ = address_of(elements);
+    for (int i = 0; i < count; ++i) list(elements[i]);
+    array_ = outer;
+  }
+
+  // The numbers of a member, in the order of its declaration.
+  template <class... Members>
+  void list_all(const Members&... members) {
+    (list_numbers(members), ...);
+  }
+  void list_numbers(const divider& own) { list_all(own.value, own.multiplier, own.shift); }
+  void list_numbers(const small_divider& own) { list_all(own.value, own.multiplier); }
+  void list_numbers(const digit& own) { list_all(own.weight, own.extent); }
+  template <class Column>
+  void list_numbers(const part_divider<Column>& own) {
+    list_all(own.value, own.multiplier);
+  }
+  void list_numbers(const index_map::indexed_axis& own) {
+    list_all(own.stride, own.extent, own.operand_stride[scale_operand],
+             own.operand_stride[zero_operand]);
+  }
+  /// Its place in the table depends on whether the parts' addresses are evenly spaced.
+  void list_numbers(const list_column& own) {
+    if (own.step == list_column::listed) leave_out(own.value);
+    list_all(own.value, own.step);
+  }
+  template <class Number>
+  void list_numbers(const Number& own) {
+    const address at = address_of(&own);
+    if (is_left_out_[(at - body_) / 4]) return this->unknown(array_ != 0);
+    const auto number = static_cast<std::int64_t>(own);
+    if (array_ == 0) return this->value(number);
+    this->word((at - array_) / 4, static_cast<std::uint32_t>(number));
+    if (sizeof own == 8)
+      this->word((at - array_) / 4 + 1, static_cast<std::uint32_t>(number >> 32));
+  }
+
+  /// These stay arguments.
+  template <class... Members>
+  void leave_out(const Members&... members) {
+    const auto leave = [&](address at, address bytes) {
+      for (address i = 0; i < bytes; i += 4) is_left_out_[(at + i - body_) / 4] = true;
+    };
+    (leave(address_of(&members), sizeof members), ...);
+  }
+
+  address body_;
+  address array_ = 0;  ///< that is being listed
+  std::bitset<max_argument_bytes / 4> is_left_out_;
 };
 
 /// A structure's numbers, as a key. With the body's type they say all that its text does.
 class structure_key {
  public:
   [[nodiscard]] std::string_view bytes() const {
-    return {reinterpret_cast<const char*>(numbers_), count_ * sizeof(int)};
+    return {reinterpret_cast<const char*>(numbers_), count_ * sizeof numbers_[0]};
   }
 
   static void text(const char* /*piece*/) {}
-  void number(int n) { numbers_[count_++] = n; }
-  void define(const char* /*name*/, std::initializer_list<int> numbers) {
-    for (const int n : numbers) number(n);
-  }
+  static void define(const char* /*name*/) {}
+  void number(std::int64_t n) { numbers_[count_++] = n; }
+  void value(std::int64_t n) { number(n); }
+  void word(address /*index*/, std::uint32_t bits) { number(bits); }
+  void unknown(bool /*is_in_array*/) { number(INT64_MIN); }
 
  private:
-  /// The longest is that of a tiled list which converts, at about 75.
-  int numbers_[128];
+  /// Over half of the words of the largest arguments are never listed.
+  std::int64_t numbers_[max_argument_bytes / 4];
   std::size_t count_ = 0;
 };
 
@@ -172,8 +304,15 @@ class structure_text {
   [[nodiscard]] std::string source(std::size_t argument_bytes) const {
     std::string all = "#define HIPBLIT_SPECIALIZED " + body_ + "\n#define HIPBLIT_ARGUMENT_BYTES " +
                       std::to_string(argument_bytes) + "\n";
-    for (const auto& [name, value] : constants_) {
-      if (!value.empty()) all.append("#define HIPBLIT_").append(name + " ").append(value + "\n");
+    // A body may hold two of a struct. A member in which they differ stays an argument.
+    std::map<std::string, std::string> agreed;
+    for (const member& own : members_) {
+      std::string& numbers = agreed.emplace(own.name, own.numbers).first->second;
+      if (!own.is_known || numbers != own.numbers) numbers.clear();
+    }
+    for (const auto& [name, numbers] : agreed) {
+      if (!numbers.empty())
+        all.append("#define HIPBLIT_" + name + " ").append(numbers, 1).append("\n");
     }
     for (const char* piece : device_source) all += piece;
     return all;
@@ -181,25 +320,19 @@ class structure_text {
 
   void text(const char* piece) { body_ += piece; }
   void number(int n) { body_ += std::to_string(n); }
-  /// A body may hold two of a struct. A member in which they differ stays an argument.
-  void define(const char* name, std::initializer_list<int> numbers) {
-    std::string value;
-    for (const int n : numbers) value += (value.empty() ? "" : ",") + std::to_string(n);
-    std::string& known = constants_.emplace(name, value).first->second;
-    if (known != value) known.clear();
-  }
+  void define(const char* name) { members_.push_back({name, {}}); }
+  void value(std::int64_t n) { members_.back().numbers += "," + std::to_string(n); }
+  void word(address index, std::uint32_t bits) { value(index << 32 | bits); }
+  void unknown(bool is_in_array) { members_.back().is_known &= is_in_array; }
 
  private:
-  std::string body_;
-  std::map<std::string, std::string> constants_;
-};
+  struct member {
+    std::string name, numbers;
+    bool is_known = true;
+  };
 
-template <class Sink, class Body>
-Sink structure_of(const Body& body, bool streaming) {
-  structure_walk<Sink> walk;
-  walk.add(body);
-  walk.constant("arguments_streaming", streaming);
-  return walk;
-}
+  std::string body_;
+  std::vector<member> members_;
+};
 
 }  // namespace hipblit::detail
