@@ -33,6 +33,16 @@ void check_transposes(std::int64_t rows, On on) {
   REQUIRE_AS_EXPECTED(job.dst);
 }
 
+/// Launches nothing, but gives the call's kind a winner that no general kernel could stand in for.
+struct crowning_executor : hb::detail::specializing_executor<hb::detail::this_file> {
+  template <class Run>
+  hb::status run_quickest(const hb::detail::bound_call& run, Run /*run_with*/) const {
+    static_assert(hb::detail::candidates[1].forced == hb::detail::kernel_kind::elementwise);
+    store->crown(hb::detail::kind_of(run, always_timed, device), {1, true, 0.5F});
+    return {};
+  }
+};
+
 TEST_CASE("random calls equal the reference with each candidate forced",
           "[gpu][random-specialized]") {
   with_each_candidate("[random-specialized]", 3, [](std::uint64_t seed, auto on, auto& none) {
@@ -99,6 +109,12 @@ TEST_CASE("the general kernel runs if there is no other, and the cause is told",
   SECTION("the limit is reached") {
     store.most_kernels = 0;
     cause = "limit of 0";
+  }
+  if (GENERATE(false, true)) {
+    crowning_executor crowning;
+    crowning.store = &store;
+    REQUIRE_OK(crowning.open(nullptr));
+    REQUIRE_OK(transposes(6).run(crowning));
   }
   check_transposes(6, specialized_stream{{}, &store, nullptr, &always_timed});
   CHECK(store.compiled() == 0);

@@ -126,7 +126,8 @@ inline path_set all_paths() {
     add(kernel, {"fill", "pad_sequences", "pack_sequences", "crops", "varying scales",
                  "converted constant", "repeats along a mapped axis", "repeats in groups"});
   }
-  add("elementwise", {"lane 8", "lane 16", "converting vectors", "in place", "squares"});
+  add("elementwise",
+      {"lane 8", "lane 16", "converting vectors", "in place", "squares", "repeats across scales"});
   add("rows", {"strided", "repeats within a row", "joined", "row of several axes"});
   add("tiled",
       {"steps along runs", "steps across runs", "loads along runs", "loads across runs",

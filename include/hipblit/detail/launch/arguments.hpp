@@ -163,7 +163,9 @@ class geometry_writer {
   int find_or_add(const int* numbers, int count) {
     int* words = made_.map.parts.words;
     const auto bytes = static_cast<std::size_t>(count) * sizeof(int);
-    for (int start = 0; start < words_ && launches_needed() == 1; start += work_.part_count + 1) {
+    // A full table is still searched, or a list that does not fit would be cut too finely.
+    const int end = lesser(words_, decltype(Map::parts)::capacity - work_.part_count);
+    for (int start = 0; start < end; start += work_.part_count + 1) {
       if (std::memcmp(words + start, numbers, bytes) == 0) return start;
     }
     const int start = std::exchange(words_, words_ + work_.part_count + 1);

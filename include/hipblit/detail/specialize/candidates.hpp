@@ -75,10 +75,11 @@ struct fingerprint {
 
 /// Calls of one kind differ only in their addresses, but not in how those are aligned, in the
 /// values of their scales and indices, and in their outermost extents.
-HIPBLIT_FOR_SPEED inline std::uint64_t kind_of(const bound_call& run, const tuning& row) {
+HIPBLIT_FOR_SPEED inline std::uint64_t kind_of(const bound_call& run, const tuning& row,
+                                               int device) {
   const call_desc& call = run.call;
   fingerprint kind;
-  kind.add(call.kind, call.join_axis, call.mode, call.converts, call.scaled_by_channel,
+  kind.add(device, call.kind, call.join_axis, call.mode, call.converts, call.scaled_by_channel,
            call.computes_scales, call.lookup.kind, call.lookup.axes[0], call.lookup.axis_count,
            call.operands[scale_operand].varying_axes, row.caches(call.traffic()));
   const auto add_view = [&](const raw_view& view, address at) {

@@ -56,13 +56,12 @@ struct specializing_executor : gpu_executor<File> {
     // A job that is over as soon as it is launched has no choice worth timing.
     if (store == nullptr || store->finalists == 1 || traffic < this->row.launch_bytes)
       return run_with(*this);
-    fingerprint kind{kind_of(run, this->row)};
-    kind.add(this->device);
-    std::optional<winner> won = store->winner_of(kind.value);
+    const std::uint64_t kind = kind_of(run, this->row, this->device);
+    std::optional<winner> won = store->winner_of(kind);
     if (!won && !works_in_place(run) && !runtime<File>::is_captured(this->stream)) {
       const status raced = race(traffic, std::ref(run_with), won.emplace());
       if (!raced.ok()) store->note(attributed("specializer", raced));
-      store->crown(kind.value, *won);
+      store->crown(kind, *won);
     }
     winner way = won.value_or(winner{});
     // No general kernel can stand in for this winner's, so a call may have to start again.

@@ -255,7 +255,7 @@ class structure_walk : public Sink {
   template <class Number>
   void list_numbers(const Number& own) {
     const address at = address_of(&own);
-    if (is_left_out_[(at - body_) / 4]) return this->unknown(array_ != 0);
+    if (is_left_out_[word_at(at)]) return this->unknown(array_ != 0);
     const auto number = static_cast<std::int64_t>(own);
     if (array_ == 0) return this->value(number);
     this->word((at - array_) / 4, static_cast<std::uint32_t>(number));
@@ -267,9 +267,13 @@ class structure_walk : public Sink {
   template <class... Members>
   void leave_out(const Members&... members) {
     const auto leave = [&](address at, address bytes) {
-      for (address i = 0; i < bytes; i += 4) is_left_out_[(at + i - body_) / 4] = true;
+      for (address i = 0; i < bytes; i += 4) is_left_out_[word_at(at + i)] = true;
     };
     (leave(address_of(&members), sizeof members), ...);
+  }
+
+  [[nodiscard]] std::size_t word_at(address at) const {
+    return static_cast<std::size_t>(at - body_) / 4;
   }
 
   address body_;
