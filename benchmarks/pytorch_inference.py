@@ -95,7 +95,7 @@ def matrix_jobs() -> Iterator[Job]:
 def cache_jobs() -> Iterator[Job]:
     def write_kv(*tensors: Tensor) -> tuple[Tensor, ...]:
         *others, scale = tensors
-        hb.write_kv(*others, key_dims=(0, 2), key_scale=scale, value_scale=scale)  # type: ignore[call-arg]
+        hb.write_kv(*others, key_dims=(0, 2), key_scale=scale, value_scale=scale)
         return tensors[:2]
 
     def write_each(*tensors: Tensor) -> tuple[Tensor, ...]:

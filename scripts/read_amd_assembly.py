@@ -52,7 +52,7 @@ def vector_bytes(name: str, kind: str) -> tuple[int, int]:
         return (0, 0) if "groups_kernel<1," in name else (16, 0)
     if kind not in ("elementwise", "rows", "tiled"):
         return 16, 16
-    lanes = int(re.findall(r">, (\d+)(?:, \d+, \d+)?>", name)[-1])
+    lanes = int(re.findall(r">, (\d+)(?:, \d+)*>", name)[-1])
     if "transposing" in name:
         return (8, 8) if "transposing<1>" in name else (16, 16)
     sizes = [DTYPE_BYTES[int(number)] for number in re.findall(r"dtype\)(\d+)", name)]

@@ -100,6 +100,7 @@ TEST_CASE("a call in place runs once", "[gpu][specializer]") {
 TEST_CASE("the general kernel runs if there is no other, and the cause is told",
           "[gpu][specializer]") {
   kernel_store store(3);
+  const bool has_winner = GENERATE(false, true);
   const char* cause = "planted";
   SECTION("the compiler fails") { store.preface = "#error planted\n"; }
   SECTION("the load fails") {
@@ -110,7 +111,7 @@ TEST_CASE("the general kernel runs if there is no other, and the cause is told",
     store.most_kernels = 0;
     cause = "limit of 0";
   }
-  if (GENERATE(false, true)) {
+  if (has_winner) {
     crowning_executor crowning;
     crowning.store = &store;
     REQUIRE_OK(crowning.open(nullptr));

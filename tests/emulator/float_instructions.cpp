@@ -122,6 +122,30 @@ action packed_move(const instruction& parsed) {
   };
 }
 
+/// Modifiers say which sources are halves, and which half of its register each is.
+action mixed_fma(const instruction& parsed) {
+  std::vector<operand> all = parsed.operands;
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (!parsed.flag("op_sel_hi", i, false)) continue;
+    all[i + 1].bits = 16;
+    all[i + 1].first_bit = parsed.flag("op_sel", i, false) ? 16 : 0;
+  }
+  return [all](wavefront& wave) {
+    float values[3][max_lanes];
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto read = [&](const auto& from) {
+        for (int lane = 0; lane < wave.lanes; ++lane)
+          values[i][lane] = static_cast<float>(from[lane]);
+      };
+      const operand& own = all[i + 1];
+      own.bits == 16 ? read(source<f16>(wave, own)) : read(source<float>(wave, own));
+    }
+    write_lanes(wave, all[0], [&](int lane) {
+      return std::fma(values[0][lane], values[1][lane], values[2][lane]);
+    });
+  };
+}
+
 }  // namespace
 
 table float_instructions() {
@@ -136,6 +160,7 @@ table float_instructions() {
       {"v_subrev_f32", lanewise([](float a, float b) { return b - a; })},
       {"v_mul_f32", lanewise([](float a, float b) { return a * b; })},
       {"v_fma_f32 v_fmamk_f32 v_fmaak_f32", fused},
+      {"v_fma_mix_f32", mixed_fma},
       {"v_mad_f32 v_madmk_f32 v_madak_f32", unfused},
       {"v_fmac_f32", accumulating(fused)},
       {"v_mac_f32", accumulating(unfused)},

@@ -92,22 +92,19 @@ action wide_multiply_add(const instruction& parsed) {
   };
 }
 
-/// `f` of two halves, twice. Modifiers pick the halves of each source.
-template <class F>
+/// `f` of some halves, twice. Modifiers pick the halves of each source.
+template <std::size_t... Sources, class F>
 meaning packed_halves(F f) {
   return [f](const instruction& parsed) -> action {
-    const auto shifts = [&](std::size_t i) {
-      return std::pair(parsed.flag("op_sel", i, false) ? 16 : 0,
-                       parsed.flag("op_sel_hi", i, true) ? 16 : 0);
-    };
-    return [f, all = parsed.operands, first = shifts(0), second = shifts(1)](wavefront& wave) {
-      const source<u32> a(wave, all[1]);
-      const source<u32> b(wave, all[2]);
+    const std::array low{(parsed.flag("op_sel", Sources, false) ? 16 : 0)...};
+    const std::array high{(parsed.flag("op_sel_hi", Sources, true) ? 16 : 0)...};
+    return [f, all = parsed.operands, low, high](wavefront& wave) {
+      const source<u32> pairs[] = {source<u32>(wave, all[Sources + 1])...};
       write_lanes(wave, all[0], [&](int lane) {
-        const auto half = [&](int in_a, int in_b) {
-          return f(a[lane] >> in_a & 0xffff, b[lane] >> in_b & 0xffff) & 0xffff;
+        const auto half = [&](const auto& shifts) {
+          return f((pairs[Sources][lane] >> shifts[Sources] & 0xffff)...) & 0xffff;
         };
-        return half(first.first, second.first) | half(first.second, second.second) << 16;
+        return half(low) | half(high) << 16;
       });
     };
   };
@@ -213,7 +210,8 @@ table vector_instructions() {
       {"v_lshlrev_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(b << (a & 15)); })},
       {"v_lshrrev_b16", lanewise([](u16 a, u16 b) { return static_cast<u16>(b >> (a & 15)); })},
       {"v_ashrrev_i16", lanewise([](u16 a, i16 b) { return static_cast<i16>(b >> (a & 15)); })},
-      {"v_pk_lshrrev_b16", packed_halves([](u32 a, u32 b) { return b >> (a & 15); })},
+      {"v_pk_lshlrev_b16", packed_halves<0, 1>([](u32 a, u32 b) { return b << (a & 15); })},
+      {"v_pk_lshrrev_b16", packed_halves<0, 1>([](u32 a, u32 b) { return b >> (a & 15); })},
       {"v_lshlrev_b32", lanewise([](u32 a, u32 b) { return b << (a & 31); })},
       {"v_lshrrev_b32", lanewise([](u32 a, u32 b) { return b >> (a & 31); })},
       {"v_ashrrev_i32", lanewise([](u32 a, i32 b) { return b >> (a & 31); })},
@@ -226,6 +224,9 @@ table vector_instructions() {
 
       {"v_add_u16 v_add_nc_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a + b); })},
       {"v_sub_u16 v_sub_nc_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(a - b); })},
+      {"v_subrev_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(b - a); })},
+      {"v_pk_add_u16", packed_halves<0, 1>([](u32 a, u32 b) { return a + b; })},
+      {"v_pk_sub_u16 v_pk_sub_i16", packed_halves<0, 1>([](u32 a, u32 b) { return a - b; })},
       {"v_add_u32 v_add_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return a + b; })},
       {"v_sub_u32 v_sub_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return a - b; })},
       {"v_subrev_u32 v_subrev_nc_u32", wrapping_or_clamped([](i64 a, i64 b) { return b - a; })},
@@ -239,12 +240,16 @@ table vector_instructions() {
       {"v_subrev_co_u32 v_subbrev_co_u32 v_subrev_co_ci_u32", with_carry([](u64 a, u64 b, u64 c) { return b - a - c; })},
 
       {"v_mad_u16 v_mad_legacy_u16", lanewise([](u16 a, u16 b, u16 c) { return static_cast<u16>(u32{a} * b + c); })},
+      {"v_pk_mad_u16", packed_halves<0, 1, 2>([](u32 a, u32 b, u32 c) { return a * b + c; })},
       {"v_mul_lo_u16", lanewise([](u16 a, u16 b) { return static_cast<u16>(u32{a} * b); })},
+      {"v_pk_mul_lo_u16", packed_halves<0, 1>([](u32 a, u32 b) { return a * b; })},
       {"v_mul_lo_u32", lanewise([](u32 a, u32 b) { return a * b; })},
       {"v_mul_hi_u32", lanewise([](u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); })},
       {"v_mul_hi_i32", lanewise([](i32 a, i32 b) { return static_cast<i32>(i64{a} * b >> 32); })},
       {"v_mul_u32_u24", lanewise([](u32 a, u32 b) { return low_24(a) * low_24(b); })},
       {"v_mul_i32_i24", lanewise([](i32 a, i32 b) { return static_cast<i32>(signed_24(a) * signed_24(b)); })},
+      {"v_mul_hi_u32_u24", lanewise([](u32 a, u32 b) { return static_cast<u32>(u64{low_24(a)} * low_24(b) >> 32); })},
+      {"v_mul_hi_i32_i24", lanewise([](i32 a, i32 b) { return static_cast<i32>(signed_24(a) * signed_24(b) >> 32); })},
       {"v_mad_u32_u24", lanewise([](u32 a, u32 b, u32 c) { return low_24(a) * low_24(b) + c; })},
       {"v_mad_i32_i24", lanewise([](i32 a, i32 b, i32 c) { return static_cast<i32>(signed_24(a) * signed_24(b) + c); })},
       {"v_dot4_i32_i8", lanewise([](u32 a, u32 b, u32 c) { return dot_of_bytes(a, b, c); })},
@@ -254,7 +259,7 @@ table vector_instructions() {
 
       {"v_min_u16", lanewise([](u16 a, u16 b) { return std::min(a, b); })},
       {"v_max_u16", lanewise([](u16 a, u16 b) { return std::max(a, b); })},
-      {"v_pk_max_u16", packed_halves([](u32 a, u32 b) { return std::max(a, b); })},
+      {"v_pk_max_u16", packed_halves<0, 1>([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_u32", lanewise([](u32 a, u32 b) { return std::min(a, b); })},
       {"v_max_u32", lanewise([](u32 a, u32 b) { return std::max(a, b); })},
       {"v_min_i32", lanewise([](i32 a, i32 b) { return std::min(a, b); })},
