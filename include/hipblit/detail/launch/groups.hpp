@@ -94,7 +94,7 @@ class group_work {
     const number_format code = to();
     const float largest = code.kind == number_kind::floating
                               ? bit_cast<float>(as_float_bits(code, largest_code(code)))
-                              : (code.integer ? 127 : 6);
+                              : (code.integer ? 127.0F : 6.0F);
     return {options.rule(), largest, to_int(float_bits(largest) >> float_fraction_bits) - 127,
             to_int(scale_bytes())};
   }
