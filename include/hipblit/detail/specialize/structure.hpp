@@ -310,7 +310,7 @@ class structure_text {
                       std::to_string(argument_bytes) + "\n";
     // A body may hold two of a struct. A member in which they differ stays an argument.
     std::map<std::string, std::string> agreed;
-    for (const member& own : members_) {
+    for (const definition& own : definitions_) {
       std::string& numbers = agreed.emplace(own.name, own.numbers).first->second;
       if (!own.is_known || numbers != own.numbers) numbers.clear();
     }
@@ -324,19 +324,19 @@ class structure_text {
 
   void text(const char* piece) { body_ += piece; }
   void number(int n) { body_ += std::to_string(n); }
-  void define(const char* name) { members_.push_back({name, {}}); }
-  void value(std::int64_t n) { members_.back().numbers += "," + std::to_string(n); }
+  void define(const char* name) { definitions_.push_back({name, {}}); }
+  void value(std::int64_t n) { definitions_.back().numbers += "," + std::to_string(n); }
   void word(address index, std::uint32_t bits) { value(index << 32 | bits); }
-  void unknown(bool is_in_array) { members_.back().is_known &= is_in_array; }
+  void unknown(bool is_in_array) { definitions_.back().is_known &= is_in_array; }
 
  private:
-  struct member {
+  struct definition {
     std::string name, numbers;
     bool is_known = true;
   };
 
   std::string body_;
-  std::vector<member> members_;
+  std::vector<definition> definitions_;
 };
 
 }  // namespace hipblit::detail
