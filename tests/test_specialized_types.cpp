@@ -20,5 +20,18 @@ TEST_CASE("random calls on caches equal the reference with each candidate forced
   });
 }
 
+TEST_CASE("a call in place runs once", "[gpu][specialized-types]") {
+  kernel_store store(3);
+  const hb::detail::tuning always_timed = as_if_large();
+  const literal<float, support::on_gpu> values({3}, {1, 2, 3});
+  const hb::view<void> any(values.data(), hb::dtype::float32, {3});
+  for (int call = 0; call < 2; ++call) {
+    REQUIRE_OK(hb::convert(any, any, hb::conversion{2.0F},
+                           specialized_stream{{}, &store, nullptr, &always_timed}));
+  }
+  CHECK(values.read()[2] == 12);
+  CHECK(store.compiled() == 1);
+}
+
 }  // namespace
 }  // namespace test

@@ -85,18 +85,6 @@ TEST_CASE("only the first call of a kind times its candidates", "[gpu][specializ
   REQUIRE_OK(store.last_problem());
 }
 
-TEST_CASE("a call in place runs once", "[gpu][specializer]") {
-  kernel_store store(3);
-  const literal<hb::float16, support::on_gpu> values(
-      {3}, {hb::float16(1), hb::float16(2), hb::float16(3)});
-  for (int call = 0; call < 2; ++call) {
-    REQUIRE_OK(hb::convert(values.view, values.view, hb::conversion{2.0F},
-                           specialized_stream{{}, &store, nullptr, &always_timed}));
-  }
-  CHECK(static_cast<float>(values.read()[2]) == 12);
-  CHECK(store.compiled() == 1);
-}
-
 TEST_CASE("the general kernel runs if there is no other, and the cause is told",
           "[gpu][specializer]") {
   kernel_store store(3);
