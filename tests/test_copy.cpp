@@ -48,6 +48,15 @@ TEST_CASE("a buffer's plan shows its split", "[host]") {
   CHECK(tiles.blocks * tiles.threads == 1 << 16);
 }
 
+TEST_EVERYWHERE(single_squares, "a matrix that one thread turns in its registers is transposed") {
+  for (const auto& [bytes, side] : {std::pair{1, 8}, {2, 8}, {4, 4}}) {
+    tensor<Place> src(packed(bytes, {side, side})), dst(src.form);
+    dst.expect(dst.form, src, src.form.permuted({1, 0}));
+    REQUIRE_OK(hb::copy(dst.view(), src.view().permute({1, 0}), Place::on()));
+    REQUIRE_AS_EXPECTED(dst);
+  }
+}
+
 TEST_EVERYWHERE(strided_views, "crops, flips, broadcasts and transposes copy") {
   const literal<int, Place> src({2, 3}, {1, 2, 3, 4, 5, 6});
   const auto copied = [](const hb::view<const int>& from) {

@@ -62,7 +62,7 @@ operand parse_bare_operand(const string& text) {
     return result;
   }
 
-  static const std::regex integer("-?\\d+|0x[0-9a-f]+");
+  static const std::regex integer("-?(\\d+|0x[0-9a-f]+)");
   static const std::regex real(R"(-?\d\.\d+)");
   if (std::regex_match(text, integer)) return constant(std::stoull(text, nullptr, 0));
   if (!std::regex_match(text, real)) throw fault("unknown operand '" + text + "'");

@@ -268,6 +268,7 @@ table vector_instructions() {
       {"v_max3_u32", lanewise([](u32 a, u32 b, u32 c) { return std::max({a, b, c}); })},
       {"v_min3_i32", lanewise([](i32 a, i32 b, i32 c) { return std::min({a, b, c}); })},
       {"v_max3_i32", lanewise([](i32 a, i32 b, i32 c) { return std::max({a, b, c}); })},
+      {"v_med3_u32", lanewise([](u32 a, u32 b, u32 c) { return median(a, b, c); })},
       {"v_med3_i32", lanewise([](i32 a, i32 b, i32 c) { return median(a, b, c); })},
       {"v_maxmin_i32", lanewise([](i32 a, i32 b, i32 c) { return std::min(std::max(a, b), c); })},
       {"v_minmax_i32", lanewise([](i32 a, i32 b, i32 c) { return std::max(std::min(a, b), c); })},

@@ -101,8 +101,10 @@ status launch_squares(const launcher<Executor>& on, const job& work, const Trans
       describe_elementwise<1>(body, body.jobs[0], work, transform, {work.rank - 1, side}, launches);
   // Each thread has all of the last axis.
   job_geometry<single_map>& geometry = body.jobs[0].geometry;
-  divider& outermost = geometry.axes[--geometry.rank - 1].extent;
-  outermost = last_divider(outermost.value);
+  if (--geometry.rank > 0) {
+    divider& outermost = geometry.axes[geometry.rank - 1].extent;
+    outermost = last_divider(outermost.value);
+  }
   return on.launch(body, blocks);
 }
 
