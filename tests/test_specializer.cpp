@@ -43,6 +43,20 @@ struct crowning_executor : hb::detail::specializing_executor<hb::detail::this_fi
   }
 };
 
+/// Counts the runs that force the tiled kernel, apart from rehearsals.
+struct counting_executor : hb::detail::specializing_executor<hb::detail::this_file> {
+  int* tiled_runs = nullptr;
+
+  template <class Run>
+  hb::status run_quickest(const hb::detail::bound_call& run, Run run_with) const {
+    return specializing_executor::run_quickest(run, [&](const specializing_executor& own) {
+      if (own.rehearsal == nullptr && own.row.forced == hb::detail::kernel_kind::tiled)
+        ++*tiled_runs;
+      return run_with(counting_executor{own});
+    });
+  }
+};
+
 TEST_CASE("random calls equal the reference with each candidate forced",
           "[gpu][random-specialized]") {
   with_each_candidate("[random-specialized]", 3, [](std::uint64_t seed, auto on, auto& none) {
@@ -83,6 +97,21 @@ TEST_CASE("only the first call of a kind times its candidates", "[gpu][specializ
   check_transposes(6, on);
   CHECK(store.compiled() == compiled);
   REQUIRE_OK(store.last_problem());
+}
+
+TEST_CASE("a candidate that has a block for each element is not timed", "[gpu][specializer]") {
+  kernel_store store(2);
+  int tiled_runs = 0;
+  counting_executor counting;
+  REQUIRE_OK(counting.open(nullptr));
+  counting.store = &store, counting.row = always_timed, counting.tiled_runs = &tiled_runs;
+
+  const literal<u8, support::on_gpu> first({12000}), second({19993}), batch({2, 20000});
+  REQUIRE_OK(
+      hb::pad_and_stack(batch.view, {first.view, second.view}, hb::border::constant, counting));
+  CHECK(tiled_runs == 0);
+  check_transposes(6, counting);
+  CHECK(tiled_runs > 0);
 }
 
 TEST_CASE("the general kernel runs if there is no other, and the cause is told",

@@ -20,21 +20,28 @@ inline namespace HIPBLIT_BACKEND {
 template <class Body>
 inline constexpr char body_tag = 0;
 
+/// What a call would launch. Two ways that have the same fingerprint make the same launches.
+struct rehearsed_launches {
+  fingerprint all;
+  double threads = 0;
+};
+
 template <class File>
 struct specializing_executor : gpu_executor<File> {
   static constexpr bool times_candidates = true;
 
   kernel_store* store = nullptr;  ///< with none, this is a plain executor
   bool is_specialized = true;
-  fingerprint* rehearsal = nullptr;  ///< if there is one, launches are only added to it
+  rehearsed_launches* rehearsal = nullptr;  ///< if there is one, launches are only added to it
 
   template <class Body>
   status launch(const Body& body, const grid& blocks) const {
     if (rehearsal != nullptr) {
-      rehearsal->add(address_of(&body_tag<Body>), blocks.blocks, blocks.threads,
-                     blocks.shared_bytes, this->row.streams && blocks.outgrows_cache);
+      rehearsal->threads += static_cast<double>(blocks.blocks) * blocks.threads;
+      rehearsal->all.add(address_of(&body_tag<Body>), blocks.blocks, blocks.threads,
+                         blocks.shared_bytes, this->row.streams && blocks.outgrows_cache);
       if constexpr (can_specialize<Body>)
-        rehearsal->add(
+        rehearsal->all.add(
             std::hash<std::string_view>{}(structure_walk<structure_key>(body, false).bytes()));
       return {};
     }
@@ -106,14 +113,14 @@ struct specializing_executor : gpu_executor<File> {
     return found->kernel.template launch<File>(blocks, kernel_args::pack(given), this->stream);
   }
 
-  /// Two ways that have the same fingerprint make the same launches.
-  [[nodiscard]] std::uint64_t fingerprint_of(winner way, double traffic,
-                                             const runner& run_with) const {
-    fingerprint launches;
+  [[nodiscard]] rehearsed_launches rehearse(winner way, double traffic,
+                                            const runner& run_with) const {
+    rehearsed_launches launches;
     specializing_executor noting = as(way, traffic);
     noting.rehearsal = &launches;
-    launches.add(run_with(noting).code());
-    return launches.value;
+    const errc code = run_with(noting).code();
+    launches.all.add(code);
+    return launches;
   }
 
   /// The general kernels run a heat, which costs no compiling. Its quickest then race again,
@@ -122,12 +129,16 @@ struct specializing_executor : gpu_executor<File> {
   HIPBLIT_OUT_OF_LINE status race(double traffic, const runner& run_with, winner& won) const {
     const beside_captures relaxed;
     std::set<std::uint64_t> seen;
-    const auto is_new = [&](winner way) {
-      return seen.insert(fingerprint_of(way, traffic, run_with)).second;
+    // A forced tile may hold a single element. Timing a block for each would take seconds.
+    const double thread_limit = greater(traffic, 1e6);
+    const auto is_worth_timing = [&](winner way) {
+      const rehearsed_launches launches = rehearse(way, traffic, run_with);
+      return (seen.empty() || launches.threads <= thread_limit) &&
+             seen.insert(launches.all.value).second;
     };
     std::vector<entrant> heat;
     for (int i = 0; i < to_int(std::size(candidates)); ++i) {
-      if (is_new({i})) heat.push_back({{i, false}});
+      if (is_worth_timing({i})) heat.push_back({{i, false}});
     }
     HIPBLIT_TRY(time_all(heat, 3, traffic, run_with));
 
@@ -138,7 +149,7 @@ struct specializing_executor : gpu_executor<File> {
       const std::size_t before = ways.size();
       for (const float factor : vector_factors) {
         const winner varied{each.way.candidate, true, factor};
-        if (!has_varied && is_new(varied)) ways.push_back(varied);
+        if (!has_varied && is_worth_timing(varied)) ways.push_back(varied);
       }
       has_varied = has_varied || ways.size() > before;
     }
