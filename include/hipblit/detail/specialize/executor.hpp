@@ -130,6 +130,7 @@ struct specializing_executor : gpu_executor<File> {
     const beside_captures relaxed;
     std::set<std::uint64_t> seen;
     // A forced tile may hold a single element. Timing a block for each would take seconds.
+    // The rules' own choice comes first, and is always timed.
     const double thread_limit = greater(traffic, 1e6);
     const auto is_worth_timing = [&](winner way) {
       const rehearsed_launches launches = rehearse(way, traffic, run_with);
