@@ -1,13 +1,12 @@
-"""Calls the functions of calls.cpp on NumPy arrays."""
+"""Calls the functions of calls.cpp on NumPy arrays. HIPBLIT_CALLS names a build of that file."""
 
 import ctypes
+import os
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import ml_dtypes
 import numpy as np
-from building import build
 
 # In the order of hipblit::dtype, from 1. To hipblit, a byte of the last holds two numbers.
 NAMES = """bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64
@@ -18,7 +17,7 @@ TYPES = [np.dtype(getattr(ml_dtypes, name, name)) for name in NAMES.split()]
 
 @cache
 def library() -> ctypes.CDLL:
-    return ctypes.CDLL(str(build(Path(__file__).with_name("calls.cpp"), "-O1", "-shared", "-fPIC")))
+    return ctypes.CDLL(os.environ["HIPBLIT_CALLS"])
 
 
 def described(x: Any) -> Any:
@@ -27,6 +26,7 @@ def described(x: Any) -> Any:
     unused = [0] * (8 - x.ndim)
     fields = [
         x.ctypes.data,
+        *np.lib.array_utils.byte_bounds(x),
         TYPES.index(x.dtype) + 1,
         x.ndim,
         *x.shape,
