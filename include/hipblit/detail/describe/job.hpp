@@ -111,7 +111,7 @@ struct job {
   }
 
   /// The lanes from one index of axis `k` to the next.
-  [[nodiscard]] std::int64_t weight(int k) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t weight(int k) const {
     std::int64_t product = 1;
     for (int inner = 0; inner < k; ++inner) product *= axes[inner].extent;
     return product;
@@ -129,17 +129,17 @@ struct job {
     while (k < rank && !test(axes[k])) ++k;
     return k < rank ? k : -1;
   }
-  [[nodiscard]] int axis_with(axis_role role) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED int axis_with(axis_role role) const {
     return find_axis([&](const job_axis& axis) { return axis.role == role; });
   }
   /// The axis along which the parts, the sequences or the crops follow each other, or -1.
-  [[nodiscard]] int part_axis_number() const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED int part_axis_number() const {
     return find_axis([](const job_axis& axis) {
       return axis.role == axis_role::join || axis.role == axis_role::item;
     });
   }
   /// The channel axis, unless that is the innermost.
-  [[nodiscard]] int plane_axis() const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED int plane_axis() const {
     return find_axis([](const job_axis& axis) { return axis.is_channels; });
   }
   [[nodiscard]] std::int64_t planes() const {
@@ -170,7 +170,7 @@ struct job {
 
   /// The strides that an array on the device multiplies, or-ed together: on the mapped side, and
   /// in the destination.
-  [[nodiscard]] std::int64_t indexed_stride_bits() const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t indexed_stride_bits() const {
     return call.indexed_stride_bits(call.indexed());
   }
   [[nodiscard]] std::int64_t written_stride_bits() const {

@@ -18,7 +18,7 @@ struct walk_order {
   int axis[max_job_axes];
   std::int64_t extent[max_job_axes];
 
-  static walk_order of(const job& work, const repeat_shape& repeat = {}) {
+  HIPBLIT_FOR_SPEED static walk_order of(const job& work, const repeat_shape& repeat = {}) {
     walk_order all;
     for (int k = 0; k < work.rank; ++k)
       all.add(k, k == repeat.axis ? repeat.all_digits(work) : work.axes[k].extent);
@@ -30,14 +30,15 @@ struct walk_order {
   }
 
   /// The numbers that the axes from `first` up to `end` make.
-  [[nodiscard]] std::int64_t count(int first = 0, int end = max_job_axes) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t count(int first = 0, int end = max_job_axes) const {
     std::int64_t product = 1;
     for (int n = first; n < lesser(end, rank); ++n) product *= extent[n];
     return product;
   }
 
   /// The digit of the job's axis `k`, in a number that starts with `weight` for the `first` axis.
-  [[nodiscard]] digit digit_of(int k, int first = 0, std::int64_t weight = 1) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED digit digit_of(int k, int first = 0,
+                                                 std::int64_t weight = 1) const {
     for (int n = first; n < rank; weight *= extent[n++]) {
       if (axis[n] == k) return {divider_for(weight), divider_for(extent[n])};
     }
@@ -45,30 +46,63 @@ struct walk_order {
   }
 };
 
+/// Keeps a list's columns in its table of `words`, unless their numbers are evenly spaced.
+class column_table {
+ public:
+  column_table() = default;
+  column_table(int* words, int capacity, int parts)
+      : words_(words), capacity_(capacity), parts_(parts) {}
+
+  /// There is a number for each part, and perhaps one more.
+  HIPBLIT_FOR_SPEED list_column add(const std::uint32_t* numbers, int count) {
+    const std::uint32_t step = numbers[1] - numbers[0];
+    int even = 2;
+    while (even < count && numbers[even] - numbers[even - 1] == step) ++even;
+    if (even == count && step != list_column::listed) return {to_int(numbers[0]), to_int(step)};
+
+    // Columns are often equal, as a packed part's extent and stride are. A full table is still
+    // searched, or a list that does not fit would be cut too finely.
+    const auto bytes = static_cast<std::size_t>(count) * sizeof(int);
+    for (int start = 0; start < lesser(used_, capacity_ - parts_); start += parts_ + 1) {
+      if (std::memcmp(words_ + start, numbers, bytes) == 0) return {start, list_column::listed};
+    }
+    const int start = std::exchange(used_, used_ + parts_ + 1);
+    if (used_ > capacity_) return {};
+    words_[start + parts_] = 0;
+    std::memcpy(words_ + start, numbers, bytes);
+    return {start, list_column::listed};
+  }
+
+  /// More than 1, if the columns do not fit.
+  [[nodiscard]] int launches_needed() const {
+    return used_ <= capacity_ ? 1 : divide_up(used_, capacity_);
+  }
+
+ private:
+  int* words_ = nullptr;
+  int capacity_ = 0, parts_ = 0, used_ = 0;
+};
+
 template <class Map>
 class geometry_writer {
  public:
   using column_type = typename Map::column;
 
-  geometry_writer(job_geometry<Map>& made, const job& work) : made_(made), work_(work) {}
+  geometry_writer(job_geometry<Map>& made, const job& work) : made_(made), work_(work) {
+    if constexpr (Map::is_list)
+      table_ = {made.map.parts.words, decltype(Map::parts)::capacity, work.part_count};
+  }
 
   /// A number for each part, and if it `has_end` one more.
   template <class Number>
   column_type column(Number number_of, bool has_end = false) {
-    const auto low_bits = [&](int i) { return static_cast<std::uint32_t>(number_of(i)); };
-    const std::uint32_t first = low_bits(0);
     if constexpr (Map::is_list) {
       const int count = work_.part_count + (has_end ? 1 : 0);
-      const std::uint32_t step = low_bits(1) - first;
-      int even = 2;
-      while (even < count && low_bits(even) == first + static_cast<std::uint32_t>(even) * step)
-        ++even;
-      if (even == count && step != list_column::listed) return {to_int(first), to_int(step)};
-      int numbers[job::max_parts + 1];
-      for (int i = 0; i < count; ++i) numbers[i] = to_int(low_bits(i));
-      return {find_or_add(numbers, count), list_column::listed};
+      std::uint32_t numbers[job::max_parts + 1];
+      for (int i = 0; i < count; ++i) numbers[i] = static_cast<std::uint32_t>(number_of(i));
+      return table_.add(numbers, count);
     } else {
-      return to_int(first);
+      return to_int(number_of(0));
     }
   }
   static column_type uniform(std::int64_t value) {
@@ -79,12 +113,7 @@ class geometry_writer {
     }
   }
 
-  /// More than 1, if the columns do not fit the table.
-  [[nodiscard]] int launches_needed() const {
-    if constexpr (Map::is_list)
-      return greater(divide_up(words_, decltype(Map::parts)::capacity), 1);
-    return 1;
-  }
+  [[nodiscard]] int launches_needed() const { return table_.launches_needed(); }
 
   /// For a kernel that walks the job's axes as they are.
   HIPBLIT_FOR_SPEED void write(const walk_order& order, const repeat_shape& repeat) {
@@ -158,23 +187,6 @@ class geometry_writer {
   }
 
  private:
-  /// Where the table has these numbers. Columns are often equal, as a packed part's extent and
-  /// stride are.
-  int find_or_add(const int* numbers, int count) {
-    int* words = made_.map.parts.words;
-    const auto bytes = static_cast<std::size_t>(count) * sizeof(int);
-    // A full table is still searched, or a list that does not fit would be cut too finely.
-    const int end = lesser(words_, decltype(Map::parts)::capacity - work_.part_count);
-    for (int start = 0; start < end; start += work_.part_count + 1) {
-      if (std::memcmp(words + start, numbers, bytes) == 0) return start;
-    }
-    const int start = std::exchange(words_, words_ + work_.part_count + 1);
-    if (launches_needed() > 1) return 0;
-    words[start + work_.part_count] = 0;
-    std::memcpy(words + start, numbers, bytes);
-    return start;
-  }
-
   void write_repeat(const repeat_shape& repeat, const std::int64_t* starts) {
     const job_axis& own = work_.axes[repeat.axis];
     const bool joins = own.role == axis_role::join;
@@ -340,7 +352,7 @@ class geometry_writer {
 
   job_geometry<Map>& made_;
   const job& work_;
-  int words_ = 0;
+  column_table table_;
 };
 
 }  // namespace hipblit::detail

@@ -60,19 +60,26 @@ void describe_values(Kernel& body, operand_arrays& operands, const job& work,
   transform.describe_op(body.op, operands, work, plane);
 }
 
-/// Writes one job of an elementwise kernel, and its `Op`. Returns its blocks.
-template <int Lanes, class Kernel, class Map, class Transform>
-HIPBLIT_FOR_SPEED std::int64_t describe_elementwise(Kernel& body, job_arguments<Map>& made,
-                                                    const job& work, const Transform& transform,
-                                                    const repeat_shape& repeat, int& too_long) {
-  const walk_order order = walk_order::of(work, repeat);
-  geometry_writer<Map> writer(made.geometry, work);
+/// Returns how many launches the job's list needs.
+template <class Map>
+HIPBLIT_FOR_SPEED int describe_walk(job_geometry<Map>& geometry, const job& work,
+                                    const repeat_shape& repeat, const walk_order& order) {
+  geometry_writer<Map> writer(geometry, work);
   writer.write(order, repeat);
   writer.find_parts(order, repeat);
-  too_long = writer.launches_needed();
-  made.geometry.count = to_int(order.count());
+  geometry.count = to_int(order.count());
+  return writer.launches_needed();
+}
+
+/// Writes one job of an elementwise kernel, and its `Op`. Returns its blocks.
+template <int Lanes, class Kernel, class Map, class Transform>
+std::int64_t describe_elementwise(Kernel& body, job_arguments<Map>& made, const job& work,
+                                  const Transform& transform, const repeat_shape& repeat,
+                                  int& too_long) {
+  const walk_order order = walk_order::of(work, repeat);
+  too_long = describe_walk(made.geometry, work, repeat, order);
   describe_values(body, made.operands, work, transform, order);
-  return divide_up(order.count(), most_threads<Kernel> * Lanes);
+  return divide_up(made.geometry.count, most_threads<Kernel> * Lanes);
 }
 
 template <class Map, class Op, int Lanes, class Executor, class Transform>

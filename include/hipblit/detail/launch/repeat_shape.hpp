@@ -22,7 +22,7 @@ inline std::int64_t period_along(const job& work, int k, std::int64_t period) {
 
 /// Whether lanes that differ only along an axis have the same scale and zero point, and the same
 /// factors unless channels are interleaved.
-inline bool keeps_operands(const job& work, const job_axis& axis) {
+HIPBLIT_FOR_SPEED inline bool keeps_operands(const job& work, const job_axis& axis) {
   const call_desc& call = work.call;
   if (axis.is_channels ||
       (axis.operand_stride[scale_operand] | axis.operand_stride[zero_operand]) != 0)
@@ -60,7 +60,7 @@ struct repeat_shape {
   };
 
   /// The threads along so many indices, times the lanes of a vector if that is axis 0.
-  [[nodiscard]] std::int64_t digits(std::int64_t extent) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t digits(std::int64_t extent) const {
     if (group > 0)
       return extent / (group * count) * group + lesser(extent % (group * count), group);
     return lesser(round_up(divide_up(extent, count), grain), extent);

@@ -42,19 +42,19 @@ class tile_plan {
   }
 
   /// Whether the block's number alone says where axis `k` is.
-  [[nodiscard]] bool only_numbers_blocks(int k) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool only_numbers_blocks(int k) const {
     return shape.count[k] == 1 && k != round_axis && !work.axes[k].is_channels &&
            period_along(work, k, shape.period) == 1;
   }
   /// Whether it has a `tile_axis`. The others are whole, and lie along the destination's runs.
-  [[nodiscard]] bool is_tile_axis(int k) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool is_tile_axis(int k) const {
     if (only_numbers_blocks(k) || (k == shape.join && shape.splits())) return false;
     const bool is_plain_window = work.axes[k].role != axis_role::bordered ||
                                  shape.window(k, 0) == work.of(work.axes[k], 0).extent;
     return !(shape.is_whole(k) && k != shape.step_axis && is_plain_window &&
              has_bit(shape.destination_axes, k));
   }
-  [[nodiscard]] bool is_stacked(int k) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool is_stacked(int k) const {
     return !has_bit(shape.source_axes, k) && shape.window(k, 0) > 1;
   }
   /// The digits that the picks of one step have on axis `k`.
@@ -62,7 +62,7 @@ class tile_plan {
     return shape.step_count(k, i) + (k == shape.run_axis ? shape.halo : 0);
   }
   /// Or, for a table, that any part's have.
-  [[nodiscard]] std::int64_t table_span(int k) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t table_span(int k) const {
     std::int64_t widest = pick_span(k);
     for (int i = 1; i < work.part_count && k == shape.join; ++i)
       widest = greater(widest, pick_span(k, i));
@@ -79,7 +79,7 @@ class tile_plan {
     return work.call.scatters() && shape.is_indexed_in_tile();
   }
 
-  [[nodiscard]] bool is_skewed(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED bool is_skewed(int i) const {
     const tile_runs runs = shape.source_runs(i);
     return misalignment((shape.source_of(i) + runs.start) | runs.bytes | shape.source_steps(i)) !=
            0;
@@ -108,7 +108,7 @@ class tile_plan {
   }
 
   /// The threads that share one of part `i`'s runs in the source, and all that part's.
-  [[nodiscard]] std::int64_t source_run_threads(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t source_run_threads(int i) const {
     const tile_runs runs = shape.source_runs(i);
     const std::int64_t loading = divide_up(
         vectors_touched(runs.bytes, shape.source_of(i) + runs.start, shape.source_steps(i)),
@@ -122,7 +122,7 @@ class tile_plan {
   [[nodiscard]] std::int64_t loading_threads(int i) const {
     return first_runs(i) * source_run_threads(i);
   }
-  [[nodiscard]] std::int64_t destination_run_threads(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t destination_run_threads(int i) const {
     const int bytes = shape.lanes * work.dst_bytes();
     const std::int64_t run = shape.destination_runs(i).bytes;
     return shape.halo > 0
@@ -158,7 +158,7 @@ class tile_plan {
   static constexpr int most_entries = 12;  ///< that a thread fills, of a concat's table
 
   /// Those of part `i` in which some thread has its first load.
-  [[nodiscard]] std::int64_t first_runs(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t first_runs(int i) const {
     const std::int64_t runs = shape.source_runs(i).count;
     return load_axis < 0 ? runs : runs / shape.window(load_axis, i) * load_spacing;
   }
@@ -195,7 +195,7 @@ class tile_plan {
 
   /// The entries of a table for the pick axes from `first` up to `end`: 0 if a stride will do, and
   /// too many if no table can have them.
-  [[nodiscard]] std::int64_t entries_for(int first, int end) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t entries_for(int first, int end) const {
     std::int64_t entries = 1, numbers = 1;
     bool is_linear = end - first <= 1;
     for (int n = first; n < end; ++n) {

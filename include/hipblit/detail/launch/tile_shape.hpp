@@ -106,7 +106,7 @@ class tile_shape {
     return k == step_axis ? count[k] / steps : count[k];
   }
 
-  [[nodiscard]] tile_runs source_runs(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED tile_runs source_runs(int i) const {
     tile_runs runs{work.src_bytes()};
     for (int k = 0; k < work.rank; ++k) {
       const std::int64_t indices = window(k, i), reach = (indices - 1) * work.src_stride(k, i);
@@ -120,7 +120,7 @@ class tile_shape {
     return runs;
   }
   /// In one step.
-  [[nodiscard]] tile_runs destination_runs(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED tile_runs destination_runs(int i) const {
     tile_runs runs{work.dst_bytes()};
     for (int k = 0; k < work.rank; ++k)
       (has_bit(destination_axes, k) ? runs.bytes : runs.count) *= step_count(k, i);
@@ -134,7 +134,7 @@ class tile_shape {
   }
 
   /// What may be added to the address of a source's run, or-ed together.
-  [[nodiscard]] std::int64_t source_steps(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t source_steps(int i) const {
     std::int64_t bits = work.writes_mapped || is_indexed_in_tile() ? 0 : work.indexed_stride_bits();
     for (int k = 0; k < work.rank; ++k) {
       const std::int64_t own = work.writes_mapped ? work.axes[k].extent
@@ -146,7 +146,7 @@ class tile_shape {
     }
     return bits;
   }
-  [[nodiscard]] std::int64_t destination_steps(int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t destination_steps(int i) const {
     std::int64_t bits = work.writes_mapped ? work.indexed_stride_bits() : 0;
     for (int k = 0; k < work.rank; ++k) {
       const bool is_cut = !is_whole(k) || k == step_axis;
@@ -163,7 +163,7 @@ class tile_shape {
   }
 
   /// What the addresses of the destination's runs are all multiples of, up to a sector.
-  [[nodiscard]] int destination_alignment() const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED int destination_alignment() const {
     std::int64_t bits = 0;
     for (int i = 0; i < (work.writes_mapped ? work.part_count : 1); ++i)
       bits |= destination_of(i) | destination_steps(i);
@@ -199,7 +199,7 @@ class tile_shape {
   }
 
   /// Finds the axes along the source's runs. `exactly` asks every part, and not just the narrowest.
-  tile_runs measure_source(bool exactly) {
+  HIPBLIT_FOR_SPEED tile_runs measure_source(bool exactly) {
     tile_runs runs{work.src_bytes()};
     source_axes = 0;
     bool is_open = true;
@@ -240,7 +240,7 @@ class tile_shape {
   }
 
   /// The same for the destination, whose runs have no gaps.
-  tile_runs measure_destination(bool exactly) {
+  HIPBLIT_FOR_SPEED tile_runs measure_destination(bool exactly) {
     tile_runs runs{work.dst_bytes()};
     destination_axes = 0;
     for (int k = 0; k < work.rank; ++k) {
@@ -279,10 +279,10 @@ class tile_shape {
     return divide_up(all, lanes);
   }
   /// A thread loads about four vectors of a tile, and takes as many steps as that makes.
-  [[nodiscard]] std::int64_t size(const tile_runs& source) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t size(const tile_runs& source) const {
     return greater(loaded(source), stored() * usual_tile_loads / most_steps_);
   }
-  [[nodiscard]] int wanted_steps(const tile_runs& source) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED int wanted_steps(const tile_runs& source) const {
     return to_int(
         clamped(floor_power_of_two(6 * stored() / loaded(source)), usual_tile_loads, most_steps_));
   }
@@ -343,7 +343,7 @@ class tile_shape {
   }
 
   /// The fewest indices of axis `k` that a step can have, for all steps to be alike; or 0.
-  [[nodiscard]] std::int64_t step_grain(int k, int alignment = 0) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t step_grain(int k, int alignment = 0) const {
     const job_axis& axis = work.axes[k];
     if (axis.role != axis_role::plain || axis.is_channels) return 0;
     std::int64_t bits = 0;

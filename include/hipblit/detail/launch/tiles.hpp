@@ -113,14 +113,14 @@ class tile_writer {
   }
 
   /// The numbers that the first `end` of the picks' axes make, in part `i` of a split.
-  [[nodiscard]] std::int64_t pick_weight(int end, int i = 0) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t pick_weight(int end, int i = 0) const {
     std::int64_t weight = 1;
     for (int n = 0; n < end; ++n) weight *= plan_.pick_span(plan_.pick_axes[n], i);
     return weight;
   }
 
   /// What the flipped axes of a level's table take from its entries.
-  [[nodiscard]] std::int64_t bias(int l, int i) const {
+  [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t bias(int l, int i) const {
     std::int64_t total = 0;
     for (int n = tile_.levels[l].first_axis;
          n < tile_.levels[l].end_axis && plan_.table_entries[l] > 0 && !shape_.joins(); ++n) {
