@@ -299,7 +299,7 @@ class tile_plan {
         const shared_padding tried = padding_for(step_of(own), bytes);
         const int crowd =
             fewest > 1 && tried.bytes == bytes && (bytes == 0 || misalignment(stagger) == 0)
-                ? most_in_a_bank(picks, tried)
+                ? most_in_a_bank(picks, tried, fewest)
                 : INT32_MAX;
         if (crowd < fewest) fewest = crowd, best_stagger = stagger_, padding = tried;
       }
@@ -318,23 +318,30 @@ class tile_plan {
     const int join = shape.joins() && work.part_count > 4 ? shape.join : -1;
     const auto each = static_cast<std::uint32_t>(
         join < 0 ? 1 : divide_up(spans[join], static_cast<std::uint32_t>(work.part_count)));
+    const auto offset_of = [&](int k) {
+      return k == join ? digits[k] / each * own.bytes : digits[k] * own.strides[k];
+    };
+    std::int64_t offset = max_shared_bytes;
     for (int& pick : picks) {
-      std::int64_t offset = max_shared_bytes;
+      pick = to_int(offset & 0xfffff);
       auto carry = static_cast<std::uint32_t>(shape.lanes);
-      for (int k = 0; k < work.rank; ++k) {
-        offset += k == join ? digits[k] / each * own.bytes : digits[k] * own.strides[k];
+      for (int k = 0; k < work.rank && carry != 0; ++k) {
+        offset -= offset_of(k);
         digits[k] += std::exchange(carry, 0);
         if (digits[k] >= spans[k]) carry = digits[k] / spans[k], digits[k] %= spans[k];
+        offset += offset_of(k);
       }
-      pick = to_int(offset & 0xfffff);
     }
   }
 
-  static int most_in_a_bank(const int (&picks)[banks], shared_padding padded) {
-    int last[banks] = {}, count[banks] = {}, most = 0;
-    for (const int pick : picks) {
-      const int word = padded(pick) / 4 + banks, bank = word % banks;
-      if (std::exchange(last[bank], word) != word) most = greater(most, ++count[bank]);
+  /// Stops counting at `limit`.
+  static int most_in_a_bank(const int (&picks)[banks], shared_padding padded, int limit) {
+    std::uint32_t last[banks] = {};
+    int count[banks] = {}, most = 0;
+    for (int i = 0; i < banks && most < limit; ++i) {
+      const std::uint32_t word = static_cast<std::uint32_t>(padded(picks[i])) / 4 + banks;
+      if (std::exchange(last[word % banks], word) != word)
+        most = greater(most, ++count[word % banks]);
     }
     return most;
   }
@@ -358,7 +365,9 @@ class tile_plan {
       }
       return over_parts(!work.writes_mapped, [&](int i) { return loading_threads(i); });
     };
-    for (loads = 1; best > storing && loads <= max_tile_loads; ++loads) {
+    loads = 1;
+    const std::int64_t all_loads = try_axis(-1);
+    for (loads = to_int(clamped(all_loads / storing, 1, max_tile_loads)); best > storing && loads <= max_tile_loads; ++loads) {
       best = INT64_MAX;
       // Along a short run, a wavefront's load would take only a little of each line.
       const bool is_long = shape.source_runs(0).bytes >= loads * line_bytes;

@@ -244,21 +244,22 @@ class tile_writer {
           source_column([&](int i) { return shared_stride(k, i); })};
     }
 
-    tile_runs runs[job::max_parts];
+    std::int64_t bytes[job::max_parts], starts[job::max_parts];
     tile_.is_skewed = 0;
     for (int i = 0; i < (work_.writes_mapped ? 1 : work_.part_count); ++i) {
-      runs[i] = shape_.source_runs(i);
+      const tile_runs runs = shape_.source_runs(i);
+      bytes[i] = runs.bytes, starts[i] = runs.start;
       tile_.is_skewed |= plan_.is_skewed(i) ? 1 : 0;
     }
     tile_.source_threads =
         divider_of(source_column([&](int i) { return plan_.source_run_threads(i); }));
-    tile_.source_bytes = source_column([&](int i) { return runs[i].bytes; });
-    tile_.source_start = source_column([&](int i) { return runs[i].start; });
+    tile_.source_bytes = source_column([&](int i) { return bytes[i]; });
+    tile_.source_start = source_column([&](int i) { return starts[i]; });
     tile_.shared_start = source_column([&](int i) { return shared_starts_[i]; });
     tile_.pick_start = writer_.column([&](int i) {
       const std::int64_t offset =
           shape_.holds_parts() ? first_index(i) * shared_stride(shape_.join, i) : 0;
-      return (shape_.splits() ? offset : -offset) - runs[source(i)].start - bias(0, source(i)) -
+      return (shape_.splits() ? offset : -offset) - starts[source(i)] - bias(0, source(i)) -
              bias(1, source(i));
     });
     const auto overhanging = [&](address end) {
