@@ -31,6 +31,15 @@ TEST_CASE("random calls touch each byte once, on every path", "[host][audit]") {
   }
 }
 
+TEST_CASE("random calls touch each byte once with fewer vectors for a thread", "[host][audit]") {
+  for_each_seed("[audit]", 600, [&](std::uint64_t seed) {
+    hb::detail::tuning tuned = tuning_for_seed(seed);
+    tuned.vector_factor = seed % 3 == 0 ? 0.25F : 0.5F;
+    audit log;
+    random_case<support::on_host, audit_executor>(seed, {{}, &log, &tuned}, log).run();
+  });
+}
+
 TEST_CASE("pinned seeds touch each byte once", "[host][audit]") {
   // Each has shown a fault. What a seed draws changes when the random calls gain a feature.
   for (const std::uint64_t seed : {1939U, 3780U, 7705U, 8399U, 11020U, 13399U, 20038U, 103998U}) {

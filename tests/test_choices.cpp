@@ -120,6 +120,11 @@ TEST_CASE("each kind of list takes few launches, of busy threads", "[host]") {
       {"long parts past 1 GiB", concat(16, 1, 1 << 28)},
       {"a narrow split",
        hb::plan_split(many(4, {1 << 22, 3}), at(0, {1 << 22, 12}), 1).tiling(on_h200)},
+      {"a narrow split with a transposed part",
+       hb::plan_split({at(2, {3, 1 << 22}).permute({1, 0}), at(3, {1 << 22, 9})},
+                      at(0, {1 << 22, 12}), 1)
+           .tiling(on_h200),
+       2},
       {"a stack of cropped frames",
        hb::plan_stack(at(0, {16, 360, 640, 3}), cropped, 0).tiling(on_h200)},
       {"a concat of cropped frames",
@@ -214,6 +219,15 @@ TEST_CASE("ragged lists take few launches, whatever they are combined with", "[h
   CHECK(hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), flipped, hb::constant(114))
             .tiling(hb::host)
             .launches == 1);
+
+  // Their tiles' table does not fit one launch.
+  std::vector<hb::view<hb::bfloat16>> volumes;
+  for (std::int64_t i = 0; i < 20; ++i)
+    volumes.emplace_back(nullptr, hb::dims{9, 2, 2 + i % 3 / 2, 4 + i * i % 3, 4093});
+  const hb::view<hb::float8_e4m3fn> codes(nullptr, {20, 9, 2, 3, 6, 4093});
+  CHECK(hb::plan_pad_and_stack(codes, volumes, mode::symmetric, hb::conversion{})
+            .tiling(on_h200)
+            .launches <= 4);
 
   const byte_view batch = at(0, {1000, 64, 256});
   const auto sequences = [&](const byte_view& from) {

@@ -38,7 +38,7 @@ struct crowning_executor : hb::detail::specializing_executor<hb::detail::this_fi
   template <class Run>
   hb::status run_quickest(const hb::detail::bound_call& run, Run /*run_with*/) const {
     static_assert(hb::detail::candidates[1].forced == hb::detail::kernel_kind::elementwise);
-    store->crown(hb::detail::kind_of(run, always_timed, device), {1, true, 0.5F});
+    store->crown(hb::detail::kind_of(run, always_timed, device), {1, true, 2});
     return {};
   }
 };

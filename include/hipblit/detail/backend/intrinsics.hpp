@@ -177,6 +177,16 @@ HIPBLIT_INLINE Word renewed(Word word) {
   return word;
 }
 
+/// Has nvcc finish working out `word` here. It would put the last step after a branch's end, or
+/// repeat it in a branch, which takes more instructions.
+template <class Word>
+HIPBLIT_INLINE Word finished(Word word) {
+#if defined(__CUDA_ARCH__) && !defined(HIPBLIT_SPECIALIZED)
+  renew(word);
+#endif
+  return word;
+}
+
 /// Has AMD's compiler wait here for a load of `word`, and still know what it did of its bits.
 HIPBLIT_INLINE void await([[maybe_unused]] const uint32_t& word) {
 #if defined(__HIP_DEVICE_COMPILE__)

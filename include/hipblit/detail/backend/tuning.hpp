@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "hipblit/detail/backend/compiler.hpp"
+#include "hipblit/detail/support/math.hpp"
 
 namespace hipblit::detail {
 
@@ -45,11 +46,11 @@ struct tuning {
   kernel_kind forced = kernel_kind::by_rules;  ///< another takes every job that it can
   /// 8 or 16, for a plain copy's tiles of bytes; 0 leaves it to the rules.
   int plain_tile_lanes = 0;
-  /// Of a thread's usual vectors, in the elementwise and the rows kernels. Only 1 is precompiled.
+  /// Of a thread's usual vectors, in the elementwise and the rows kernels. Up to 1 is precompiled.
   float vector_factor = 1;
 
   [[nodiscard]] int thread_vectors(int usual) const {
-    return static_cast<int>(static_cast<float>(usual) * vector_factor);
+    return greater(to_int(static_cast<float>(usual) * vector_factor), 1);
   }
   /// About how many blocks the device runs at once.
   [[nodiscard]] int resident_blocks() const { return 8 * units; }

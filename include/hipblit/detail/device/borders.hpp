@@ -59,9 +59,11 @@ struct window {
     return p;
   }
 
-  [[nodiscard]] HIPBLIT_INLINE int64_t offset_of(Index index) const {
-    if constexpr (sizeof(Index) == 4) return wide_product(index, stride);
-    return static_cast<int64_t>(static_cast<uint64_t>(index) * static_cast<uint64_t>(stride));
+  /// The address of an index, if that of index 0 is `start`.
+  [[nodiscard]] HIPBLIT_INLINE address advance(address start, Index index) const {
+    if constexpr (sizeof(Index) == 4) return finished(start + wide_product(index, stride));
+    return static_cast<address>(static_cast<uint64_t>(start) +
+                                static_cast<uint64_t>(index) * static_cast<uint64_t>(stride));
   }
 
  private:

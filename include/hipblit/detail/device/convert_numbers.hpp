@@ -118,7 +118,8 @@ HIPBLIT_INLINE lane_group<float, Lanes> decode_floats(fixed_format<Type> /*from*
     } else if constexpr (Type == dtype::float16) {
       return binary16::decode(code);
     } else if constexpr (Type == dtype::bfloat16) {
-      return bit_cast<float>(i % 2 == 0 ? in.word[i / 2] << 16 : in.word[i / 2] & 0xffff0000);
+      return bit_cast<float>(
+          finished(i % 2 == 0 ? in.word[i / 2] << 16 : in.word[i / 2] & 0xffff0000));
     } else if constexpr (Type == dtype::float4_e2m1x2) {
       return decode_e2m1(in.word[0], i);
     } else if constexpr (Type == dtype::float8_e8m0) {
@@ -144,48 +145,62 @@ HIPBLIT_INLINE lane_group<float, Lanes> decode_floats(const software_float8<Form
       [&](int i) { return decode_float8(from.format, lane_of<uint8_t>(in, i)); });
 }
 
-template <class Format, int Lanes>
-HIPBLIT_INLINE vector encode_floats(const software_float8<Format>& to,
-                                    const conversion_rules& rules,
-                                    const lane_group<float, Lanes>& in) {
-  return pack<uint8_t>(in.template map<uint32_t>([&](float x) {
-    return encode_float8(to.format, rules.saturates ? saturated(to.format, x) : x);
-  }));
+/// Gives each vector the `Lane`s that `f` makes of its floats.
+template <class Lane, int Count, int Vectors, class F>
+HIPBLIT_INLINE void encode_each(const lane_group<float, Count>& in, vector (&out)[Vectors], F f) {
+  HIPBLIT_EACH(v, Vectors)
+    out[v] = pack<Lane>(in.template part<Count / Vectors>(v).template map<uint32_t>(f));
 }
 
-/// Integers saturate unless they wrap, and take NaN as 0.
-template <dtype Type, int Lanes>
-HIPBLIT_INLINE vector encode_floats(fixed_format<Type> to, const conversion_rules& rules,
-                                    lane_group<float, Lanes> in) {
+template <class Format, int Count, int Vectors>
+HIPBLIT_INLINE void encode_floats(const software_float8<Format>& to, const conversion_rules& rules,
+                                  const lane_group<float, Count>& in, vector (&out)[Vectors]) {
+  encode_each<uint8_t>(in, out, [&](float x) {
+    return encode_float8(to.format, rules.saturates ? saturated(to.format, x) : x);
+  });
+}
+
+/// Integers saturate unless they wrap, and take NaN as 0. Each rule is tested once for all the
+/// vectors, or a compiler would run both of its ways and select.
+template <dtype Type, int Count, int Vectors>
+HIPBLIT_INLINE void encode_floats(fixed_format<Type> to, const conversion_rules& rules,
+                                  lane_group<float, Count> in, vector (&out)[Vectors]) {
   using Format = fixed_format<Type>;
-  const auto each = [&](auto f) {
-    return pack<unsigned_of<Format::bytes>>(in.template map<uint32_t>(f));
+  constexpr int lanes = Count / Vectors;
+  const auto each = [&](auto f) HIPBLIT_INLINE_LAMBDA {
+    encode_each<unsigned_of<Format::bytes>>(in, out, f);
   };
   if constexpr (Type == dtype::float32) {
-    return each([](float x) { return bit_cast<uint32_t>(x); });
+    each([](float x) { return bit_cast<uint32_t>(x); });
   } else if constexpr (Type == dtype::boolean) {
-    return each([](float x) { return (float_bits(x) & ~float_sign) != 0; });
+    each([](float x) { return (float_bits(x) & ~float_sign) != 0; });
   } else if constexpr (Format::integer) {
     constexpr int all = Format::bytes == 1 ? 0xff : 0xffff;
     constexpr int least = Format::kind == number_kind::signed_integer ? -(all + 1) / 2 : 0;
     if (!rules.toward_zero && !rules.wraps)
       return each([&](float x) { return clamped(round_to_int(x), least, least + all); });
     const int slack = rules.wraps ? 1 << 16 : 0;
-    return each(
-        [&](float x) { return clamped(truncate_to_int(x), least - slack, least + all + slack); });
+    each([&](float x) { return clamped(truncate_to_int(x), least - slack, least + all + slack); });
   } else if constexpr (Type == dtype::float4_e2m1x2) {
-    return {{encode_e2m1(in.template map<float>([](float x) { return unless_nan(x); }).lane)}};
+    in = in.template map<float>([](float x) { return unless_nan(x); });
+    HIPBLIT_EACH(v, Vectors) out[v] = {{encode_e2m1(in.template part<lanes>(v).lane)}};
   } else if constexpr (Type == dtype::float8_e8m0) {
-    return {};  // no call converts to it
+    each([](float /*x*/) { return 0; });  // no call converts to it
   } else if constexpr (Format::bytes == 1) {
     if (!rules.saturates)  // which the instruction always does
       return each([&](float x) { return encode_float8(to, x); });
-    return pack<uint16_t>(encode_pairs<Type>(in));
+    HIPBLIT_EACH(v, Vectors)
+      out[v] = pack<uint16_t>(encode_pairs<Type>(in.template part<lanes>(v)));
   } else {
     if (rules.saturates) in = in.template map<float>([&](float x) { return saturated(to, x); });
-    if constexpr (float_pair<Type>::encodes) return pack<uint32_t>(encode_pairs<Type>(in));
-    return each(
-        [](float x) { return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x); });
+    if constexpr (float_pair<Type>::encodes) {
+      HIPBLIT_EACH(v, Vectors)
+        out[v] = pack<uint32_t>(encode_pairs<Type>(in.template part<lanes>(v)));
+    } else {
+      each([](float x) {
+        return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x);
+      });
+    }
   }
 }
 
@@ -277,8 +292,7 @@ HIPBLIT_INLINE void convert_numbers(const To& to, const From& from, const conver
     return pack_bits<Lanes>(to, bits, vectors);
   }
   with_narrow_format(to, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-    HIPBLIT_EACH(v, Vectors)
-      vectors[v] = encode_floats(format, rules, floats.template part<Lanes>(v));
+    encode_floats(format, rules, floats, vectors);
   });
 }
 

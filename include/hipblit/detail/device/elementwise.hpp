@@ -19,7 +19,7 @@ struct elementwise_kernel {
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;
-  int planned_count = Count;  ///< another needs the specializer
+  int planned_count = Count;  ///< more need the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
@@ -33,8 +33,8 @@ struct elementwise_kernel {
       if (number >= geometry.count) return;
       location at = geometry.start(geometry.map.part_of(number));
       geometry.walk(block, number, 0, geometry.rank, at);
-      auto moves = transfers<Count>::of(geometry.template spread<Count>(block, at), number,
-                                        Jobs > 1 || job.writes_mapped());
+      transfers<Count> moves = geometry.template spread<Count>(block, at, number, planned_count,
+                                                               Jobs > 1 || job.writes_mapped());
       if (Jobs > 1) moves.first.scale_step = 0;  // it always is, and saying so frees a register
       if (!Op::converts && !Map::may_be_written && skips_in_place) {
         moves.writes &=

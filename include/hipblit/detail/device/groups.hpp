@@ -256,17 +256,17 @@ struct groups_kernel {
   template <class Block>
   HIPBLIT_INLINE void store_bytes(const Block& block, const group_job& job, address dst, int start,
                                   const lane_group<float, piece_lanes>& values) const {
-    vector codes{};
+    vector codes[1] = {};
     with_narrow_format(to, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-      codes = encode_floats(format, rules, values);
+      encode_floats(format, rules, values, codes);
     });
     if constexpr (Lanes == 1) {
       HIPBLIT_EACH(i, 2) {
         if (start + i < job.length)
-          block.store(dst + (start + i) * job.dst_stride, lane_of<uint8_t>(codes, i));
+          block.store(dst + (start + i) * job.dst_stride, lane_of<uint8_t>(codes[0], i));
       }
     } else {
-      store_aligned<piece_lanes>(block, dst + start, codes);
+      store_aligned<piece_lanes>(block, dst + start, codes[0]);
     }
   }
 

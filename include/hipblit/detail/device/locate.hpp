@@ -60,13 +60,23 @@ struct alignas(8) repeated_axis {
   structural<int> scale_stride;
 };
 
-/// Where a thread's lanes are. Each bit of a mask stands for one of them.
+/// What an `Op` knows of the vectors that it changes.
+struct first_lane {
+  int number, part;
+  uint32_t operand[operand_count];
+  uint32_t reads;      ///< a bit for each vector that comes from the source, and not the constant
+  int scale_step = 0;  ///< from one vector's scale to the next's
+};
+
+/// The way of a thread's vectors from the source to the destination. A mask has a bit for each.
 template <int Count>
-struct locations {
-  location first;
-  address dense[Count], mapped[Count];
-  int scale_step;          ///< from one's scale to the next's
-  uint32_t live, missing;  ///< those within the job; those that do not exist on the mapped side
+struct transfers {
+  first_lane first;
+  address dst[Count], src[Count];
+  uint32_t reads, writes;
+
+  [[nodiscard]] HIPBLIT_INLINE bool is_read(int i) const { return has_bit(reads, i); }
+  [[nodiscard]] HIPBLIT_INLINE bool is_written(int i) const { return has_bit(writes, i); }
 };
 
 template <class Map>
@@ -109,7 +119,7 @@ struct job_geometry {
         const auto own = map.window_of(block, a, at);
         const auto found = own.source_index(index, map.mode);
         at.exists = at.exists && is_within(found, own.extent);
-        at.mapped += own.offset_of(found);
+        at.mapped = own.advance(at.mapped, found);
         if (writes_mapped == 0) index = to_int(found);  // operands follow the source
       }
       if (has_operands == 0) continue;
@@ -118,42 +128,65 @@ struct job_geometry {
     }
   }
 
-  /// Locates the lanes of a thread that has walked to `at`.
+  /// Locates the vectors of a thread that has walked to `at`, the lane with this `number`, and has
+  /// `taken` so many. The mapped side `is_written`, or else read.
   template <int Count, class Block>
-  [[nodiscard]] HIPBLIT_INLINE locations<Count> spread(const Block& block, location at) const {
-    const int skipped = (at.repeat_index & repeat.group_mask) * (Count - 1),
+  [[nodiscard]] HIPBLIT_INLINE transfers<Count> spread(const Block& block, location at, int number,
+                                                       int taken, bool is_written) const {
+    if (is_specialized) taken = Count;
+    const int skipped = (at.repeat_index & repeat.group_mask) * (taken - 1),
               first = at.repeat_index + skipped;
     const int spacing = read(repeat.spacing, at.part);
-    const int room = read(repeat.extent, at.part) - first, stride = read(repeat.stride, at.part);
+    const int room = read(repeat.extent, at.part) - first;
     if constexpr (Map::is_list)
       at.dense += wide_product(read(repeat.dense_shift, at.part), repeat.dense_stride);
+    const auto step_from = [&](address start, int stride, address(&found)[Count]) {
+      HIPBLIT_EACH(i, Count)
+        found[i] = finished(start + wide_product(skipped + i * spacing, stride));
+    };
 
-    locations<Count> found;
-    found.live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; });
-    found.missing = 0;
+    transfers<Count> found;
+    // Those that are within the job, and those that do not exist on the mapped side.
+    uint32_t live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; }) &
+                    ((1U << taken) - 1);
+    uint32_t missing = 0;
     if (Map::may_skip || repeat.is_mapped == 0) {
       if constexpr (Map::has_indices) map.look_up(block, at);
-      if (Map::may_skip && at.is_skipped) found.live = 0;
-      HIPBLIT_EACH(i, Count)
-        found.mapped[i] = at.mapped + wide_product(skipped + i * spacing, stride);
-    } else if constexpr (Map::has_indices && !Map::may_skip) {
-      const auto entries = lane_group<int, Count>::from([&](int i) {
-        return at.entry + (skipped + lesser(i * spacing, room - 1)) * repeat.entry_stride;
-      });
-      found.missing = map.look_up(block, at, entries, found.mapped);
-    } else if constexpr (!Map::has_indices) {
-      const auto own = map.window_of(block, repeat.axis, at);
-      const auto indices = own.source_indices(
-          lane_group<int, Count>::from([&](int i) { return first + i * spacing; }), map.mode,
-          found.live, found.missing);
-      HIPBLIT_EACH(i, Count) found.mapped[i] = at.mapped + own.offset_of(indices.lane[i]);
+      if (Map::may_skip && at.is_skipped) live = 0;
+      const int stride = read(repeat.stride, at.part), dense_stride = repeat.dense_stride;
+      step_from(is_written ? +at.mapped : +at.dense, is_written ? +stride : +dense_stride,
+                found.dst);
+      step_from(is_written ? +at.dense : +at.mapped, is_written ? +dense_stride : +stride,
+                found.src);
+    } else if constexpr (!Map::may_skip) {
+      address mapped[Count], dense_side[Count];
+      if constexpr (Map::has_indices) {
+        const int first_entry = at.entry + skipped * repeat.entry_stride;
+        const auto entries = lane_group<int, Count>::from([&](int i) {
+          return first_entry + lesser(i * spacing, room - 1) * repeat.entry_stride;
+        });
+        missing = map.look_up(block, at, entries, mapped);
+      } else {
+        const auto own = map.window_of(block, repeat.axis, at);
+        const auto indices = own.source_indices(
+            lane_group<int, Count>::from([&](int i) { return first + i * spacing; }), map.mode,
+            live, missing);
+        HIPBLIT_EACH(i, Count) mapped[i] = own.advance(at.mapped, indices.lane[i]);
+      }
+      step_from(at.dense, repeat.dense_stride, dense_side);
+      HIPBLIT_EACH(i, Count) {
+        found.dst[i] = is_written ? +mapped[i] : +dense_side[i];
+        found.src[i] = is_written ? +dense_side[i] : +mapped[i];
+      }
     }
-    HIPBLIT_EACH(i, Count)
-      found.dense[i] = at.dense + wide_product(skipped + i * spacing, repeat.dense_stride);
-    if (!at.exists) found.missing = ~0U;
     at.operand[scale_operand] += wrapping_product(skipped, repeat.scale_stride);
-    found.scale_step = to_int(wrapping_product(spacing, repeat.scale_stride));
-    found.first = at;
+    found.reads = at.exists ? live & ~missing : 0;
+    found.writes = is_written ? +found.reads : +live;
+    found.first = {number,
+                   at.part,
+                   {at.operand[scale_operand], at.operand[zero_operand]},
+                   found.reads,
+                   to_int(wrapping_product(spacing, repeat.scale_stride))};
     return found;
   }
 };

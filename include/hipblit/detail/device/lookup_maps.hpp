@@ -52,15 +52,22 @@ struct index_map : lookup_map<true, true> {
   uint64_t plain_rows;  ///< an entry whose bits are less than this is its row
   structural<int> indexed_rank;
   /// A load that depends on an index waits twice for memory, so entries are prefetched.
-  int prefetch_bytes, prefetch_end;
+  int prefetch_ahead, prefetch_end;
   structural<indexed_axis> outermost, inner[max_indexed_axes - 1];  ///< the fastest first
 
   /// Goes to the row that the lane's entry names.
   template <class Block>
   HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
-    const auto row = array.load<1>(block, [&](int /*i*/) { return at.entry; });
-    if (at.entry < prefetch_end) block.prefetch(array.data + at.entry + prefetch_bytes);
-    go_to(row, at);
+    go_to(load_entry(block, at.entry, 1), at);
+  }
+
+  /// The bits of the one at byte `entry * stride`.
+  template <class Block>
+  [[nodiscard]] HIPBLIT_INLINE lane_group<uint64_t, 1> load_entry(const Block& block, int entry,
+                                                                  int64_t stride) const {
+    const auto bits = array.load<1>(block, [&](int /*i*/) { return entry * stride; });
+    if (entry < prefetch_end) block.prefetch(array.data + (entry + prefetch_ahead) * stride);
+    return bits;
   }
 
   /// `row` has the bits of an entry.
@@ -78,6 +85,12 @@ struct index_map : lookup_map<true, true> {
                                   address (&found)[Count]) const {
     auto row = array.load<Count>(block, [&](int i) { return entries.lane[i]; });
     const uint32_t missing = resolve(row);
+    // With one indexed axis, saying so spares each address a copy.
+    if (indexed_rank == 1) {
+      HIPBLIT_EACH(i, Count)
+        found[i] = at.mapped + static_cast<int64_t>(row.lane[i]) * outermost.stride;
+      return missing;
+    }
     HIPBLIT_EACH(i, Count) found[i] = at.mapped;
     for_each_digit(row, [&](int i, const indexed_axis& along, int64_t index) {
       found[i] += index * along.stride;

@@ -13,46 +13,6 @@ struct operand_arrays {
   structural<int> lane_step[operand_count];  ///< in elements, along a vector
 };
 
-/// What an `Op` knows of the vectors that it changes.
-struct first_lane {
-  int number, part;
-  uint32_t operand[operand_count];
-  uint32_t reads;      ///< a bit for each vector that comes from the source, and not the constant
-  int scale_step = 0;  ///< from one vector's scale to the next's
-};
-
-/// The way of a thread's vectors from the source to the destination. A mask has a bit for each.
-template <int Count>
-struct transfers {
-  first_lane first;
-  address dst[Count], src[Count];
-  uint32_t reads, writes;
-
-  /// `number` is the first lane's.
-  HIPBLIT_INLINE static transfers of(const locations<Count>& found, int number,
-                                     bool writes_mapped) {
-    const location& at = found.first;
-    transfers made;
-    made.reads = found.live & ~found.missing;
-    made.first = {number,
-                  at.part,
-                  {at.operand[scale_operand], at.operand[zero_operand]},
-                  made.reads,
-                  found.scale_step};
-    if (writes_mapped) {
-      HIPBLIT_EACH(i, Count) made.dst[i] = found.mapped[i], made.src[i] = found.dense[i];
-      made.writes = made.reads;
-    } else {
-      HIPBLIT_EACH(i, Count) made.dst[i] = found.dense[i], made.src[i] = found.mapped[i];
-      made.writes = found.live;
-    }
-    return made;
-  }
-
-  [[nodiscard]] HIPBLIT_INLINE bool is_read(int i) const { return has_bit(reads, i); }
-  [[nodiscard]] HIPBLIT_INLINE bool is_written(int i) const { return has_bit(writes, i); }
-};
-
 /// The threads of a block of the elementwise or the rows kernel. A block holds its registers until
 /// its last wavefront ends, so it is small, unless it has a table to repay.
 template <class Op>

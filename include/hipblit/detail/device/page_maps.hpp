@@ -16,9 +16,8 @@ struct index_pair_map : index_map {
 
   template <class Block>
   HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
-    const auto from = array.load<1>(block, [&](int /*i*/) { return at.entry * entry_strides[0]; });
-    const auto to =
-        destination.array.load<1>(block, [&](int /*i*/) { return at.entry * entry_strides[1]; });
+    const auto from = load_entry(block, at.entry, entry_strides[0]);
+    const auto to = destination.load_entry(block, at.entry, entry_strides[1]);
     location written;
     go_to(from, at);
     destination.go_to(to, written);

@@ -73,7 +73,7 @@ struct rows_kernel {
   job_arguments<Map> job;
   border_constant constant;
   Op op;
-  int planned_count = Count;  ///< another needs the specializer
+  int planned_count = Count;  ///< more need the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {
@@ -140,8 +140,8 @@ struct rows_kernel {
       }
     }
     geometry.walk(block, number, row.axes, geometry.rank, at);
-    own.at = transfers<Count>::of(geometry.template spread<Count>(block, at), number * row.length,
-                                  job.writes_mapped());
+    own.at = geometry.template spread<Count>(block, at, number * row.length, planned_count,
+                                             job.writes_mapped());
     own.at.first.scale_step = 0;  // it always is, and saying so drops the code for any other
 
     bool has_margins = false;

@@ -67,7 +67,7 @@ class column_table {
       if (std::memcmp(words_ + start, numbers, bytes) == 0) return {start, list_column::listed};
     }
     const int start = std::exchange(used_, used_ + parts_ + 1);
-    if (used_ > capacity_) return {};
+    if (used_ > capacity_) return {0, list_column::listed};
     words_[start + parts_] = 0;
     std::memcpy(words_ + start, numbers, bytes);
     return {start, list_column::listed};
@@ -286,11 +286,6 @@ class geometry_writer {
       (is_inner ? map.inner[i] : map.outermost) =
           indexed_axis(form, lookup.axes[map.indexed_rank - 1 - i], is_inner);
     }
-  }
-
-  void write_parts(index_map& map, int /*join*/, const std::int64_t* /*starts*/) {
-    write_lookup(map);
-    write_indexed_axes(map, work_.call.indexed());
     // An index is prefetched as far ahead as the GPU moves while it waits for memory.
     constexpr int bytes_ahead = 12 << 20;
     const int e = work_.axis_with(axis_role::entry);
@@ -299,8 +294,13 @@ class geometry_writer {
         e < 0 ? 0
               : bytes_ahead / (work_.weight(e) * (work_.dense_bytes + work_.mapped_bytes)) *
                     work_.axes[e].array_stride;
-    map.prefetch_bytes = to_int(ahead < entries ? ahead : 0);
+    map.prefetch_ahead = to_int(ahead < entries ? ahead : 0);
     map.prefetch_end = ahead > 0 && ahead < entries ? to_int(entries - ahead) : INT32_MIN;
+  }
+
+  void write_parts(index_map& map, int /*join*/, const std::int64_t* /*starts*/) {
+    write_lookup(map);
+    write_indexed_axes(map, work_.call.indexed());
   }
 
   void write_parts(index_pair_map& map, int /*join*/, const std::int64_t* /*starts*/) {

@@ -28,10 +28,21 @@ struct any_list_map {};
 template <class Map, class Op, int OwnBytes = 0>
 using map_for = conditional<is_same<Map, any_list_map>, list_map<Op, OwnBytes>, Map>;
 
-/// A thread takes enough vectors to repay finding the first.
+/// A thread takes enough vectors to repay finding the first, and its share of a table.
 template <class Op, int Lanes>
 inline constexpr int thread_vectors =
-    (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
+    (Op::converts ? Lanes == 1 : Op::has_table || decltype(Op::from)::most_bytes < 8) ? 8 : 4;
+
+/// Half as many keep a wavefront's bytes closer together, at twice the instructions for each. That
+/// pays in short pages, along which a thread has to `repeat`, and in a large job of whole vectors
+/// that has no map to spend instructions on.
+HIPBLIT_FOR_SPEED inline bool is_better_with_half(const job& work, const repeat_shape& repeat,
+                                                  const tuning& tuned) {
+  if (work.is_list()) return false;
+  if (work.call.is_indexed()) return work.call.copies_by_index() && repeat.worth < 0.5;
+  return work.dst_bytes() == vector_bytes && work.axis_with(axis_role::bordered) < 0 &&
+         !tuned.caches(work.traffic());
+}
 
 /// The lanes of each run of the destination, if gaps between them cut sectors; else 0.
 HIPBLIT_FOR_SPEED inline std::int64_t gapped_run_lanes(const job& work,
@@ -86,10 +97,15 @@ template <class Map, class Op, int Lanes, class Executor, class Transform>
 status launch_elementwise(const launcher<Executor>& on, const job& work, const Transform& transform,
                           bool is_in_place, int& too_long) {
   elementwise_kernel<map_for<Map, Op>, Op, Lanes, thread_vectors<Op, Lanes>> body;
-  const int count = body.planned_count = on.tuned().thread_vectors(thread_vectors<Op, Lanes>);
   body.skips_in_place = is_in_place;
-  const repeat_shape repeat = repeat_shape::of(
-      work, {count, Lanes, 0, 1, (has_pairs<Op> ? 2 : 1) * Lanes >= count}, on.tuned());
+  const auto repeating = [&](int usual) {
+    const int count = body.planned_count = on.tuned().thread_vectors(usual);
+    return repeat_shape::of(work, {count, Lanes, 0, 1, (has_pairs<Op> ? 2 : 1) * Lanes >= count},
+                            on.tuned());
+  };
+  repeat_shape repeat = repeating(thread_vectors<Op, Lanes>);
+  if (!Transform::changes_bytes && is_better_with_half(work, repeat, on.tuned()))
+    repeat = repeating(thread_vectors<Op, Lanes> / 2);
   const std::int64_t run = on.tuned().caches(work.traffic()) ? 0 : gapped_run_lanes(work, repeat);
   if (run > 0) body.gapped_run = divider_for(run);
   const std::int64_t blocks =

@@ -70,8 +70,9 @@ class rules {
     // unless the rows are very long, or each has an origin to load.
     const bool has_long_rows = is_coalesced && !row.is_strided && row_bytes >= line_bytes &&
                                row.leftovers <= tuned_.few_leftovers;
-    const bool gains_by_rows = lane_traffic < 8 || (is_large && row_bytes >= 8 * line_bytes) ||
-                               work_.call.lookup.kind == lookup_kind::origins;
+    const bool has_origins = work_.call.lookup.kind == lookup_kind::origins;
+    const bool gains_by_rows =
+        lane_traffic < 8 || (is_large && row_bytes >= 8 * line_bytes) || has_origins;
     if (has_long_rows && gains_by_rows) return take(kernel_kind::rows);
 
     // A transpose that fits in the cache is over before a tile repays its set-up.
@@ -83,7 +84,11 @@ class rules {
     // Lanes that are near each other can be loaded one by one, if they come from the cache.
     const bool has_strided_rows =
         row.is_strided && row.leftovers <= 1 && lane_stride <= (is_coalesced ? 8 : 4);
-    if (has_strided_rows && !is_large && lane_traffic <= 8) return take(kernel_kind::rows);
+    if (has_strided_rows && !is_large && lane_traffic <= 8 && (lane_stride <= 4 || has_origins))
+      return take(kernel_kind::rows);
+
+    // A gather's tile would fill a table to pick lanes that are whole vectors already.
+    if (aligned_ > 1 && work_.call.is_indexed()) return take_elementwise();
 
     // Wide lanes that coalesce need only enough loads in flight. At 4 bytes, a full tile is
     // quicker.
@@ -100,10 +105,19 @@ class rules {
       const double least_fullness = has_wide_lanes ? 0.9 : (has_rival ? 0.7 : 0.45);
       if (takes_tile(least_fullness, has_rival ? line_bytes : sector_bytes)) return;
     }
+
+    // Rows with no leftovers store whole vectors, however short they are.
+    if (is_large && row.axes > 0 && row.leftovers == 0 && lane_stride <= vector_bytes &&
+        lane_traffic <= 8)
+      return take(kernel_kind::rows);
     if (has_wide_lanes) return take_elementwise();
 
-    // A large part, or an interior, gets a launch of its own, and so the kernel that suits it.
-    if (!has_strided_rows && has_large_parts) {
+    // A large part, or an interior, gets a launch of its own, and so the kernel that suits it. So
+    // do a split's few parts, if they would be written out of order: reading twice costs less.
+    const bool has_scattered_parts = !is_coalesced && work_.call.splitting() && work_.is_list() &&
+                                     work_.part_count <= 8 && outlasts(work_.part_count) &&
+                                     (is_large || lane_traffic < 8);
+    if (!has_strided_rows && (has_large_parts || has_scattered_parts)) {
       made_.instead = between_parts(work_, work_.part_count);
       return;
     }

@@ -367,7 +367,8 @@ class tile_plan {
     };
     loads = 1;
     const std::int64_t all_loads = try_axis(-1);
-    for (loads = to_int(clamped(all_loads / storing, 1, max_tile_loads)); best > storing && loads <= max_tile_loads; ++loads) {
+    for (loads = to_int(clamped(all_loads / storing, 1, max_tile_loads));
+         best > storing && loads <= max_tile_loads; ++loads) {
       best = INT64_MAX;
       // Along a short run, a wavefront's load would take only a little of each line.
       const bool is_long = shape.source_runs(0).bytes >= loads * line_bytes;

@@ -500,6 +500,13 @@ HIPBLIT_INLINE Word renewed(Word word) {
 renew(word);
 return word;
 }
+template <class Word>
+HIPBLIT_INLINE Word finished(Word word) {
+#if defined(__CUDA_ARCH__) && !defined(HIPBLIT_SPECIALIZED)
+renew(word);
+#endif
+return word;
+}
 HIPBLIT_INLINE void await([[maybe_unused]] const uint32_t& word) {
 #if defined(__HIP_DEVICE_COMPILE__)
 asm volatile("" ::"v"(word));
@@ -1830,7 +1837,8 @@ return bit_cast<float>(code);
 } else if constexpr (Type == dtype::float16) {
 return binary16::decode(code);
 } else if constexpr (Type == dtype::bfloat16) {
-return bit_cast<float>(i % 2 == 0 ? in.word[i / 2] << 16 : in.word[i / 2] & 0xffff0000);
+return bit_cast<float>(
+finished(i % 2 == 0 ? in.word[i / 2] << 16 : in.word[i / 2] & 0xffff0000));
 } else if constexpr (Type == dtype::float4_e2m1x2) {
 return decode_e2m1(in.word[0], i);
 } else if constexpr (Type == dtype::float8_e8m0) {
@@ -1854,46 +1862,57 @@ const vector& in) {
 return lane_group<float, Lanes>::from(
 [&](int i) { return decode_float8(from.format, lane_of<uint8_t>(in, i)); });
 }
-template <class Format, int Lanes>
-HIPBLIT_INLINE vector encode_floats(const software_float8<Format>& to,
-const conversion_rules& rules,
-const lane_group<float, Lanes>& in) {
-return pack<uint8_t>(in.template map<uint32_t>([&](float x) {
-return encode_float8(to.format, rules.saturates ? saturated(to.format, x) : x);
-}));
+template <class Lane, int Count, int Vectors, class F>
+HIPBLIT_INLINE void encode_each(const lane_group<float, Count>& in, vector (&out)[Vectors], F f) {
+HIPBLIT_EACH(v, Vectors)
+out[v] = pack<Lane>(in.template part<Count / Vectors>(v).template map<uint32_t>(f));
 }
-template <dtype Type, int Lanes>
-HIPBLIT_INLINE vector encode_floats(fixed_format<Type> to, const conversion_rules& rules,
-lane_group<float, Lanes> in) {
+template <class Format, int Count, int Vectors>
+HIPBLIT_INLINE void encode_floats(const software_float8<Format>& to, const conversion_rules& rules,
+const lane_group<float, Count>& in, vector (&out)[Vectors]) {
+encode_each<uint8_t>(in, out, [&](float x) {
+return encode_float8(to.format, rules.saturates ? saturated(to.format, x) : x);
+});
+}
+template <dtype Type, int Count, int Vectors>
+HIPBLIT_INLINE void encode_floats(fixed_format<Type> to, const conversion_rules& rules,
+lane_group<float, Count> in, vector (&out)[Vectors]) {
 using Format = fixed_format<Type>;
-const auto each = [&](auto f) {
-return pack<unsigned_of<Format::bytes>>(in.template map<uint32_t>(f));
+constexpr int lanes = Count / Vectors;
+const auto each = [&](auto f) HIPBLIT_INLINE_LAMBDA {
+encode_each<unsigned_of<Format::bytes>>(in, out, f);
 };
 if constexpr (Type == dtype::float32) {
-return each([](float x) { return bit_cast<uint32_t>(x); });
+each([](float x) { return bit_cast<uint32_t>(x); });
 } else if constexpr (Type == dtype::boolean) {
-return each([](float x) { return (float_bits(x) & ~float_sign) != 0; });
+each([](float x) { return (float_bits(x) & ~float_sign) != 0; });
 } else if constexpr (Format::integer) {
 constexpr int all = Format::bytes == 1 ? 0xff : 0xffff;
 constexpr int least = Format::kind == number_kind::signed_integer ? -(all + 1) / 2 : 0;
 if (!rules.toward_zero && !rules.wraps)
 return each([&](float x) { return clamped(round_to_int(x), least, least + all); });
 const int slack = rules.wraps ? 1 << 16 : 0;
-return each(
-[&](float x) { return clamped(truncate_to_int(x), least - slack, least + all + slack); });
+each([&](float x) { return clamped(truncate_to_int(x), least - slack, least + all + slack); });
 } else if constexpr (Type == dtype::float4_e2m1x2) {
-return {{encode_e2m1(in.template map<float>([](float x) { return unless_nan(x); }).lane)}};
+in = in.template map<float>([](float x) { return unless_nan(x); });
+HIPBLIT_EACH(v, Vectors) out[v] = {{encode_e2m1(in.template part<lanes>(v).lane)}};
 } else if constexpr (Type == dtype::float8_e8m0) {
-return {};
+each([](float /*x*/) { return 0; });
 } else if constexpr (Format::bytes == 1) {
 if (!rules.saturates)
 return each([&](float x) { return encode_float8(to, x); });
-return pack<uint16_t>(encode_pairs<Type>(in));
+HIPBLIT_EACH(v, Vectors)
+out[v] = pack<uint16_t>(encode_pairs<Type>(in.template part<lanes>(v)));
 } else {
 if (rules.saturates) in = in.template map<float>([&](float x) { return saturated(to, x); });
-if constexpr (float_pair<Type>::encodes) return pack<uint32_t>(encode_pairs<Type>(in));
-return each(
-[](float x) { return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x); });
+if constexpr (float_pair<Type>::encodes) {
+HIPBLIT_EACH(v, Vectors)
+out[v] = pack<uint32_t>(encode_pairs<Type>(in.template part<lanes>(v)));
+} else {
+each([](float x) {
+return Type == dtype::float16 ? binary16::encode(x) : brain16::encode(x);
+});
+}
 }
 }
 template <int Lanes, int Vectors, class Format>
@@ -1973,8 +1992,7 @@ bits = doubles.template map<uint64_t>(
 return pack_bits<Lanes>(to, bits, vectors);
 }
 with_narrow_format(to, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-HIPBLIT_EACH(v, Vectors)
-vectors[v] = encode_floats(format, rules, floats.template part<Lanes>(v));
+encode_floats(format, rules, floats, vectors);
 });
 }
 }
@@ -2154,9 +2172,10 @@ p.replace_in_turn(
 missing = 0;
 return p;
 }
-[[nodiscard]] HIPBLIT_INLINE int64_t offset_of(Index index) const {
-if constexpr (sizeof(Index) == 4) return wide_product(index, stride);
-return static_cast<int64_t>(static_cast<uint64_t>(index) * static_cast<uint64_t>(stride));
+[[nodiscard]] HIPBLIT_INLINE address advance(address start, Index index) const {
+if constexpr (sizeof(Index) == 4) return finished(start + wide_product(index, stride));
+return static_cast<address>(static_cast<uint64_t>(start) +
+static_cast<uint64_t>(index) * static_cast<uint64_t>(stride));
 }
 private:
 [[nodiscard]] HIPBLIT_INLINE Index through_border(Index p, border_mode mode) const {
@@ -2273,12 +2292,19 @@ int scale_stride_room; HIPBLIT_KNOWN int scale_stride{HIPBLIT_repeated_axis_scal
 int scale_stride;
 #endif
 };
+struct first_lane {
+int number, part;
+uint32_t operand[operand_count];
+uint32_t reads;
+int scale_step = 0;
+};
 template <int Count>
-struct locations {
-location first;
-address dense[Count], mapped[Count];
-int scale_step;
-uint32_t live, missing;
+struct transfers {
+first_lane first;
+address dst[Count], src[Count];
+uint32_t reads, writes;
+[[nodiscard]] HIPBLIT_INLINE bool is_read(int i) const { return has_bit(reads, i); }
+[[nodiscard]] HIPBLIT_INLINE bool is_written(int i) const { return has_bit(writes, i); }
 };
 template <class Map>
 struct job_geometry {
@@ -2332,7 +2358,7 @@ at.entry += index * along.entry_stride;
 const auto own = map.window_of(block, a, at);
 const auto found = own.source_index(index, map.mode);
 at.exists = at.exists && is_within(found, own.extent);
-at.mapped += own.offset_of(found);
+at.mapped = own.advance(at.mapped, found);
 if (writes_mapped == 0) index = to_int(found);
 }
 if (has_operands == 0) continue;
@@ -2341,39 +2367,60 @@ at.operand[o] += wrapping_product(index, along.operand_stride[o]);
 }
 }
 template <int Count, class Block>
-[[nodiscard]] HIPBLIT_INLINE locations<Count> spread(const Block& block, location at) const {
-const int skipped = (at.repeat_index & repeat.group_mask) * (Count - 1),
+[[nodiscard]] HIPBLIT_INLINE transfers<Count> spread(const Block& block, location at, int number,
+int taken, bool is_written) const {
+if (is_specialized) taken = Count;
+const int skipped = (at.repeat_index & repeat.group_mask) * (taken - 1),
 first = at.repeat_index + skipped;
 const int spacing = read(repeat.spacing, at.part);
-const int room = read(repeat.extent, at.part) - first, stride = read(repeat.stride, at.part);
+const int room = read(repeat.extent, at.part) - first;
 if constexpr (Map::is_list)
 at.dense += wide_product(read(repeat.dense_shift, at.part), repeat.dense_stride);
-locations<Count> found;
-found.live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; });
-found.missing = 0;
+const auto step_from = [&](address start, int stride, address(&found)[Count]) {
+HIPBLIT_EACH(i, Count)
+found[i] = finished(start + wide_product(skipped + i * spacing, stride));
+};
+transfers<Count> found;
+uint32_t live = bits_where<Count>([&](int i) { return i == 0 || i * spacing < room; }) &
+((1U << taken) - 1);
+uint32_t missing = 0;
 if (Map::may_skip || repeat.is_mapped == 0) {
 if constexpr (Map::has_indices) map.look_up(block, at);
-if (Map::may_skip && at.is_skipped) found.live = 0;
-HIPBLIT_EACH(i, Count)
-found.mapped[i] = at.mapped + wide_product(skipped + i * spacing, stride);
-} else if constexpr (Map::has_indices && !Map::may_skip) {
+if (Map::may_skip && at.is_skipped) live = 0;
+const int stride = read(repeat.stride, at.part), dense_stride = repeat.dense_stride;
+step_from(is_written ? +at.mapped : +at.dense, is_written ? +stride : +dense_stride,
+found.dst);
+step_from(is_written ? +at.dense : +at.mapped, is_written ? +dense_stride : +stride,
+found.src);
+} else if constexpr (!Map::may_skip) {
+address mapped[Count], dense_side[Count];
+if constexpr (Map::has_indices) {
+const int first_entry = at.entry + skipped * repeat.entry_stride;
 const auto entries = lane_group<int, Count>::from([&](int i) {
-return at.entry + (skipped + lesser(i * spacing, room - 1)) * repeat.entry_stride;
+return first_entry + lesser(i * spacing, room - 1) * repeat.entry_stride;
 });
-found.missing = map.look_up(block, at, entries, found.mapped);
-} else if constexpr (!Map::has_indices) {
+missing = map.look_up(block, at, entries, mapped);
+} else {
 const auto own = map.window_of(block, repeat.axis, at);
 const auto indices = own.source_indices(
 lane_group<int, Count>::from([&](int i) { return first + i * spacing; }), map.mode,
-found.live, found.missing);
-HIPBLIT_EACH(i, Count) found.mapped[i] = at.mapped + own.offset_of(indices.lane[i]);
+live, missing);
+HIPBLIT_EACH(i, Count) mapped[i] = own.advance(at.mapped, indices.lane[i]);
 }
-HIPBLIT_EACH(i, Count)
-found.dense[i] = at.dense + wide_product(skipped + i * spacing, repeat.dense_stride);
-if (!at.exists) found.missing = ~0U;
+step_from(at.dense, repeat.dense_stride, dense_side);
+HIPBLIT_EACH(i, Count) {
+found.dst[i] = is_written ? +mapped[i] : +dense_side[i];
+found.src[i] = is_written ? +dense_side[i] : +mapped[i];
+}
+}
 at.operand[scale_operand] += wrapping_product(skipped, repeat.scale_stride);
-found.scale_step = to_int(wrapping_product(spacing, repeat.scale_stride));
-found.first = at;
+found.reads = at.exists ? live & ~missing : 0;
+found.writes = is_written ? +found.reads : +live;
+found.first = {number,
+at.part,
+{at.operand[scale_operand], at.operand[zero_operand]},
+found.reads,
+to_int(wrapping_product(spacing, repeat.scale_stride))};
 return found;
 }
 };
@@ -2387,39 +2434,6 @@ partly_known<int, operand_count, HIPBLIT_operand_arrays_lane_step> lane_step;
 #else
 int lane_step[operand_count];
 #endif
-};
-struct first_lane {
-int number, part;
-uint32_t operand[operand_count];
-uint32_t reads;
-int scale_step = 0;
-};
-template <int Count>
-struct transfers {
-first_lane first;
-address dst[Count], src[Count];
-uint32_t reads, writes;
-HIPBLIT_INLINE static transfers of(const locations<Count>& found, int number,
-bool writes_mapped) {
-const location& at = found.first;
-transfers made;
-made.reads = found.live & ~found.missing;
-made.first = {number,
-at.part,
-{at.operand[scale_operand], at.operand[zero_operand]},
-made.reads,
-found.scale_step};
-if (writes_mapped) {
-HIPBLIT_EACH(i, Count) made.dst[i] = found.mapped[i], made.src[i] = found.dense[i];
-made.writes = made.reads;
-} else {
-HIPBLIT_EACH(i, Count) made.dst[i] = found.dense[i], made.src[i] = found.mapped[i];
-made.writes = found.live;
-}
-return made;
-}
-[[nodiscard]] HIPBLIT_INLINE bool is_read(int i) const { return has_bit(reads, i); }
-[[nodiscard]] HIPBLIT_INLINE bool is_written(int i) const { return has_bit(writes, i); }
 };
 template <class Op>
 inline constexpr int threads_for = Op::has_table ? 256 : 128;
@@ -2912,7 +2926,7 @@ const int number = (first + thread) * Lanes;
 if (number >= geometry.count) return;
 location at = geometry.start(geometry.map.part_of(number));
 geometry.walk(block, number, 0, geometry.rank, at);
-auto moves = transfers<Count>::of(geometry.template spread<Count>(block, at), number,
+transfers<Count> moves = geometry.template spread<Count>(block, at, number, planned_count,
 Jobs > 1 || job.writes_mapped());
 if (Jobs > 1) moves.first.scale_step = 0;
 if (!Op::converts && !Map::may_be_written && skips_in_place) {
@@ -3172,7 +3186,7 @@ int indexed_rank_room; HIPBLIT_KNOWN int indexed_rank{HIPBLIT_index_map_indexed_
 #else
 int indexed_rank;
 #endif
-int prefetch_bytes, prefetch_end;
+int prefetch_ahead, prefetch_end;
 #if defined(HIPBLIT_index_map_outermost)
 indexed_axis outermost_room; HIPBLIT_KNOWN indexed_axis outermost{HIPBLIT_index_map_outermost};
 #else
@@ -3185,9 +3199,14 @@ indexed_axis inner[max_indexed_axes - 1];
 #endif
 template <class Block>
 HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
-const auto row = array.load<1>(block, [&](int /*i*/) { return at.entry; });
-if (at.entry < prefetch_end) block.prefetch(array.data + at.entry + prefetch_bytes);
-go_to(row, at);
+go_to(load_entry(block, at.entry, 1), at);
+}
+template <class Block>
+[[nodiscard]] HIPBLIT_INLINE lane_group<uint64_t, 1> load_entry(const Block& block, int entry,
+int64_t stride) const {
+const auto bits = array.load<1>(block, [&](int /*i*/) { return entry * stride; });
+if (entry < prefetch_end) block.prefetch(array.data + (entry + prefetch_ahead) * stride);
+return bits;
 }
 HIPBLIT_INLINE void go_to(lane_group<uint64_t, 1> row, location& at) const {
 at.exists = resolve(row) == 0;
@@ -3201,6 +3220,11 @@ const lane_group<int, Count>& entries,
 address (&found)[Count]) const {
 auto row = array.load<Count>(block, [&](int i) { return entries.lane[i]; });
 const uint32_t missing = resolve(row);
+if (indexed_rank == 1) {
+HIPBLIT_EACH(i, Count)
+found[i] = at.mapped + static_cast<int64_t>(row.lane[i]) * outermost.stride;
+return missing;
+}
 HIPBLIT_EACH(i, Count) found[i] = at.mapped;
 for_each_digit(row, [&](int i, const indexed_axis& along, int64_t index) {
 found[i] += index * along.stride;
@@ -3330,9 +3354,8 @@ int64_t entry_strides[2];
 #endif
 template <class Block>
 HIPBLIT_INLINE void look_up(const Block& block, location& at) const {
-const auto from = array.load<1>(block, [&](int /*i*/) { return at.entry * entry_strides[0]; });
-const auto to =
-destination.array.load<1>(block, [&](int /*i*/) { return at.entry * entry_strides[1]; });
+const auto from = load_entry(block, at.entry, entry_strides[0]);
+const auto to = destination.load_entry(block, at.entry, entry_strides[1]);
 location written;
 go_to(from, at);
 destination.go_to(to, written);
@@ -3570,7 +3593,7 @@ geometry.read(row.part_starts, at.part + 1)};
 }
 }
 geometry.walk(block, number, row.axes, geometry.rank, at);
-own.at = transfers<Count>::of(geometry.template spread<Count>(block, at), number * row.length,
+own.at = geometry.template spread<Count>(block, at, number * row.length, planned_count,
 job.writes_mapped());
 own.at.first.scale_step = 0;
 bool has_margins = false;

@@ -72,9 +72,8 @@ struct specializing_executor : gpu_executor<File> {
     }
     winner way = won.value_or(winner{});
     // No general kernel can stand in for this winner's, so a call may have to start again.
-    if (way.vector_factor != 1 && !works_in_place(run) && run_with(as(way, traffic)).ok())
-      return {};
-    way.vector_factor = 1;
+    if (way.vector_factor > 1 && !works_in_place(run) && run_with(as(way, traffic)).ok()) return {};
+    way.vector_factor = lesser(way.vector_factor, 1);
     return run_with(as(way, traffic));
   }
 

@@ -26,18 +26,18 @@ inline constexpr bool can_specialize<rows_kernel<Map, Op, Lanes>> = true;
 template <class Map, class Op, int Lanes>
 inline constexpr bool can_specialize<tiled_kernel<Map, Op, Lanes>> = true;
 
-/// Whether a launch was planned for the number of vectors that its precompiled kernel has.
+/// Whether a launch was planned for no more vectors than its precompiled kernel has.
 template <class Body>
 bool has_general_kernel(const Body& /*body*/) {
   return true;
 }
 template <class Map, class Op, int Lanes, int Count, int Jobs>
 bool has_general_kernel(const elementwise_kernel<Map, Op, Lanes, Count, Jobs>& body) {
-  return body.planned_count == Count;
+  return body.planned_count <= Count;
 }
 template <class Map, class Op, int Lanes>
 bool has_general_kernel(const rows_kernel<Map, Op, Lanes>& body) {
-  return body.planned_count == row_thread_vectors;
+  return body.planned_count <= row_thread_vectors;
 }
 
 /// Spells a structure out for `Sink`, which takes `text(piece)`, `number(n)` of a type,
