@@ -160,8 +160,7 @@ HIPBLIT_INLINE void encode_floats(const software_float8<Format>& to, const conve
   });
 }
 
-/// Integers saturate unless they wrap, and take NaN as 0. Each rule is tested once for all the
-/// vectors, or a compiler would run both of its ways and select.
+/// Integers saturate unless they wrap, and take NaN as 0.
 template <dtype Type, int Count, int Vectors>
 HIPBLIT_INLINE void encode_floats(fixed_format<Type> to, const conversion_rules& rules,
                                   lane_group<float, Count> in, vector (&out)[Vectors]) {
@@ -292,7 +291,14 @@ HIPBLIT_INLINE void convert_numbers(const To& to, const From& from, const conver
     return pack_bits<Lanes>(to, bits, vectors);
   }
   with_narrow_format(to, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-    encode_floats(format, rules, floats, vectors);
+    // Tests for one short vector would be if-converted, so that both ways ran. Many long vectors at
+    // once would take too many of AMD's registers.
+    constexpr int together = Lanes <= 2 ? Vectors : 1;
+    HIPBLIT_EACH(group, Vectors / together) {
+      vector codes[together];
+      encode_floats(format, rules, floats.template part<together * Lanes>(group), codes);
+      HIPBLIT_EACH(v, together) vectors[group * together + v] = codes[v];
+    }
   });
 }
 

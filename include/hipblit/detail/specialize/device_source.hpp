@@ -1992,7 +1992,12 @@ bits = doubles.template map<uint64_t>(
 return pack_bits<Lanes>(to, bits, vectors);
 }
 with_narrow_format(to, [&](const auto& format) HIPBLIT_INLINE_LAMBDA {
-encode_floats(format, rules, floats, vectors);
+constexpr int together = Lanes <= 2 ? Vectors : 1;
+HIPBLIT_EACH(group, Vectors / together) {
+vector codes[together];
+encode_floats(format, rules, floats.template part<together * Lanes>(group), codes);
+HIPBLIT_EACH(v, together) vectors[group * together + v] = codes[v];
+}
 });
 }
 }
