@@ -41,10 +41,14 @@ class tile_plan {
     if (threads > 0) choose_rounds(tuned);
   }
 
-  /// Whether the block's number alone says where axis `k` is.
+  /// Whether the block's number alone says where axis `k` is. Those are its slowest digits, so an
+  /// inner broadcast axis is not one: the source would be read again after the cache had lost it.
   [[nodiscard]] HIPBLIT_FOR_SPEED bool only_numbers_blocks(int k) const {
-    return shape.count[k] == 1 && k != round_axis && !work.axes[k].is_channels &&
-           period_along(work, k, shape.period) == 1;
+    if (shape.count[k] > 1 || k == round_axis || work.axes[k].is_channels) return false;
+    const bool is_inner_broadcast = work.axes[k].role == axis_role::plain &&
+                                    work.src_stride(k) == 0 && k + 1 < work.rank &&
+                                    work.rank <= max_tile_axes;
+    return !is_inner_broadcast && period_along(work, k, shape.period) == 1;
   }
   /// Whether it has a `tile_axis`. The others are whole, and lie along the destination's runs.
   [[nodiscard]] HIPBLIT_FOR_SPEED bool is_tile_axis(int k) const {
