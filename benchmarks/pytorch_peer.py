@@ -29,7 +29,7 @@ def microseconds(run: Callable[[], Any], size: int) -> float:
     run()
     enqueue = calls * (time.perf_counter() - before)
     times = []
-    for _ in range(5):
+    for _ in range(11):
         start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         torch.cuda._sleep(int(300_000 + CYCLES_PER_SECOND * min(enqueue, 0.005)))
         start.record()
