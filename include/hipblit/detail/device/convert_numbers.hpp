@@ -145,6 +145,11 @@ HIPBLIT_INLINE lane_group<float, Lanes> decode_floats(const software_float8<Form
       [&](int i) { return decode_float8(from.format, lane_of<uint8_t>(in, i)); });
 }
 
+/// Four codes of e5m2, with 0x7e for NaN as on the host. An instruction may give 0x7f.
+HIPBLIT_INLINE uint32_t with_usual_nans(uint32_t codes) {
+  return codes ^ (((codes & 0x7f7f7f7f) + 0x01010101) >> 7 & 0x01010101);
+}
+
 /// Gives each vector the `Lane`s that `f` makes of its floats.
 template <class Lane, int Count, int Vectors, class F>
 HIPBLIT_INLINE void encode_each(const lane_group<float, Count>& in, vector (&out)[Vectors], F f) {
@@ -188,8 +193,11 @@ HIPBLIT_INLINE void encode_floats(fixed_format<Type> to, const conversion_rules&
   } else if constexpr (Format::bytes == 1) {
     if (!rules.saturates)  // which the instruction always does
       return each([&](float x) { return encode_float8(to, x); });
-    HIPBLIT_EACH(v, Vectors)
+    HIPBLIT_EACH(v, Vectors) {
       out[v] = pack<uint16_t>(encode_pairs<Type>(in.template part<lanes>(v)));
+      if constexpr (Type == dtype::float8_e5m2)
+        HIPBLIT_EACH(w, divide_up(lanes, 4)) out[v].word[w] = with_usual_nans(out[v].word[w]);
+    }
   } else {
     if (rules.saturates) in = in.template map<float>([&](float x) { return saturated(to, x); });
     if constexpr (float_pair<Type>::encodes) {

@@ -28,10 +28,10 @@ struct any_list_map {};
 template <class Map, class Op, int OwnBytes = 0>
 using map_for = conditional<is_same<Map, any_list_map>, list_map<Op, OwnBytes>, Map>;
 
-/// A thread takes enough vectors to repay finding the first, and its share of a table.
+/// A thread takes enough vectors to repay finding the first.
 template <class Op, int Lanes>
 inline constexpr int thread_vectors =
-    (Op::converts ? Lanes == 1 : Op::has_table || decltype(Op::from)::most_bytes < 8) ? 8 : 4;
+    (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
 
 /// Half as many keep a wavefront's bytes closer together, at twice the instructions for each. That
 /// pays in short pages, along which a thread has to `repeat`, and in a large job of whole vectors

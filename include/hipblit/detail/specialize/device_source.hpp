@@ -1862,6 +1862,9 @@ const vector& in) {
 return lane_group<float, Lanes>::from(
 [&](int i) { return decode_float8(from.format, lane_of<uint8_t>(in, i)); });
 }
+HIPBLIT_INLINE uint32_t with_usual_nans(uint32_t codes) {
+return codes ^ (((codes & 0x7f7f7f7f) + 0x01010101) >> 7 & 0x01010101);
+}
 template <class Lane, int Count, int Vectors, class F>
 HIPBLIT_INLINE void encode_each(const lane_group<float, Count>& in, vector (&out)[Vectors], F f) {
 HIPBLIT_EACH(v, Vectors)
@@ -1901,8 +1904,11 @@ each([](float /*x*/) { return 0; });
 } else if constexpr (Format::bytes == 1) {
 if (!rules.saturates)
 return each([&](float x) { return encode_float8(to, x); });
-HIPBLIT_EACH(v, Vectors)
+HIPBLIT_EACH(v, Vectors) {
 out[v] = pack<uint16_t>(encode_pairs<Type>(in.template part<lanes>(v)));
+if constexpr (Type == dtype::float8_e5m2)
+HIPBLIT_EACH(w, divide_up(lanes, 4)) out[v].word[w] = with_usual_nans(out[v].word[w]);
+}
 } else {
 if (rules.saturates) in = in.template map<float>([&](float x) { return saturated(to, x); });
 if constexpr (float_pair<Type>::encodes) {
