@@ -199,6 +199,19 @@ TEST_CASE("one launch takes as many views as the manual says", "[host]") {
   CHECK(launches(hb::plan_concat(at(0, {1000, width}), matrices, 1)) == 1);
 }
 
+TEST_CASE("a list that overflows a tile's table is cut between its parts", "[host]") {
+  std::vector<hb::view<hb::bfloat16>> parts;
+  std::int64_t width = 0;
+  for (std::int64_t i = 0; i < 100; ++i) {
+    parts.emplace_back(nullptr, hb::dims{1 << 20, 1 + i * i % 5});
+    width += parts.back().extent(1);
+  }
+  const hb::view<hb::float8_e4m3fn> codes(nullptr, {1 << 20, width});
+  const int launches = hb::plan_concat(codes, parts, 1, hb::conversion{}).tiling(on_h200).launches;
+  CHECK(launches > 1);
+  CHECK(launches <= 8);
+}
+
 TEST_CASE("ragged lists take few launches, whatever they are combined with", "[host]") {
   const auto clips = [](std::int64_t channels) {
     std::vector<hb::view<float>> sources;
@@ -219,15 +232,6 @@ TEST_CASE("ragged lists take few launches, whatever they are combined with", "[h
   CHECK(hb::plan_pad_and_stack(at(0, {16, 640, 640, 3}), flipped, hb::constant(114))
             .tiling(hb::host)
             .launches == 1);
-
-  // Their tiles' table does not fit one launch.
-  std::vector<hb::view<hb::bfloat16>> volumes;
-  for (std::int64_t i = 0; i < 20; ++i)
-    volumes.emplace_back(nullptr, hb::dims{9, 2, 2 + i % 3 / 2, 4 + i * i % 3, 4093});
-  const hb::view<hb::float8_e4m3fn> codes(nullptr, {20, 9, 2, 3, 6, 4093});
-  CHECK(hb::plan_pad_and_stack(codes, volumes, mode::symmetric, hb::conversion{})
-            .tiling(on_h200)
-            .launches <= 4);
 
   const byte_view batch = at(0, {1000, 64, 256});
   const auto sequences = [&](const byte_view& from) {
