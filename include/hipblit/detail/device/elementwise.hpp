@@ -13,13 +13,13 @@ struct elementwise_kernel {
   static constexpr const char* name = "elementwise";
 
   int first_job_blocks;
+  int planned_count = Count;  ///< more need the specializer
   structural<bool> skips_in_place;  ///< the source is in place, and only its border is written
   /// The lanes of a destination's run that cuts sectors; else 0.
   structural<divider> gapped_run = {};
   job_arguments<Map> jobs[Jobs];
   border_constant constant;
   Op op;
-  int planned_count = Count;  ///< more need the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {

@@ -69,11 +69,11 @@ template <class Map, class Op, int MostLanes, int Count = row_thread_vectors>
 struct rows_kernel {
   static constexpr const char* name = "rows";
 
+  int planned_count = Count;  ///< more need the specializer
   row_layout<typename Map::column> row;
   job_arguments<Map> job;
   border_constant constant;
   Op op;
-  int planned_count = Count;  ///< more need the specializer
 
   template <class Block>
   HIPBLIT_INLINE void operator()(const Block& block) const {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "hipblit/detail/device/page_maps.hpp"
@@ -182,6 +183,13 @@ class geometry_writer {
       starts[i + 1] = starts[i] + (k == repeat.axis ? repeat.digits(extent) : extent);
     }
     digit part = order.digit_of(k, first, weight);
+    // Equal parts are a digit of their own, which spares each thread a search.
+    int even = 1;
+    while (even < work_.part_count && starts[even + 1] - starts[even] == starts[1]) ++even;
+    if (work_.is_list() && even == work_.part_count && starts[1] > 1) {
+      part = {divider_for(part.weight.value * starts[1]), divider_for(even)};
+      std::iota(starts, starts + even + 1, 0);
+    }
     if (order.rank > first && k == order.axis[order.rank - 1]) part.extent = last_divider(0);
     find_parts_by(part, [&](int i) { return starts[i]; });
   }

@@ -200,7 +200,8 @@ class structure_walk : public Sink {
       });
     }
     if constexpr (Map::is_list) {
-      if (map.parts.join.extent.value == 0) leave_out(map.parts.starts);  // the outermost axis
+      const bool joins_outermost = map.parts.join.extent.value == 0;
+      if (joins_outermost) leave_out(map.parts.join.weight, map.parts.starts);
       list_part_table(*this, map.parts);
     }
   }
