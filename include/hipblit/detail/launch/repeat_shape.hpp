@@ -33,7 +33,10 @@ HIPBLIT_FOR_SPEED inline bool keeps_operands(const job& work, const job_axis& ax
   bool follows_index = false;
   for (int i = 0; i < call.lookup.axis_count && !call.scatters(); ++i)
     follows_index |= (varying >> call.lookup.axes[i] & 1) != 0;
-  return !call.converts_constant && !(follows_index && axis.role == axis_role::entry);
+  // A constant that lacks an operand must not get the one that a thread loaded for its elements.
+  const bool constant_differs =
+      call.converts_constant && (call.has_pairs || (varying & call.constant_axes()) != 0);
+  return !constant_differs && !(follows_index && axis.role == axis_role::entry);
 }
 
 /// Whether an axis changes nothing of a dequantisation but the scale, which whole vectors share.
