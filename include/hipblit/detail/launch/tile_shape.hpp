@@ -133,6 +133,12 @@ class tile_shape {
     return destination_runs(i).bytes / work.dst_bytes() / (cuts_runs() ? step_count(run_axis) : 1);
   }
 
+  /// What a run's first thread is aligned to, in the destination.
+  [[nodiscard]] int store_alignment() const {
+    const bool owns_sectors = halo > 0 && destination_runs(0).bytes % sector_bytes == 0;
+    return owns_sectors ? sector_bytes : lanes * work.dst_bytes();
+  }
+
   /// What may be added to the address of a source's run, or-ed together.
   [[nodiscard]] HIPBLIT_FOR_SPEED std::int64_t source_steps(int i) const {
     std::int64_t bits = work.writes_mapped || is_indexed_in_tile() ? 0 : work.indexed_stride_bits();
@@ -355,6 +361,20 @@ class tile_shape {
     return bits <= INT32_MAX / (count[k] + grain) ? grain : 0;
   }
 
+  /// A step's runs are whole sectors if that leaves `most` steps, or if they would be too short.
+  [[nodiscard]] std::int64_t grain_for_steps(int k, int most) const {
+    std::int64_t grain = step_grain(k, sector_bytes);
+    if (!has_bit(destination_axes, k)) return grain * most > count[k] ? step_grain(k) : grain;
+    const std::int64_t long_bytes =
+        holds_parts() ? work.part_count * least_run_bytes : long_run_bytes;
+    for (int alignment = sector_bytes / 2;
+         k == run_axis && alignment >= lanes * work.dst_bytes() && grain * most > count[k] &&
+         grain * work.weight(k) * work.dst_bytes() >= long_bytes;
+         alignment /= 2)
+      grain = step_grain(k, alignment);
+    return grain;
+  }
+
   /// The axis that has room for the most steps, or -1.
   [[nodiscard]] int roomiest_axis() const {
     int best = -1;
@@ -385,8 +405,7 @@ class tile_shape {
     std::int64_t best_each = 0;
     for (int k = 0; k < work.rank; ++k) {
       const bool is_along = has_bit(destination_axes, k);
-      std::int64_t grain = step_grain(k, sector_bytes);
-      if (!is_along && grain * most > count[k]) grain = step_grain(k);
+      std::int64_t grain = grain_for_steps(k, most);
       if (grain == 0 || 2 * grain > count[k]) continue;
       // Fewer steps than the loads allow only leave each thread fewer loads.
       const std::int64_t wanted = clamped(count[k] / grain, usual_tile_loads, most);

@@ -284,7 +284,7 @@ class tile_writer {
     tile_.run_count = shape_.cuts_runs() ? to_int(shape_.count[shape_.run_axis]) : 1;
     tile_.run_span = shape_.cuts_runs() ? to_int(plan_.pick_span(shape_.run_axis)) : 1;
     tile_.halo = to_int(shape_.halo);
-    tile_.skew_mask = (shape_.halo > 0 ? sector_bytes : shape_.lanes * work_.dst_bytes()) - 1;
+    tile_.skew_mask = shape_.store_alignment() - 1;
 
     const int k = greater(shape_.step_axis, 0);
     const std::int64_t each = shape_.step_axis < 0 ? 0 : shape_.step_count(k);
