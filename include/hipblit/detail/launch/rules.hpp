@@ -48,8 +48,11 @@ class rules {
       return take_elementwise();
     if (tuned_.forced != kernel_kind::by_rules) return take_forced();
 
-    // Aligned vectors of 8 bytes or more need no help, if they fill sectors.
-    if (aligned_ > 1 && coalesces(work_, sector_bytes)) return take_elementwise();
+    // Aligned vectors of 8 bytes or more need no help, if they fill sectors. But a wavefront that
+    // looks them up in the tables of several parts would collide in shared memory.
+    const bool mixes_tables = facts_.table_bytes > 0 && !tuned_.caches(work_.traffic()) &&
+                              part_lanes() * work_.dst_bytes() < line_bytes;
+    if (aligned_ > 1 && !mixes_tables && coalesces(work_, sector_bytes)) return take_elementwise();
     if (!needs_cut()) choose_for_narrow_lanes();
   }
 
@@ -61,15 +64,20 @@ class rules {
     const int lane_traffic = work_.dst_bytes() + work_.src_bytes();
     const bool is_large = !tuned_.caches(work_.traffic());
     const bool is_tiny = !outlasts(0.125);  // planning a tile would cost more than it saves
-    const bool is_coalesced = coalesces(work_, 2 * sector_bytes);
+    // A wavefront would meet so many parts that each of its accesses is scattered.
+    const bool is_crowded = work_.part_count > 8 &&
+                            part_lanes() < (lane_traffic < 8 ? 16 : (work_.writes_mapped ? 4 : 0));
+    const bool is_coalesced = !is_crowded && coalesces(work_, 2 * sector_bytes);
 
     // A conversion's vectors of two lanes are too short to repay a row's set-up, or a tile's.
     if (is_coalesced && facts_.vector_lanes == 2) return take_elementwise();
 
     // Long rows are nearly all whole vectors. Lanes of 4 bytes are quick enough without them,
     // unless the rows are very long, or each has an origin to load.
+    // Those of a few lines may have more leftovers, since they fill tiles badly and repay no cut.
+    const bool has_few_lines = row_bytes >= 2 * line_bytes && row_bytes < 8 * line_bytes;
     const bool has_long_rows = is_coalesced && !row.is_strided && row_bytes >= line_bytes &&
-                               row.leftovers <= tuned_.few_leftovers;
+                               row.leftovers <= tuned_.few_leftovers * (has_few_lines ? 1.5 : 1);
     const bool has_origins = work_.call.lookup.kind == lookup_kind::origins;
     const bool gains_by_rows =
         lane_traffic < 8 || (is_large && row_bytes >= 8 * line_bytes) || has_origins;
@@ -78,7 +86,7 @@ class rules {
     // A transpose that fits in the cache is over before a tile repays its set-up.
     if (!is_large && takes_squares()) return;
 
-    // A wide margin is a fill, or a copy of whole rows, and much simpler by itself.
+    // A wide margin is a fill, or keeps its rows from being plain copies, so it goes by itself.
     if (outlasts(32) && cuts_margins(&rules::is_wide_margin)) return;
 
     // Lanes that are near each other can be loaded one by one, if they come from the cache.
@@ -99,11 +107,20 @@ class rules {
     const bool has_large_parts = parts_repay_launches(is_coalesced || lane_traffic >= 8 ? 4 : 1);
     const bool has_own_kernels =
         has_large_parts && !is_coalesced && work_.axis_with(axis_role::join) >= 0;
-    if (!is_tiny && !has_own_kernels && (is_coalesced || is_large || lane_traffic < 8)) {
+    if (!is_tiny && !has_own_kernels &&
+        (is_coalesced || is_large || is_crowded || lane_traffic < 8)) {
       const bool has_rival = (is_coalesced && (lane_traffic > 2 || row_bytes >= sector_bytes)) ||
-                             (!is_large && coalesces(work_, sector_bytes));
+                             (!is_large && !is_crowded && coalesces(work_, sector_bytes));
       const double least_fullness = has_wide_lanes ? 0.9 : (has_rival ? 0.7 : 0.45);
-      if (takes_tile(least_fullness, has_rival ? line_bytes : sector_bytes)) return;
+      if (is_crowded ? takes_tile(0.3, vector_bytes)
+                     : takes_tile(least_fullness, has_rival ? line_bytes : sector_bytes))
+        return;
+
+      // Half of many narrow parts may fit a tile, if all do not.
+      const bool overflows = made_.tile && made_.tile->fullness() < 0.3 && work_.part_count > 16 &&
+                             part_lanes() * work_.dense_bytes < 2 * sector_bytes;
+      if (overflows && is_large && !is_coalesced && (work_.writes_mapped || lane_traffic < 8))
+        return cut_between_parts(2);
     }
 
     // Rows with no leftovers store whole vectors, however short they are.
@@ -117,10 +134,8 @@ class rules {
     const bool has_scattered_parts = !is_coalesced && work_.call.splitting() && work_.is_list() &&
                                      work_.part_count <= 8 && outlasts(work_.part_count) &&
                                      (is_large || lane_traffic < 8);
-    if (!has_strided_rows && (has_large_parts || has_scattered_parts)) {
-      made_.instead = between_parts(work_, work_.part_count);
-      return;
-    }
+    if (!has_strided_rows && (has_large_parts || has_scattered_parts))
+      return cut_between_parts(work_.part_count);
     if (!has_strided_rows && outlasts(12) && cuts_margins(&rules::has_long_interior)) return;
 
     // Even with many leftovers, rows beat moving narrow lanes one by one.
@@ -141,6 +156,14 @@ class rules {
   bool needs_cut() {
     made_.instead = cut_to_fit(work_, box_, tuned_.limits.int32);
     return made_.instead.count > 0;
+  }
+
+  void cut_between_parts(int pieces) { made_.instead = between_parts(work_, pieces); }
+
+  /// The neighbouring lanes that are of one part, on average.
+  [[nodiscard]] std::int64_t part_lanes() const {
+    return work_.is_list() ? work_.weight(work_.part_axis_number() + 1) / work_.part_count
+                           : work_.lanes();
   }
 
   void take(kernel_kind kernel) { made_.kernel = kernel; }
@@ -207,7 +230,9 @@ class rules {
     // A run of one sector would write half of each of two.
     const bool cuts_sectors = least_bytes == sector_bytes && tile.halo == 0 &&
                               tile.destination_alignment() < sector_bytes;
-    return tile.destination_runs(0).bytes >= (cuts_sectors ? 2 : 1) * least_bytes &&
+    // The steps of a split go on along each part.
+    const int steps = tile.splits() && tile.step_axis == tile.run_axis ? tile.steps : 1;
+    return tile.destination_runs(0).bytes * steps >= (cuts_sectors ? 2 : 1) * least_bytes &&
            (source.bytes >= lesser(least_bytes, sector_bytes) || source.count <= 4);
   }
 
@@ -246,9 +271,12 @@ class rules {
     std::int64_t margins, interior, stride;
     bool is_constant;
   };
+  /// A margin of whole rows that is copied is not one: by itself it would read its source again.
   static bool is_wide_margin(const margin_shape& axis) {
-    return (axis.is_constant || axis.stride >= line_bytes) && 8 * axis.margins >= axis.interior &&
-           lesser(axis.margins, axis.interior) * axis.stride >= 16 * line_bytes;
+    if (8 * axis.margins < axis.interior) return false;
+    return axis.is_constant
+               ? lesser(axis.margins, axis.interior) * axis.stride >= 16 * line_bytes
+               : axis.stride < sector_bytes && axis.interior * axis.stride >= 8 * line_bytes;
   }
   static bool has_long_interior(const margin_shape& axis) {
     return axis.margins > 0 &&
