@@ -33,17 +33,6 @@ template <class Op, int Lanes>
 inline constexpr int thread_vectors =
     (Op::converts ? Lanes == 1 : decltype(Op::from)::most_bytes < 8) ? 8 : 4;
 
-/// Half as many keep a wavefront's bytes closer together, at twice the instructions for each. That
-/// pays in short pages, along which a thread has to `repeat`, and in a large job of whole vectors
-/// that has no map to spend instructions on.
-HIPBLIT_FOR_SPEED inline bool is_better_with_half(const job& work, const repeat_shape& repeat,
-                                                  const tuning& tuned) {
-  if (work.is_list()) return false;
-  if (work.call.is_indexed()) return work.call.copies_by_index() && repeat.worth < 0.5;
-  return work.dst_bytes() == vector_bytes && work.axis_with(axis_role::bordered) < 0 &&
-         !tuned.caches(work.traffic());
-}
-
 /// The lanes of each run of the destination, if gaps between them cut sectors; else 0.
 HIPBLIT_FOR_SPEED inline std::int64_t gapped_run_lanes(const job& work,
                                                        const repeat_shape& repeat) {
@@ -110,7 +99,12 @@ status launch_elementwise(const launcher<Executor>& on, const job& work, const T
   if (run > 0) body.gapped_run = divider_for(run);
   const std::int64_t blocks =
       describe_elementwise<Lanes>(body, body.jobs[0], work, transform, repeat, too_long);
-  return too_long > 1 ? status() : on.launch(body, blocks, body.op.table_bytes());
+  if (too_long > 1) return {};
+  // A round of vectors costs about as much as one part's table.
+  if constexpr (Op::has_table)
+    body.rounds =
+        to_int(clamped(blocks / on.tuned().resident_blocks(), 1, lesser(work.part_count + 1, 8)));
+  return on.launch(body, divide_up(blocks, body.rounds), body.op.table_bytes());
 }
 
 /// The job is one of `cut_into_squares`, and had lanes of so many `Bytes`.

@@ -307,4 +307,15 @@ class rules {
   int aligned_ = 1;  ///< lanes that the elementwise kernel could move as one vector
 };
 
+/// Half the usual vectors for each thread of the elementwise kernel keep a wavefront's bytes closer
+/// together, at twice the instructions for each. That pays in short pages, along which a thread has
+/// to `repeat`, and in a large job of whole vectors that has no map to spend instructions on.
+HIPBLIT_FOR_SPEED inline bool is_better_with_half(const job& work, const repeat_shape& repeat,
+                                                  const tuning& tuned) {
+  if (work.is_list()) return false;
+  if (work.call.is_indexed()) return work.call.copies_by_index() && repeat.worth < 0.5;
+  return work.dst_bytes() == vector_bytes && work.axis_with(axis_role::bordered) < 0 &&
+         !tuned.caches(work.traffic());
+}
+
 }  // namespace hipblit::detail

@@ -401,8 +401,7 @@ class tile_plan {
     }
     int tile_axes = is_tile_axis(k) ? 0 : 1;
     for (int other = 0; other < work.rank; ++other) tile_axes += is_tile_axis(other) ? 1 : 0;
-    return misalignment(source) == 0 &&
-           destination % shape.store_alignment() == 0 &&
+    return misalignment(source) == 0 && destination % shape.store_alignment() == 0 &&
            (source | destination) <= INT32_MAX && tile_axes <= max_tile_axes &&
            shape.halo <= shape.count[shape.run_axis];
   }

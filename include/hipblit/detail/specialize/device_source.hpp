@@ -2911,6 +2911,8 @@ template <class Map, class Op, int Lanes, int Count, int Jobs = 1>
 struct elementwise_kernel {
 static constexpr const char* name = "elementwise";
 int first_job_blocks;
+int planned_count = Count;
+int rounds = 1;
 #if defined(HIPBLIT_elementwise_kernel_skips_in_place)
 bool skips_in_place_room; HIPBLIT_KNOWN bool skips_in_place{HIPBLIT_elementwise_kernel_skips_in_place};
 #else
@@ -2924,17 +2926,25 @@ divider gapped_run;
 job_arguments<Map> jobs[Jobs];
 border_constant constant;
 Op op;
-int planned_count = Count;
 template <class Block>
 HIPBLIT_INLINE void operator()(const Block& block) const {
 const bool is_second = Jobs > 1 && to_int(block.index) >= first_job_blocks;
 const job_arguments<Map>& job = jobs[is_second ? Jobs - 1 : 0];
-const int first = (to_int(block.index) - (is_second ? first_job_blocks : 0)) * threads_for<Op>;
+const int count = Op::has_table ? rounds : 1;
+const int first = (to_int(block.index) - (is_second ? first_job_blocks : 0)) * count;
 op.prepare(block, threads_for<Op>);
+HIPBLIT_ROLLED
+for (int round = 0; round < count; ++round) {
 block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+const int number = ((first + round) * threads_for<Op> + thread) * Lanes;
+if (number < job.geometry.count) move(block, job, number);
+});
+}
+}
+private:
+template <class Block>
+HIPBLIT_INLINE void move(const Block& block, const job_arguments<Map>& job, int number) const {
 const job_geometry<Map>& geometry = job.geometry;
-const int number = (first + thread) * Lanes;
-if (number >= geometry.count) return;
 location at = geometry.start(geometry.map.part_of(number));
 geometry.walk(block, number, 0, geometry.rank, at);
 transfers<Count> moves = geometry.template spread<Count>(block, at, number, planned_count,
@@ -2949,9 +2959,7 @@ aligned_move<Op, Lanes, Count> all{moves};
 all.load(block, op);
 if (gapped_run.value != 0) prefetch_ends(block, number, moves);
 all.store(block, op, job.operands, constant);
-});
 }
-private:
 template <class Block>
 HIPBLIT_INLINE void prefetch_ends(const Block& block, int number,
 const transfers<Count>& moves) const {
@@ -3542,11 +3550,11 @@ inline constexpr bool defers_leftovers =
 template <class Map, class Op, int MostLanes, int Count = row_thread_vectors>
 struct rows_kernel {
 static constexpr const char* name = "rows";
+int planned_count = Count;
 row_layout<typename Map::column> row;
 job_arguments<Map> job;
 border_constant constant;
 Op op;
-int planned_count = Count;
 template <class Block>
 HIPBLIT_INLINE void operator()(const Block& block) const {
 op.prepare(block, threads_for<Op>);
