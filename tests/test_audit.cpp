@@ -1,5 +1,10 @@
 // Random calls under the audit, and proof that the audit can fail.
 
+#include <array>
+#include <deque>
+#include <numeric>
+#include <random>
+
 #include "tests/support/audit.hpp"
 #include "tests/support/random_cases.hpp"
 #include "tests/support/random_resizes.hpp"
@@ -72,6 +77,79 @@ TEST_CASE("no thread is left to tabulate a whole broadcast part of a concat", "[
   log.finish();
   REQUIRE_AS_EXPECTED(pixels);
   CHECK(log.most_puts <= 64);
+}
+
+/// With the tiles of a job that outgrows the cache, and several of them for a block.
+hb::detail::tuning tuning_of_large_jobs() {
+  hb::detail::tuning tuned = as_if_large();
+  tuned.cache_mib = 0, tuned.units = 1, tuned.unit_threads = 32;
+  return tuned;
+}
+
+TEST_CASE("many narrow parts touch each byte once, in rows of any length", "[host][audit]") {
+  using host_tensor = tensor<support::on_host>;
+  const hb::detail::tuning tuned = tuning_of_large_jobs();
+  for_each_seed("[audit]", 120, [&](std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    const auto up_to = [&](std::int64_t most) {
+      return std::uniform_int_distribution<std::int64_t>(1, most)(random);
+    };
+    const std::int64_t element = std::int64_t{1} << seed % 3, widest = up_to(up_to(30));
+    ints widths(static_cast<std::size_t>(8 + up_to(up_to(150))));
+    std::generate(widths.begin(), widths.end(), [&] { return up_to(widest); });
+    const std::int64_t width = std::accumulate(widths.begin(), widths.end(), std::int64_t{0});
+    const std::int64_t rows = 50000 / width / element + up_to(100);
+    const auto matrix = [&](std::int64_t columns) {
+      return packed(element, {rows, columns}, seed % 4 < 2 ? 0 : element * up_to(32));
+    };
+
+    const bool splits = seed % 2 == 1;
+    audit log;
+    host_tensor whole(matrix(width));
+    std::deque<host_tensor> parts;
+    std::vector<hb::view<void>> views;
+    std::int64_t start = 0;
+    for (const std::int64_t own : widths) {
+      host_tensor& part = parts.emplace_back(matrix(own));
+      const window place = whole.form.part(1, std::exchange(start, start + own), own);
+      splits ? part.expect(part.form, whole, place) : whole.expect(place, part, part.form);
+      splits ? log.writes(part) : log.reads(part, part.form);
+      views.push_back(part.view());
+    }
+    splits ? log.reads(whole, whole.form) : log.writes(whole);
+    const audit_executor on{{}, &log, &tuned};
+    REQUIRE_OK(splits ? hb::split(views, whole.view(), 1, on)
+                      : hb::concat(whole.view(), views, 1, on));
+    log.finish();
+    REQUIRE_AS_EXPECTED(whole);
+    for (const host_tensor& part : parts) REQUIRE_AS_EXPECTED(part);
+  });
+}
+
+TEST_CASE("wide margins touch each byte once, in rows of any length", "[host][audit]") {
+  using host_tensor = tensor<support::on_host>;
+  const hb::detail::tuning tuned = tuning_of_large_jobs();
+  for_each_seed("[audit]", 120, [&](std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    const auto below = [&](std::int64_t end) {
+      return std::uniform_int_distribution<std::int64_t>(0, end - 1)(random);
+    };
+    const std::int64_t width = 20 + below(1 + below(700)), height = 20000 / width;
+    const ints shape{height, width, seed % 2 == 0 ? 1 : 3};
+    const ints before{below(height), below(width), 0}, after{0, below(width), 0};
+    const mode how = std::array{mode::reflect101, mode::replicate, mode::wrap}[seed % 3];
+    const host_tensor image(packed(1, shape, below(32)));
+    host_tensor framed(packed(1, padded(shape, before, after), below(32)));
+    framed.expect(image, {before, how});
+
+    audit log;
+    log.reads(image, image.form);
+    log.writes(framed);
+    REQUIRE_OK(
+        hb::pad(framed.view(), image.view(), before, after, how, audit_executor{{}, &log, &tuned}));
+    log.finish();
+    REQUIRE_AS_EXPECTED(framed);
+  });
 }
 
 TEST_CASE("a constant round a flipped source is picked from within shared memory", "[host]") {

@@ -119,8 +119,9 @@ class rules {
       // Half of many narrow parts may fit a tile, if all do not.
       const bool overflows = made_.tile && made_.tile->fullness() < 0.3 && work_.part_count > 16 &&
                              part_lanes() * work_.dense_bytes < 2 * sector_bytes;
-      if (overflows && is_large && !is_coalesced && (work_.writes_mapped || lane_traffic < 8))
-        return cut_between_parts(2);
+      const bool repays_cut =
+          work_.writes_mapped ? is_large || part_lanes() < 4 : is_large && lane_traffic < 8;
+      if (overflows && repays_cut && !is_coalesced) return cut_between_parts(2);
     }
 
     // Rows with no leftovers store whole vectors, however short they are.

@@ -135,7 +135,9 @@ class tile_shape {
 
   /// What a run's first thread is aligned to, in the destination.
   [[nodiscard]] int store_alignment() const {
-    const bool owns_sectors = halo > 0 && destination_runs(0).bytes % sector_bytes == 0;
+    bool owns_sectors = halo > 0;
+    for (int i = 0; i < (work.writes_mapped ? work.part_count : 1) && owns_sectors; ++i)
+      owns_sectors = destination_runs(i).bytes % sector_bytes == 0;
     return owns_sectors ? sector_bytes : lanes * work.dst_bytes();
   }
 
