@@ -139,6 +139,44 @@ TEST_CASE("each kind of list takes few launches, of busy threads", "[host]") {
   CHECK(hb::plan_copy(whole, whole).tiling(on_h200).launches == 0);
 }
 
+TEST_CASE("many narrow parts keep their threads busy, whatever their widths", "[host]") {
+  constexpr std::int64_t rows = 1 << 19;
+  for (const std::int64_t widest : {1, 4, 16}) {
+    for (const std::int64_t count : {16, 24, 32, 64, 100, 200}) {
+      CAPTURE(widest, count);
+      std::vector<byte_view> parts;
+      std::int64_t width = 0;
+      for (std::int64_t i = 0; i < count; ++i) {
+        parts.push_back(at(1, {rows, 1 + i * i % 17 % widest}, i << 32));
+        width += parts.back().extent(1);
+      }
+      const byte_view whole = at(0, {rows, width});
+      for (const hb::tiling& tiles : {hb::plan_concat(whole, parts, 1).tiling(on_h200),
+                                      hb::plan_split(parts, whole, 1).tiling(on_h200)}) {
+        CHECK(tiles.launches <= 8);
+        CHECK(2 * whole.size() >= 2 * hb::detail::vector_bytes * tiles.blocks * tiles.threads);
+      }
+    }
+  }
+}
+
+TEST_CASE("a thread takes several elements, wherever their scales are", "[host]") {
+  const auto reals = [](const hb::dims& shape) { return hb::view<float>(nullptr, shape); };
+  const auto codes = [](const hb::dims& shape) {
+    return hb::view<hb::float8_e4m3fn>(nullptr, shape);
+  };
+  const auto by = [&](const hb::dims& shape) { return hb::conversion{}.quantizing(reals(shape)); };
+  constexpr std::int64_t rows = 1 << 20;
+  check_choices({
+      {"a scale for each channel of gathered rows",
+       hb::plan_gather(codes({rows, 253}), reals({rows, 253}), hb::view<int>(nullptr, {rows}), 0,
+                       mode::constant, by({1, 253}))
+           .tiling(on_h200)},
+      {"a scale for each short row",
+       hb::plan_convert(codes({rows, 3}), reals({rows, 3}), by({rows, 1})).tiling(on_h200)},
+  });
+}
+
 TEST_CASE("each kind of lookup takes one launch, of busy threads", "[host]") {
   const auto array = [](const hb::dims& shape) { return hb::view<int>(nullptr, shape); };
   const auto gather = [&](const hb::dims& from, int axis, std::int64_t count) {

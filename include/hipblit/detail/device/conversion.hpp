@@ -88,18 +88,20 @@ struct conversion_op {
                             const operand_arrays& operands) const {
     // These loads start before the vectors' own are waited for. Each `await` is within the test
     // that guards its load, or else AMD would wait, for earlier stores, where there was none.
-    auto scales = lane_group<float, Lanes>::from([](int /*i*/) { return 1.0F; });
-    // The second test keeps AMD's compiler from splitting all that follows, at 30 more registers.
-    const bool is_by_vector = may_dequantize && Vectors > 1 && Lanes >= Vectors &&
+    constexpr int width = Lanes == 1 ? Vectors : Lanes;
+    auto scales = lane_group<float, width>::from([](int /*i*/) { return 1.0F; });
+    // The last test keeps AMD's compiler from splitting all that follows, at 30 more registers.
+    const bool is_by_vector = (may_dequantize || Lanes == 1) && Vectors > 1 && width >= Vectors &&
                               first.scale_step != 0 && renewed(first.scale_step) != 0;
     if (is_by_vector) {
-      constexpr int count = lesser(Vectors, Lanes);
+      constexpr int count = lesser(Vectors, width);
       scales.set_part(0, load_scales<count>(block, operands, first, first.scale_step, first.reads));
       HIPBLIT_EACH(i, count) await(bit_cast<uint32_t>(scales.lane[i]));
-      HIPBLIT_EACH(i, Lanes - count) scales.lane[count + i] = scales.lane[0];
+      HIPBLIT_EACH(i, width - count) scales.lane[count + i] = scales.lane[0];
     } else if (steps.use != operand_use::none && uses(first, scale_operand)) {
-      scales = scales_of<Lanes>(block, operands, first);
-      HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(scales.lane[i]));
+      const auto own = scales_of<Lanes>(block, operands, first);
+      HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(own.lane[i]));
+      scales = scales.from([&](int i) { return own.lane[i % Lanes]; });
     }
 
     convert_numbers<Lanes>(to, from, steps.rules, vectors, [&](auto& values) HIPBLIT_INLINE_LAMBDA {
@@ -123,11 +125,12 @@ struct conversion_op {
                     (may_be_integer_code<From> || may_be<From, dtype::int32>)) {
         if (steps.use == operand_use::dequantizes && steps.has_zero) add_zeros(true);
       }
-      if (is_by_vector) {
+      const bool multiplies = steps.use != operand_use::none && steps.use != operand_use::quantizes;
+      if (Lanes == 1 ? multiplies : is_by_vector) {
         values = values.from([&](int i) {
-          return multiply_rounded(values.lane[i], as_real<Real>(scales.lane[i / Lanes % Lanes]));
+          return multiply_rounded(values.lane[i], as_real<Real>(scales.lane[i / Lanes % width]));
         });
-      } else if (steps.use != operand_use::none && steps.use != operand_use::quantizes) {
+      } else if (multiplies) {
         each_lane([&](int i) {
           return [scale = as_real<Real>(scales.lane[i])](Real x) {
             return multiply_rounded(x, scale);
@@ -146,7 +149,7 @@ struct conversion_op {
       }
       if constexpr (sizeof(Real) == 4 && may_quantize) {
         if (steps.use != operand_use::quantizes) return;
-        divide(values, scales, operands.lane_step[scale_operand] != 0);
+        divide(values, scales, Lanes == 1 ? is_by_vector : operands.lane_step[scale_operand] != 0);
         if (!may_be_integer_code<To> || !steps.has_zero) return;
         values = values.template map<float>([](float q) { return round_to_whole(q); });
         add_zeros(false);

@@ -74,8 +74,10 @@ struct elementwise_kernel {
 };
 
 template <class Map, class Op, int Lanes, int Count, int Jobs>
-inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
-    Count * decltype(Op::from)::most_bytes > 64 ? 96 : 64;
+inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> = [] {
+  constexpr int bytes = Count * decltype(Op::from)::most_bytes;
+  return bytes > 64 ? 96 : (Op::converts && bytes == 64 ? 72 : 64);
+}();
 
 template <class Map, class Op, int Lanes, int Count, int Jobs>
 inline constexpr int most_threads<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =

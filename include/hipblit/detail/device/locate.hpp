@@ -56,7 +56,7 @@ struct alignas(8) repeated_axis {
   /// On a join axis: the indices that earlier parts have no threads for.
   structural<Column> dense_shift;
   structural<int> dense_stride, entry_stride;
-  /// 0, unless a thread dequantises each vector by a scale of its own.
+  /// 0, unless each of a thread's vectors has a scale of its own.
   structural<int> scale_stride;
 };
 

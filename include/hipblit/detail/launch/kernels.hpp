@@ -89,8 +89,11 @@ status launch_elementwise(const launcher<Executor>& on, const job& work, const T
   body.skips_in_place = is_in_place;
   const auto repeating = [&](int usual) {
     const int count = body.planned_count = on.tuned().thread_vectors(usual);
-    return repeat_shape::of(work, {count, Lanes, 0, 1, (has_pairs<Op> ? 2 : 1) * Lanes >= count},
-                            on.tuned());
+    constexpr int elements = (has_pairs<Op> ? 2 : 1) * Lanes;
+    const own_scales scales = elements == 1       ? own_scales::always
+                              : elements >= count ? own_scales::to_dequantize
+                                                  : own_scales::never;
+    return repeat_shape::of(work, {count, Lanes, 0, 1, scales}, on.tuned());
   };
   repeat_shape repeat = repeating(thread_vectors<Op, Lanes>);
   if (!Transform::changes_bytes && is_better_with_half(work, repeat, on.tuned()))

@@ -39,13 +39,21 @@ HIPBLIT_FOR_SPEED inline bool keeps_operands(const job& work, const job_axis& ax
   return !constant_differs && !(follows_index && axis.role == axis_role::entry);
 }
 
-/// Whether an axis changes nothing of a dequantisation but the scale, which whole vectors share.
-/// Block formats have one for every 16 or 32 elements, so a thread cannot stay within a block.
-inline bool changes_only_scale(const job& work, const job_axis& axis) {
+/// Whether each of a thread's vectors can have a scale of its own.
+enum class own_scales {
+  never,
+  to_dequantize,  ///< if its lanes share that. A block format has one for every 16 or 32
+  always,         ///< since it is a single element
+};
+
+/// Whether an axis changes nothing but the scale, and a thread can follow that.
+inline bool changes_only_scale(const job& work, const job_axis& axis, own_scales allowed) {
   const call_desc& call = work.call;
-  return call.dequantizes && !call.converts_constant && axis.role == axis_role::plain &&
-         !axis.is_channels && axis.operand_stride[zero_operand] == 0 &&
-         work.axes[0].operand_stride[scale_operand] == 0;
+  const bool follows =
+      allowed == own_scales::always || (allowed == own_scales::to_dequantize && call.dequantizes &&
+                                        work.axes[0].operand_stride[scale_operand] == 0);
+  return follows && !call.converts_constant && axis.role == axis_role::plain && !axis.is_channels &&
+         axis.operand_stride[zero_operand] == 0;
 }
 
 struct repeat_shape {
@@ -59,7 +67,7 @@ struct repeat_shape {
     int count, lanes;       ///< the vectors of a thread, and the lanes of each
     int first_axis = 0;     ///< that may be chosen
     int dst_alignment = 1;  ///< that a thread's vectors must have in common
-    bool may_change_scale = false;
+    own_scales scales = own_scales::never;
   };
 
   /// The threads along so many indices, times the lanes of a vector if that is axis 0.
@@ -94,7 +102,7 @@ struct repeat_shape {
     const job_axis& axis = work.axes[k];
     const bool changes_scale = !keeps_operands(work, axis);
     if (axis.role == axis_role::item ||
-        (changes_scale && !(asked.may_change_scale && changes_only_scale(work, axis))) ||
+        (changes_scale && !changes_only_scale(work, axis, asked.scales)) ||
         (axis.role == axis_role::join && period > 1) ||
         (axis.role == axis_role::entry && work.call.lookup.has_second()))
       return {};

@@ -2705,17 +2705,19 @@ HIPBLIT_INLINE static void prepare(const Block& /*block*/, int /*threads*/) {}
 template <int Lanes, class Block, int Vectors>
 HIPBLIT_INLINE void apply(const Block& block, vector (&vectors)[Vectors], const first_lane& first,
 const operand_arrays& operands) const {
-auto scales = lane_group<float, Lanes>::from([](int /*i*/) { return 1.0F; });
-const bool is_by_vector = may_dequantize && Vectors > 1 && Lanes >= Vectors &&
+constexpr int width = Lanes == 1 ? Vectors : Lanes;
+auto scales = lane_group<float, width>::from([](int /*i*/) { return 1.0F; });
+const bool is_by_vector = (may_dequantize || Lanes == 1) && Vectors > 1 && width >= Vectors &&
 first.scale_step != 0 && renewed(first.scale_step) != 0;
 if (is_by_vector) {
-constexpr int count = lesser(Vectors, Lanes);
+constexpr int count = lesser(Vectors, width);
 scales.set_part(0, load_scales<count>(block, operands, first, first.scale_step, first.reads));
 HIPBLIT_EACH(i, count) await(bit_cast<uint32_t>(scales.lane[i]));
-HIPBLIT_EACH(i, Lanes - count) scales.lane[count + i] = scales.lane[0];
+HIPBLIT_EACH(i, width - count) scales.lane[count + i] = scales.lane[0];
 } else if (steps.use != operand_use::none && uses(first, scale_operand)) {
-scales = scales_of<Lanes>(block, operands, first);
-HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(scales.lane[i]));
+const auto own = scales_of<Lanes>(block, operands, first);
+HIPBLIT_EACH(i, Lanes) await(bit_cast<uint32_t>(own.lane[i]));
+scales = scales.from([&](int i) { return own.lane[i % Lanes]; });
 }
 convert_numbers<Lanes>(to, from, steps.rules, vectors, [&](auto& values) HIPBLIT_INLINE_LAMBDA {
 using Real = decltype(+values.lane[0]);
@@ -2737,11 +2739,12 @@ if constexpr (sizeof(Real) == 4 && may_dequantize &&
 (may_be_integer_code<From> || may_be<From, dtype::int32>)) {
 if (steps.use == operand_use::dequantizes && steps.has_zero) add_zeros(true);
 }
-if (is_by_vector) {
+const bool multiplies = steps.use != operand_use::none && steps.use != operand_use::quantizes;
+if (Lanes == 1 ? multiplies : is_by_vector) {
 values = values.from([&](int i) {
-return multiply_rounded(values.lane[i], as_real<Real>(scales.lane[i / Lanes % Lanes]));
+return multiply_rounded(values.lane[i], as_real<Real>(scales.lane[i / Lanes % width]));
 });
-} else if (steps.use != operand_use::none && steps.use != operand_use::quantizes) {
+} else if (multiplies) {
 each_lane([&](int i) {
 return [scale = as_real<Real>(scales.lane[i])](Real x) {
 return multiply_rounded(x, scale);
@@ -2760,7 +2763,7 @@ values = values.template map<Real>([&](Real x) { return own.of(x); });
 }
 if constexpr (sizeof(Real) == 4 && may_quantize) {
 if (steps.use != operand_use::quantizes) return;
-divide(values, scales, operands.lane_step[scale_operand] != 0);
+divide(values, scales, Lanes == 1 ? is_by_vector : operands.lane_step[scale_operand] != 0);
 if (!may_be_integer_code<To> || !steps.has_zero) return;
 values = values.template map<float>([](float q) { return round_to_whole(q); });
 add_zeros(false);
@@ -2973,8 +2976,10 @@ block.prefetch(moves.dst[i]);
 }
 };
 template <class Map, class Op, int Lanes, int Count, int Jobs>
-inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
-Count * decltype(Op::from)::most_bytes > 64 ? 96 : 64;
+inline constexpr int register_budget<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> = [] {
+constexpr int bytes = Count * decltype(Op::from)::most_bytes;
+return bytes > 64 ? 96 : (Op::converts && bytes == 64 ? 72 : 64);
+}();
 template <class Map, class Op, int Lanes, int Count, int Jobs>
 inline constexpr int most_threads<elementwise_kernel<Map, Op, Lanes, Count, Jobs>> =
 threads_for<Op>;
