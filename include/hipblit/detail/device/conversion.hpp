@@ -207,7 +207,7 @@ struct conversion_op {
       HIPBLIT_EACH(v, Count / lanes) {
         const auto load_lane = [&](int i) {
           const address own = at + wide_product((v * lanes + i) * bytes, step);
-          return has_bit(wanted, i) ? block.template load<Scale>(own) : 0;
+          return has_bit(wanted, v * lanes + i) ? block.template load<Scale>(own) : 0;
         };
         const vector bits = is_one_run
                                 ? load_aligned<lanes * size.bytes>(block, at + v * vector_bytes)

@@ -2814,7 +2814,7 @@ Count > 1 && wanted == ~0U && step == 1 && at % (lanes * size.bytes) == 0;
 HIPBLIT_EACH(v, Count / lanes) {
 const auto load_lane = [&](int i) {
 const address own = at + wide_product((v * lanes + i) * bytes, step);
-return has_bit(wanted, i) ? block.template load<Scale>(own) : 0;
+return has_bit(wanted, v * lanes + i) ? block.template load<Scale>(own) : 0;
 };
 const vector bits = is_one_run
 ? load_aligned<lanes * size.bytes>(block, at + v * vector_bytes)
