@@ -63,6 +63,7 @@ void note_features(const hipblit::detail::elementwise_kernel<Map, Op, Lanes, Cou
   note_job(body.jobs[0].geometry, body.op, body.constant, notes);
   notes.add("converting vectors", Lanes > 1);
   notes.add(Lanes > 1 ? "vectors of pairs" : "pairs", hipblit::detail::has_pairs<Op>);
+  notes.add("rounds", body.rounds > 1);
   notes.add("in place", Jobs == 1 && body.skips_in_place);
   notes.add("squares", std::is_same_v<Op, hipblit::detail::transposing<16 / Count>> ||
                            std::is_same_v<Op, hipblit::detail::transposing<1>>);
@@ -126,8 +127,8 @@ inline path_set all_paths() {
     add(kernel, {"fill", "pad_sequences", "pack_sequences", "crops", "varying scales",
                  "converted constant", "repeats along a mapped axis", "repeats in groups"});
   }
-  add("elementwise",
-      {"lane 8", "lane 16", "converting vectors", "in place", "squares", "repeats across scales"});
+  add("elementwise", {"lane 8", "lane 16", "converting vectors", "in place", "squares",
+                      "repeats across scales", "rounds"});
   add("rows", {"strided", "repeats within a row", "joined", "row of several axes"});
   add("tiled",
       {"steps along runs", "steps across runs", "loads along runs", "loads across runs",

@@ -64,23 +64,21 @@ class rules {
     const int lane_traffic = work_.dst_bytes() + work_.src_bytes();
     const bool is_large = !tuned_.caches(work_.traffic());
     const bool is_tiny = !outlasts(0.125);  // planning a tile would cost more than it saves
-    // A wavefront would meet so many parts that each of its accesses is scattered.
-    const bool is_crowded = work_.part_count > 8 &&
-                            part_lanes() < (lane_traffic < 8 ? 16 : (work_.writes_mapped ? 4 : 0));
+    const bool is_crowded = has_crowded_parts();
     const bool is_coalesced = !is_crowded && coalesces(work_, 2 * sector_bytes);
 
     // A conversion's vectors of two lanes are too short to repay a row's set-up, or a tile's.
     if (is_coalesced && facts_.vector_lanes == 2) return take_elementwise();
 
     // Long rows are nearly all whole vectors. Lanes of 4 bytes are quick enough without them,
-    // unless the rows are very long, or each has an origin to load.
-    // Those of a few lines may have more leftovers, since they fill tiles badly and repay no cut.
+    // unless the rows are very long, or each has an origin to load. Those of a few lines may have
+    // more leftovers, since they fill tiles badly and repay no cut.
     const bool has_few_lines = row_bytes >= 2 * line_bytes && row_bytes < 8 * line_bytes;
     const bool has_long_rows = is_coalesced && !row.is_strided && row_bytes >= line_bytes &&
                                row.leftovers <= tuned_.few_leftovers * (has_few_lines ? 1.5 : 1);
     const bool has_origins = work_.call.lookup.kind == lookup_kind::origins;
     const bool gains_by_rows =
-        lane_traffic < 8 || (is_large && row_bytes >= 8 * line_bytes) || has_origins;
+        has_narrow_lanes() || (is_large && row_bytes >= 8 * line_bytes) || has_origins;
     if (has_long_rows && gains_by_rows) return take(kernel_kind::rows);
 
     // A transpose that fits in the cache is over before a tile repays its set-up.
@@ -108,20 +106,14 @@ class rules {
     const bool has_own_kernels =
         has_large_parts && !is_coalesced && work_.axis_with(axis_role::join) >= 0;
     if (!is_tiny && !has_own_kernels &&
-        (is_coalesced || is_large || is_crowded || lane_traffic < 8)) {
+        (is_coalesced || is_large || is_crowded || has_narrow_lanes())) {
       const bool has_rival = (is_coalesced && (lane_traffic > 2 || row_bytes >= sector_bytes)) ||
                              (!is_large && !is_crowded && coalesces(work_, sector_bytes));
       const double least_fullness = has_wide_lanes ? 0.9 : (has_rival ? 0.7 : 0.45);
       if (is_crowded ? takes_tile(0.3, vector_bytes)
                      : takes_tile(least_fullness, has_rival ? line_bytes : sector_bytes))
         return;
-
-      // Half of many narrow parts may fit a tile, if all do not.
-      const bool overflows = made_.tile && made_.tile->fullness() < 0.3 && work_.part_count > 16 &&
-                             part_lanes() * work_.dense_bytes < 2 * sector_bytes;
-      const bool repays_cut =
-          work_.writes_mapped ? is_large || part_lanes() < 4 : is_large && lane_traffic < 8;
-      if (overflows && repays_cut && !is_coalesced) return cut_between_parts(2);
+      if (!is_coalesced && halves_fit_tiles(is_large)) return cut_between_parts(2);
     }
 
     // Rows with no leftovers store whole vectors, however short they are.
@@ -134,7 +126,7 @@ class rules {
     // do a split's few parts, if they would be written out of order: reading twice costs less.
     const bool has_scattered_parts = !is_coalesced && work_.call.splitting() && work_.is_list() &&
                                      work_.part_count <= 8 && outlasts(work_.part_count) &&
-                                     (is_large || lane_traffic < 8);
+                                     (is_large || has_narrow_lanes());
     if (!has_strided_rows && (has_large_parts || has_scattered_parts))
       return cut_between_parts(work_.part_count);
     if (!has_strided_rows && outlasts(12) && cuts_margins(&rules::has_long_interior)) return;
@@ -142,11 +134,12 @@ class rules {
     // Even with many leftovers, rows beat moving narrow lanes one by one.
     const bool has_rows = row_bytes >= sector_bytes && 2 * row.leftovers <= row.lanes &&
                           (!row.is_strided || lane_stride <= 8);
-    if (has_rows && aligned_ == 1 && lane_traffic < 8) return take(kernel_kind::rows);
+    if (has_rows && aligned_ == 1 && has_narrow_lanes()) return take(kernel_kind::rows);
     take_elementwise();
   }
 
   [[nodiscard]] bool moves_bytes() const { return facts_.vector_lanes == 0; }
+  [[nodiscard]] bool has_narrow_lanes() const { return work_.dst_bytes() + work_.src_bytes() < 8; }
 
   /// Whether the job takes longer than so many launches.
   [[nodiscard]] bool outlasts(double launches) const {
@@ -165,6 +158,22 @@ class rules {
   [[nodiscard]] std::int64_t part_lanes() const {
     return work_.is_list() ? work_.weight(work_.part_axis_number() + 1) / work_.part_count
                            : work_.lanes();
+  }
+
+  /// Whether a wavefront meets so many parts that its accesses are scattered. That costs wide lanes
+  /// less, and loads less than stores.
+  [[nodiscard]] bool has_crowded_parts() const {
+    return work_.part_count > 8 &&
+           (has_narrow_lanes() ? part_lanes() < 16 : work_.writes_mapped && part_lanes() < 4);
+  }
+
+  /// Whether many narrow parts were too much for one tile, and would be slower without any than in
+  /// two launches.
+  [[nodiscard]] bool halves_fit_tiles(bool is_large) const {
+    const bool overflows = made_.tile && made_.tile->fullness() < 0.3 && work_.part_count > 16 &&
+                           part_lanes() * work_.dense_bytes < 2 * sector_bytes;
+    return overflows &&
+           (work_.writes_mapped ? is_large || part_lanes() < 4 : is_large && has_narrow_lanes());
   }
 
   void take(kernel_kind kernel) { made_.kernel = kernel; }
@@ -254,7 +263,7 @@ class rules {
     const std::int64_t rows = work_.of(work_.axes[k], 0).extent;
     return lesser(magnitude(work_.src_stride(k)), magnitude(work_.dst_stride(k))) <
                2 * sector_bytes &&
-           rows > 1 && rows <= lesser(2 * work_.axes[k].extent, 4096);
+           rows > 1 && rows <= lesser(2 * work_.axes[k].extent, 8192);
   }
 
   /// Whether each part takes so many `times` as long as a launch. Parts that share the sectors of
