@@ -26,36 +26,39 @@ struct elementwise_kernel {
   HIPBLIT_INLINE void operator()(const Block& block) const {
     const bool is_second = Jobs > 1 && to_int(block.index) >= first_job_blocks;
     const job_arguments<Map>& job = jobs[is_second ? Jobs - 1 : 0];
-    const int count = Op::has_table ? rounds : 1;
-    const int first = (to_int(block.index) - (is_second ? first_job_blocks : 0)) * count;
+    const int index = to_int(block.index) - (is_second ? first_job_blocks : 0);
     op.prepare(block, threads_for<Op>);
-    HIPBLIT_ROLLED
-    for (int round = 0; round < count; ++round) {
-      block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
-        const int number = ((first + round) * threads_for<Op> + thread) * Lanes;
-        if (number < job.geometry.count) move(block, job, number);
-      });
+    if constexpr (Op::has_table) {
+      HIPBLIT_ROLLED
+      for (int i = 0; i < rounds; ++i) move_round(block, job, index * rounds + i);
+    } else {
+      move_round(block, job, index);
     }
   }
 
  private:
   template <class Block>
-  HIPBLIT_INLINE void move(const Block& block, const job_arguments<Map>& job, int number) const {
-    const job_geometry<Map>& geometry = job.geometry;
-    location at = geometry.start(geometry.map.part_of(number));
-    geometry.walk(block, number, 0, geometry.rank, at);
-    transfers<Count> moves = geometry.template spread<Count>(block, at, number, planned_count,
-                                                             Jobs > 1 || job.writes_mapped());
-    if (Jobs > 1) moves.first.scale_step = 0;  // it always is, and saying so frees a register
-    if (!Op::converts && !Map::may_be_written && skips_in_place) {
-      moves.writes &=
-          ~moves.reads | bits_where<Count>([&](int i) { return moves.dst[i] != moves.src[i]; });
-      moves.reads &= moves.writes;
-    }
-    aligned_move<Op, Lanes, Count> all{moves};
-    all.load(block, op);
-    if (gapped_run.value != 0) prefetch_ends(block, number, moves);
-    all.store(block, op, job.operands, constant);
+  HIPBLIT_INLINE void move_round(const Block& block, const job_arguments<Map>& job,
+                                 int round) const {
+    block.threads([&](int thread) HIPBLIT_INLINE_LAMBDA {
+      const job_geometry<Map>& geometry = job.geometry;
+      const int number = (round * threads_for<Op> + thread) * Lanes;
+      if (number >= geometry.count) return;
+      location at = geometry.start(geometry.map.part_of(number));
+      geometry.walk(block, number, 0, geometry.rank, at);
+      transfers<Count> moves = geometry.template spread<Count>(block, at, number, planned_count,
+                                                               Jobs > 1 || job.writes_mapped());
+      if (Jobs > 1) moves.first.scale_step = 0;  // it always is, and saying so frees a register
+      if (!Op::converts && !Map::may_be_written && skips_in_place) {
+        moves.writes &=
+            ~moves.reads | bits_where<Count>([&](int i) { return moves.dst[i] != moves.src[i]; });
+        moves.reads &= moves.writes;
+      }
+      aligned_move<Op, Lanes, Count> all{moves};
+      all.load(block, op);
+      if (gapped_run.value != 0) prefetch_ends(block, number, moves);
+      all.store(block, op, job.operands, constant);
+    });
   }
 
   /// Memory has to read a sector that is written only in part. That is quicker early than when the
