@@ -37,6 +37,8 @@ class random_cache : random_operands<Place> {
   }
 
  private:
+  static constexpr std::int64_t longest_group = 65536;  ///< that the manual allows
+
   enum class way { moves, converts, computes };
   using axis_list = std::vector<std::size_t>;
 
@@ -88,6 +90,7 @@ class random_cache : random_operands<Place> {
   ints shape_with(std::int64_t least_outer_rank) {
     const std::int64_t most = one_in(12) ? 40000 : 1200;
     std::int64_t length = one_in(3) ? up_to(most) : pick({8, 16, 16, 32}) * up_to(most / 16);
+    length = std::min(length, longest_group);
     if (to_.is_paired || from_.is_paired) length += length % 2;
     element = length;
     ints shape = shape_of(least_outer_rank, least_outer_rank + 2, 24000);
@@ -323,7 +326,8 @@ class random_cache : random_operands<Place> {
       const ints dense = selected(shape, axes, place_of(axes), count);
       all.push_back(transfer_of(destination(shape), source(dense), dense));
       if (one_in(2) && std::count(axes.begin(), axes.end(), shape.size() - 1) == 0)
-        shape.back() = 16 * up_to(std::max<std::int64_t>(shape.back() / 8, 1));
+        shape.back() =
+            std::min(16 * up_to(std::max<std::int64_t>(shape.back() / 8, 1)), longest_group);
     }
     const hb::axes along(axes);
     const transfer &one = all[0], &other = all.back();
