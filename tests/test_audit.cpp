@@ -3,7 +3,6 @@
 #include <array>
 #include <deque>
 #include <numeric>
-#include <random>
 
 #include "tests/support/audit.hpp"
 #include "tests/support/random_cases.hpp"
@@ -89,18 +88,16 @@ hb::detail::tuning tuning_of_large_jobs() {
 TEST_CASE("many narrow parts touch each byte once, in rows of any length", "[host][audit]") {
   using host_tensor = tensor<support::on_host>;
   const hb::detail::tuning tuned = tuning_of_large_jobs();
-  for_each_seed("[audit]", 120, [&](std::uint64_t seed) {
-    std::mt19937_64 random(seed);
-    const auto up_to = [&](std::int64_t most) {
-      return std::uniform_int_distribution<std::int64_t>(1, most)(random);
-    };
-    const std::int64_t element = std::int64_t{1} << seed % 3, widest = up_to(up_to(30));
-    ints widths(static_cast<std::size_t>(8 + up_to(up_to(150))));
-    std::generate(widths.begin(), widths.end(), [&] { return up_to(widest); });
+  for_each_seed("[audit]", 400, [&](std::uint64_t seed) {
+    random_shapes random(seed);
+    const std::int64_t element = std::int64_t{1} << seed % 3,
+                       widest = random.between(1, random.between(1, 30));
+    ints widths(static_cast<std::size_t>(8 + random.between(1, random.between(1, 150))));
+    std::generate(widths.begin(), widths.end(), [&] { return random.between(1, widest); });
     const std::int64_t width = std::accumulate(widths.begin(), widths.end(), std::int64_t{0});
-    const std::int64_t rows = 50000 / width / element + up_to(100);
+    const std::int64_t rows = 50000 / width / element + random.between(1, 100);
     const auto matrix = [&](std::int64_t columns) {
-      return packed(element, {rows, columns}, seed % 4 < 2 ? 0 : element * up_to(32));
+      return packed(element, {rows, columns}, seed % 4 < 2 ? 0 : element * random.between(1, 32));
     };
 
     const bool splits = seed % 2 == 1;
@@ -130,16 +127,15 @@ TEST_CASE("wide margins touch each byte once, in rows of any length", "[host][au
   using host_tensor = tensor<support::on_host>;
   const hb::detail::tuning tuned = tuning_of_large_jobs();
   for_each_seed("[audit]", 120, [&](std::uint64_t seed) {
-    std::mt19937_64 random(seed);
-    const auto below = [&](std::int64_t end) {
-      return std::uniform_int_distribution<std::int64_t>(0, end - 1)(random);
-    };
-    const std::int64_t width = 20 + below(1 + below(700)), height = 20000 / width;
+    random_shapes random(seed);
+    const std::int64_t width = 20 + random.between(0, random.between(0, 699)),
+                       height = 20000 / width;
     const ints shape{height, width, seed % 2 == 0 ? 1 : 3};
-    const ints before{below(height), below(width), 0}, after{0, below(width), 0};
+    const ints before{random.between(0, height - 1), random.between(0, width - 1), 0},
+        after{0, random.between(0, width - 1), 0};
     const mode how = std::array{mode::reflect101, mode::replicate, mode::wrap}[seed % 3];
-    const host_tensor image(packed(1, shape, below(32)));
-    host_tensor framed(packed(1, padded(shape, before, after), below(32)));
+    const host_tensor image(packed(1, shape, random.between(0, 31)));
+    host_tensor framed(packed(1, padded(shape, before, after), random.between(0, 31)));
     framed.expect(image, {before, how});
 
     audit log;
