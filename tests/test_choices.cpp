@@ -271,6 +271,14 @@ TEST_CASE("ragged lists take few launches, whatever they are combined with", "[h
             .tiling(hb::host)
             .launches == 1);
 
+  std::vector<hb::view<hb::bfloat16>> volumes;
+  for (std::int64_t i = 0; i < 20; ++i)
+    volumes.emplace_back(nullptr, hb::dims{9, 2, 2 + i % 3 / 2, 4 + i * i % 3, 4093});
+  const hb::view<hb::float8_e4m3fn> codes(nullptr, {20, 9, 2, 3, 6, 4093});
+  CHECK(hb::plan_pad_and_stack(codes, volumes, mode::symmetric, hb::conversion{})
+            .tiling(on_h200)
+            .launches <= 4);
+
   const byte_view batch = at(0, {1000, 64, 256});
   const auto sequences = [&](const byte_view& from) {
     std::vector<byte_view> sources;
